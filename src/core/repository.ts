@@ -26,6 +26,7 @@ export interface History {
   changes(from: string, to: string): Promise<FileChange[]>;
   /** The same as a patch that `git apply` takes, binary files included. */
   patch(from: string, to: string): Promise<string>;
+  has(commit: string): Promise<boolean>;
   /** False also when either commit is unknown here. */
   contains(descendant: string, ancestor: string): Promise<boolean>;
   mergeBase(a: string, b: string): Promise<string | null>;

@@ -1,4 +1,5 @@
 import type { Finding } from './finding.ts';
+import type { GateResult } from './gate-result.ts';
 import type { Delivery, Run } from './run.ts';
 import type { Lease } from './store.ts';
 import type { Ticket } from './ticket.ts';
@@ -32,7 +33,15 @@ export interface Effects {
   trail?: string;
 }
 
-export type StepResult = Outcome & Effects;
+/** A gate's `passed` only says that the work goes on. What people are told is its `verdict`. */
+export type StepResult = Outcome & Effects & { verdict?: GateResult };
+
+export type OutcomeShown = Outcome['kind'] | GateResult['result'];
+
+/** For logs and metrics, where a gate that was waived or not run must not count as passed. */
+export function outcomeShown({ kind, verdict }: StepResult): OutcomeShown {
+  return kind === 'passed' ? (verdict?.result ?? kind) : kind;
+}
 
 /** What the engine hands to a step. */
 export interface Turn {

@@ -8,6 +8,7 @@ import type { HeldRun } from './held-run.ts';
 import { readTicket } from './read-ticket.ts';
 import type { Scope } from './scope.ts';
 import type { Engine } from './setup.ts';
+import { stepEvent } from './step-event.ts';
 
 /** The slot that a look occupies. */
 export interface Seat {
@@ -59,9 +60,8 @@ export async function takeTurn(
 
   const next = transition(flowOf(rules, run), await withSpend(engine, held), result);
   const isNews = result.kind !== 'waiting' || result.reason !== run.wait?.reason;
-  const summary = `${step} ${result.kind}${result.kind === 'passed' ? (result.trail ? `: ${result.trail}` : '') : `: ${result.reason}`}`;
-  const data = { step, stage: run.stage, outcome: result.kind, durationMs: engine.clock.now() - startedAt };
-  await held.commit(next, isNews ? [{ kind: 'step', summary, data }] : [], {
+  const event = stepEvent(step, run.stage, result, engine.clock.now() - startedAt);
+  await held.commit(next, isNews ? [event] : [], {
     artefacts: result.artefacts ?? [],
   });
   if (next.sequence !== run.sequence) await engine.receipts.clear(run.id);

@@ -59,6 +59,7 @@ export class Clone {
           .changes(need(from), need(to))
           .map(({ patch }) => patch)
           .join(''),
+      has: (commit) => this.#known.has(commit),
       contains: (a, b) => a === b || (this.#known.has(a) && git.contains(a, b)),
       mergeBase: (a, b) => git.mergeBase(need(a), need(b)),
       treeOf: (commit) => git.node(need(commit)).tree,

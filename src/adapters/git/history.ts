@@ -60,6 +60,10 @@ export class GitHistory implements History {
     return (await this.git(['diff-tree', '-r', '-M', '--patch', '--binary', from, to])).text;
   }
 
+  async has(commit: string): Promise<boolean> {
+    return (await this.git(['cat-file', '-e', commit], { accept: [1] })).exitCode === 0;
+  }
+
   async contains(descendant: string, ancestor: string): Promise<boolean> {
     if (descendant === ancestor) return true;
     return (

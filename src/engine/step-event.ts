@@ -1,0 +1,18 @@
+import { outcomeShown, type StepResult } from '../core/step.ts';
+import type { Happening } from './held-run.ts';
+
+/** The line that a finished step leaves in the run's log. */
+export function stepEvent(
+  step: string,
+  stage: string | null,
+  result: StepResult,
+  durationMs: number,
+): Happening {
+  const { verdict } = result;
+  const detail = verdict?.reason ?? (result.kind === 'passed' ? result.trail : result.reason);
+  return {
+    kind: 'step',
+    summary: `${step} ${verdict?.result ?? result.kind}${detail ? `: ${detail}` : ''}`,
+    data: { step, stage, outcome: outcomeShown(result), durationMs, ...verdict },
+  };
+}
