@@ -3,18 +3,19 @@ import { isOutage, messageOf, UsageError } from '../core/errors.ts';
 import { Finding } from '../core/finding.ts';
 import { redactAll } from '../core/redact-all.ts';
 import { addSpend, NO_SPEND, type Spend } from '../core/spend.ts';
-import type { StepResult } from '../core/step.ts';
+import { outcomeShown, type OutcomeShown } from '../core/step.ts';
 import type { Document, TicketDraft } from '../core/tracker.ts';
 import { Review } from '../core/verdict.ts';
 import { checksGate, suiteGate } from '../gates/commands.ts';
 import { coverageGate } from '../gates/coverage.ts';
 import { criticGate } from '../gates/critic.ts';
-import { judgeInOrder, type Gate } from '../gates/gate.ts';
+import { judgeInOrder, verdictOf, type Gate } from '../gates/gate.ts';
 import { guardsGate } from '../gates/guards.ts';
 import { knowledgeGate } from '../gates/knowledge.ts';
 import { learnedGate } from '../gates/learned.ts';
 import { panelGate } from '../gates/panel.ts';
 import { proofGate } from '../gates/proof.ts';
+import type { NamedResult } from '../reports/gates.ts';
 import type { Context } from '../work/context.ts';
 import type { Subject } from '../work/subject.ts';
 import { standaloneContext } from './review/context.ts';
@@ -47,7 +48,7 @@ export interface ReviewRequest {
 export interface CheckoutReview {
   verdict: Review['verdict'];
   reason: string;
-  gates: { name: string; outcome: StepResult['kind'] }[];
+  gates: (NamedResult & { outcome: OutcomeShown })[];
   findings: Finding[];
   /** Seen, but not blocking. */
   notes: Finding[];
@@ -98,8 +99,12 @@ async function judge(context: Context, subject: Subject, gates: Gate[]): Promise
   const objections = last?.kind === 'rejected' ? last.findings : [];
   return {
     verdict: last?.kind === 'passed' ? 'pass' : last?.kind === 'rejected' ? 'fail' : 'escalate',
-    reason: !last || last.kind === 'passed' ? 'Every gate passed.' : last.reason,
-    gates: results.map(({ gate, kind }) => ({ name: gate, outcome: kind })),
+    reason: !last || last.kind === 'passed' ? 'No gate failed.' : last.reason,
+    gates: results.map((result) => ({
+      name: result.gate,
+      outcome: outcomeShown(result),
+      ...verdictOf(result),
+    })),
     findings: objections.length > 0 ? objections : (review?.findings ?? []),
     notes: run.notes,
     review,
@@ -108,10 +113,11 @@ async function judge(context: Context, subject: Subject, gates: Gate[]): Promise
 }
 
 function redacted(judgement: Judgement, redact: (text: string) => string): Judgement {
-  const { reason, findings, notes, review, report } = judgement;
+  const { reason, gates, findings, notes, review, report } = judgement;
   return {
     ...judgement,
     reason: redact(reason),
+    gates: gates.map((gate) => ({ ...gate, reason: redact(gate.reason) })),
     findings: Finding.array().parse(redactAll(findings, redact)),
     notes: Finding.array().parse(redactAll(notes, redact)),
     review: review && Review.parse(redactAll(review, redact)),

@@ -1,17 +1,43 @@
+import type { Commit } from './repository.ts';
+
 const KEY = /(?<![\w-])[A-Z][A-Z0-9_]+-\d+(?!\w|\.\d)/g;
 const CLOSING_KEY = /\(([A-Z][A-Z0-9_]+-\d+)\)\s*$/;
 
-/** Shaped like keys, and common in people's commit subjects. */
-const NOT_A_TICKET = /^(UTF|SHA|ISO|RFC|CVE|CWE|AES|RSA|TLS|HTTP|PEP|ECMA|IEEE|GPT|GMT|UTC|AC)-/;
+export type Owner = 'this ticket' | 'another ticket' | 'nobody';
+
+export interface TicketKeys {
+  /** Every key that this ticket has had. */
+  keys: string[];
+  /** Asked about other projects than this ticket's, since ERC-20 and UTF-8 are shaped like keys too. */
+  hasProject?: (project: string) => Promise<boolean>;
+}
 
 /** Whose a commit is, by its subject. PAY-1 is neither PAY-12 nor REPAY-1. */
-export function ownerOf(subject: string, keys: string[]): 'this ticket' | 'another ticket' | 'nobody' {
+export async function ownerOf(
+  { subject, byWriter }: Pick<Commit, 'subject' | 'byWriter'>,
+  { keys, hasProject }: TicketKeys,
+): Promise<Owner> {
+  const isTicket = async (key: string): Promise<boolean> =>
+    keys.map(projectOf).includes(projectOf(key)) || (await hasProject?.(projectOf(key))) === true;
+
   // Our subjects start with the ticket's summary, which may well mention other tickets.
   const closing = CLOSING_KEY.exec(subject)?.[1];
-  const named = closing !== undefined && !NOT_A_TICKET.test(closing) ? [closing] : (subject.match(KEY) ?? []);
-  if (named.some((key) => keys.includes(key))) return 'this ticket';
   if (closing !== undefined && keys.includes(closing)) return 'this ticket';
-  return named.some((key) => !NOT_A_TICKET.test(key)) ? 'another ticket' : 'nobody';
+  if (closing !== undefined && (byWriter || (await isTicket(closing)))) return 'another ticket';
+
+  const named = keysIn(subject);
+  if (named.some((key) => keys.includes(key))) return 'this ticket';
+  for (const key of named) if (await isTicket(key)) return 'another ticket';
+  return 'nobody';
+}
+
+/** Whatever is shaped like a ticket's key. */
+export function keysIn(subject: string): string[] {
+  return subject.match(KEY) ?? [];
+}
+
+function projectOf(key: string): string {
+  return key.replace(/-\d+$/, '');
 }
 
 const SUMMARY_CHARACTERS = 100;

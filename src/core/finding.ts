@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { digest } from './digest.ts';
 
 export const Severity = z.enum(['blocking', 'important', 'suggestion']);
 export type Severity = z.infer<typeof Severity>;
@@ -20,6 +21,16 @@ export type Finding = z.infer<typeof Finding>;
 
 export function isBlocking(finding: Finding): boolean {
   return finding.severity === 'blocking';
+}
+
+/** Leaves out the line, which a clean merge can move. */
+export function findingId({ source, file, text }: Finding): string {
+  return digest([source, file, text]).slice(0, 12);
+}
+
+/** Only `secrets.allow` in the config waives a secret. */
+export function isWaivable({ source }: Finding): boolean {
+  return source !== 'secrets';
 }
 
 export function placeOf({ file, line }: Pick<Finding, 'file' | 'line'>): string | null {

@@ -65,13 +65,20 @@ export function recordOf(flow: Flow, run: Run): TicketRecord {
       ...finding,
       text: clip(finding.text),
     })),
-    overrides: run.overrides.map((override) => ({ ...override, reason: clip(override.reason) })),
+    overrides: run.overrides.map(({ findings: _waived, ...override }) => ({
+      ...override,
+      reason: clip(override.reason),
+    })),
   });
   if (JSON.stringify(record).length <= RECORD_CHARACTERS) return record;
+  const { judged } = record;
   // Counters, spend and position come first. The rest is also in the ticket's comments and attachments.
   return {
     ...record,
     findings: record.findings.slice(0, 3),
+    judged: judged?.objection
+      ? { ...judged, objection: { ...judged.objection, findings: judged.objection.findings.slice(0, 200) } }
+      : judged,
     guidance: record.guidance.slice(-2).map(({ author, body }) => ({ author, body: clip(body) })),
     trail: record.trail.slice(-5).map(clip),
     reviews: record.reviews.slice(-20),

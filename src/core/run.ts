@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { advance, Cursor, cursorAt } from './cursor.ts';
 import { FactoryNotes, NO_FACTORY_NOTES } from './factory.ts';
 import { Finding } from './finding.ts';
+import { GateResult } from './gate-result.ts';
 import { Assumption } from './plan.ts';
 import { NO_SPEND, Spend } from './spend.ts';
 import { Status } from './status.ts';
@@ -26,10 +27,14 @@ const Work = z.object({
   head: CommitId,
   /** The base branch as it was when the work was last brought up to date. */
   baseTip: CommitId,
+  /** The newest commit of the base that the work holds. Unlike `baseTip`, it can be fetched again with the work. */
+  forkedAt: CommitId.optional(),
   /** Where the ticket's branch began. A test proves something only if it fails here. */
   cutFrom: CommitId,
   /** The newest commit of the lane branch that the work contains, to notice when that branch is retired. */
   laneTip: CommitId.nullable(),
+  /** The ticket's branch on the remote as we last saw or pushed it, to notice when a person rewrites it. */
+  pushed: CommitId.nullish(),
   /** A commit that must be merged in, whose conflicts the writer is to resolve. */
   merging: CommitId.nullable(),
   /** Files in which the writer has resolved conflicts, and which are therefore in scope. */
@@ -45,8 +50,11 @@ const Landing = z.object({
   commit: CommitId,
   at: z.number(),
   files: z.array(z.string()),
-  /** The gates whose passes it landed on. */
+  /** The gates that had to let it through. */
   gates: z.array(z.string()),
+  results: z.record(z.string(), GateResult).optional(),
+  /** The newest commit of the base that the lane branch was seen to hold. */
+  forkedAt: CommitId.optional(),
   /** Every commit that a verdict or an override stands for, over all of this ticket's landings. */
   cleared: z.array(z.string()),
 });
@@ -70,6 +78,24 @@ export const Evidence = z.object({
   output: z.string(),
 });
 export type Evidence = z.infer<typeof Evidence>;
+
+/** What a gate stopped a commit for, and a person may waive. */
+const Objection = z.object({
+  gate: z.string(),
+  /** As `findingId` names them. */
+  findings: z.array(z.string()),
+});
+export type Objection = z.infer<typeof Objection>;
+
+/** Those of release 0.1.0 name no objection. */
+const Override = Objection.partial().extend({
+  author: z.string(),
+  reason: z.string(),
+  commit: z.string(),
+  /** The fingerprint that it stands for. Null once it stands for nothing, and is kept only to be shown. */
+  scope: z.string().nullable(),
+});
+export type Override = z.infer<typeof Override>;
 
 /** A move or comment on the ticket. */
 const Act = z.object({ id: z.string(), via: z.enum(['move', 'comment']) });
@@ -174,18 +200,18 @@ export const Run = z.object({
   trail: z.array(z.string()),
 
   work: Work.nullable(),
-  /** The commit that the gates last judged, and the fingerprint of its scoped diff. */
-  judged: z.object({ commit: z.string(), scope: z.string() }).nullable(),
-  /** For each gate, the fingerprint of the scoped diff that it last passed. */
+  /** The commit that the gates last judged, and the fingerprint of the ticket's work there. */
+  judged: z.object({ commit: z.string(), scope: z.string(), objection: Objection.nullish() }).nullable(),
+  /** For each gate, the fingerprint that it last let through: passed, waived, or with nothing to run. */
   passes: z.record(z.string(), z.string()),
+  /** What each gate made of the judged work. */
+  gateResults: z.record(z.string(), GateResult).default({}),
   evidence: z.array(Evidence),
   coverage: z.object({ covered: z.number(), total: z.number() }).nullable(),
   reviews: z.array(ReviewEntry),
   /** The review that the critic is shown, without its scores, when it grades the repair. */
   previousReview: z.string().nullable(),
-  overrides: z.array(
-    z.object({ author: z.string(), reason: z.string(), commit: z.string(), scope: z.string().nullable() }),
-  ),
+  overrides: z.array(Override),
 
   landing: Landing.nullable(),
   pullRequest: z
@@ -211,6 +237,7 @@ export const NO_WORK = {
   work: null,
   judged: null,
   passes: {},
+  gateResults: {},
   evidence: [],
   coverage: null,
   notes: [],
@@ -271,6 +298,11 @@ export function newRun(ticket: Ticket, flow: string): Run {
 
 export function hasPlanInForce({ approval, plan }: Run): boolean {
   return approval !== null || plan?.authored === true;
+}
+
+/** For work that is about to be judged afresh: no pass stands, and there is nothing to override. */
+export function unjudged({ judged }: Run): Pick<Run, 'judged' | 'passes' | 'gateResults'> {
+  return { judged: judged && { ...judged, objection: null }, passes: {}, gateResults: {} };
 }
 
 const TRAIL_LINES = 60;

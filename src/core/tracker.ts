@@ -20,6 +20,8 @@ export interface Tracker {
   /** The ticket as it is now, by id or key; null when it is gone. */
   read(idOrKey: string): Promise<Ticket | null>;
   inScope(ticket: TicketRef): Promise<boolean>;
+  /** Whether tickets here can have keys that start with it, such as `PAY`. */
+  hasProject(project: string): Promise<boolean>;
   /** Moves the ticket only while it is still in the status that the caller saw. */
   ensureStatus(
     ticket: Pick<Ticket, 'id' | 'key' | 'status' | 'statusName'>,

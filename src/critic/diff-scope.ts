@@ -1,26 +1,32 @@
 import type { FileChange } from '../core/change.ts';
-import { ownerOf } from '../core/commit-owner.ts';
-import { digest } from '../core/digest.ts';
+import { ownerOf, type Owner, type TicketKeys } from '../core/commit-owner.ts';
+import { fingerprintOf } from '../core/fingerprint.ts';
 import type { Commit, History } from '../core/repository.ts';
+import { editsInMerge, isCleanMerge } from './merge-edits.ts';
 
-export interface ScopeQuery {
-  keys: string[];
+export interface ScopeQuery extends TicketKeys {
   head: string;
   base: string;
   /** The newest commit of the lane branch that `head` contains. */
   lane: string | null;
   /** Untagged commits on the lane branch that count as this ticket's. */
   adopted: string[];
+  /** Those that count as this ticket's because it has landed them before. */
+  cleared?: string[];
 }
 
 /** One ticket's share of a branch. */
 export interface DiffScope {
   /** The ticket's commits and the people's that go with them, oldest first, without merges. */
   commits: Commit[];
+  /** Its merges that git would not have made by itself. */
+  editedMerges: Commit[];
   /** A file that another ticket also changed appears once for each of this ticket's commits. */
   changes: FileChange[];
-  /** The same while this ticket's own lines are, whatever moves around them. */
+  /** Names `commits` and `editedMerges`, so a clean merge leaves it as it is and any other commit changes it. */
   fingerprint: string;
+  /** Ids of the commits that a review of `changes` sees whole. */
+  covered: string[];
   /** What a landing would add to the lane branch, merges included. */
   unlanded: Commit[];
   /** Unlanded commits that carry another ticket's key, and so are not in `changes`. */
@@ -31,15 +37,19 @@ export interface DiffScope {
 
 /** Narrows the range since the base to one ticket's commits, and those to their files. Null when there are none. */
 export async function scopeOf(history: History, query: ScopeQuery): Promise<DiffScope | null> {
+  const { adopted, cleared = [] } = query;
   const range = await history.commits(query.head, [query.base]);
   const landed = reachable(range, query.lane);
-  const plain = range.filter(({ parents }) => parents.length < 2);
-  const owners = new Map(plain.map((commit) => [commit, ownerOf(commit.subject, query.keys)]));
+  const isOnOurBranch = ({ id }: Commit): boolean =>
+    !landed.has(id) || adopted.includes(id) || cleared.includes(id);
+  const owners = new Map<Commit, Owner>();
+  for (const commit of range) owners.set(commit, await ownerOf(commit, query));
 
-  const direct = plain.filter((commit) => {
-    const onOurBranch = !landed.has(commit.id) || query.adopted.includes(commit.id);
-    return owners.get(commit) === 'this ticket' || (owners.get(commit) === 'nobody' && onOurBranch);
-  });
+  const plain = range.filter(({ parents }) => parents.length < 2);
+  const direct = plain.filter(
+    (commit) =>
+      owners.get(commit) === 'this ticket' || (owners.get(commit) === 'nobody' && isOnOurBranch(commit)),
+  );
   if (direct.length === 0) return null;
 
   const files = new Set(direct.flatMap((commit) => commit.files));
@@ -50,17 +60,26 @@ export async function scopeOf(history: History, query: ScopeQuery): Promise<Diff
   );
   const others = plain.filter((commit) => !commits.includes(commit));
   const strays = others.filter(({ id }) => !landed.has(id));
+  const editedMerges = await editedAmong(
+    history,
+    range.filter((commit) => isOnOurBranch(commit) || owners.get(commit) === 'this ticket'),
+  );
+  // Our own resolutions were reviewed before they landed, and their conflict markers would only mislead.
+  const landedMerges = editedMerges.filter(
+    ({ id, byWriter }) => landed.has(id) && !(byWriter && cleared.includes(id)),
+  );
 
   const forkPoint = await history.mergeBase(query.head, query.base);
   if (forkPoint === null) return null;
   const foundation = await foundationOf(history, forkPoint, landed.size > 0 ? query.lane : null);
   const unlandedChanges = await history.changes(foundation.commit, query.head);
 
-  const isPlain = strays.length === 0 && commits.every(({ id }) => !landed.has(id));
+  const isPlain = strays.length === 0 && [...commits, ...landedMerges].every(({ id }) => !landed.has(id));
   const changes = isPlain
     ? unlandedChanges
     : await untangle(history, {
         commits,
+        landedMerges,
         others,
         strays,
         landed,
@@ -69,14 +88,26 @@ export async function scopeOf(history: History, query: ScopeQuery): Promise<Diff
         forkPoint,
         head: query.head,
       });
+  const unlanded = range.filter(({ id }) => !landed.has(id));
+  const seenWhole = commits.filter((commit) => commit.files.every((file) => files.has(file)));
   return {
     commits,
+    editedMerges,
     changes,
-    fingerprint: digest(changes.map(ownLines)),
-    unlanded: range.filter(({ id }) => !landed.has(id)),
+    fingerprint: fingerprintOf([...commits, ...editedMerges]),
+    covered: [...seenWhole, ...landedMerges, ...unlanded].map(({ id }) => id),
+    unlanded,
     strays,
     foundation: foundation.isSound ? foundation.commit : null,
   };
+}
+
+async function editedAmong(history: History, commits: Commit[]): Promise<Commit[]> {
+  const edited: Commit[] = [];
+  for (const commit of commits) {
+    if (commit.parents.length > 1 && !(await isCleanMerge(history, commit))) edited.push(commit);
+  }
+  return edited;
 }
 
 /** Everything since the base, whoever wrote it and whatever its subjects say. Null when the two share no history. */
@@ -86,7 +117,10 @@ export async function wholeRange(history: History, head: string, base: string): 
   const unlanded = await history.commits(head, [base]);
   const changes = await history.changes(foundation, head);
   const commits = unlanded.filter(({ parents }) => parents.length < 2);
-  return { commits, changes, fingerprint: digest(changes.map(ownLines)), unlanded, strays: [], foundation };
+  const editedMerges = await editedAmong(history, unlanded);
+  const fingerprint = fingerprintOf([...commits, ...editedMerges]);
+  const covered = unlanded.map(({ id }) => id);
+  return { commits, editedMerges, changes, fingerprint, covered, unlanded, strays: [], foundation };
 }
 
 function reachable(range: Commit[], tip: string | null): Set<string> {
@@ -114,6 +148,7 @@ async function foundationOf(
 
 interface Tangle {
   commits: Commit[];
+  landedMerges: Commit[];
   others: Commit[];
   strays: Commit[];
   landed: Set<string>;
@@ -149,14 +184,12 @@ async function untangle(history: History, tangle: Tangle): Promise<FileChange[]>
       ),
     );
   }
+  for (const merge of tangle.landedMerges)
+    pieces.push(...(await editsInMerge(history, merge)).filter((change) => !isDone(change)));
   const rest = unlandedChanges.filter((change) => !hasStray(change) && !isDone(change));
   return [...whole, ...pieces, ...rest].toSorted((a, b) => Number(a.path > b.path) - Number(a.path < b.path));
 }
 
 function among(paths: Set<string>): (change: FileChange) => boolean {
   return ({ path, oldPath }) => paths.has(path) || paths.has(oldPath);
-}
-
-function ownLines({ kind, patch }: FileChange): string[] {
-  return patch.split('\n').filter((line) => (kind === 'text' ? !/^( |@@|index |$)/.test(line) : true));
 }

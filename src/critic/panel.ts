@@ -36,17 +36,16 @@ export async function runPanel(
   material: Material,
   playbook: Playbook,
   ask: Ask,
-): Promise<{ kind: 'reviewed'; reviews: PanelReview[] } | Broken> {
+): Promise<{ kind: 'reviewed'; reviews: PanelReview[] } | (Broken & { findings: Finding[] })> {
   const calls = reviewers.map(({ name }) => runReviewer(name, material, playbook, ask));
   // An outage must not leave the others running behind the caller's back.
   await Promise.allSettled(calls);
   const outcomes = await Promise.all(calls);
   const reasons = outcomes.flatMap((outcome) => (outcome.kind === 'broken' ? outcome.reason : []));
-  if (reasons.length > 0) return { kind: 'broken', reason: [...new Set(reasons)].join('\n') };
-  return {
-    kind: 'reviewed',
-    reviews: outcomes.flatMap((outcome) => (outcome.kind === 'broken' ? [] : outcome.review)),
-  };
+  const reviews = outcomes.flatMap((outcome) => (outcome.kind === 'broken' ? [] : outcome.review));
+  if (reasons.length === 0) return { kind: 'reviewed', reviews };
+  const findings = reviews.flatMap((review) => review.findings);
+  return { kind: 'broken', reason: [...new Set(reasons)].join('\n'), findings };
 }
 
 async function runReviewer(

@@ -51,7 +51,7 @@ export async function writeCaseFromRun(
   const git = createGit(loaded.env, { GIT_DIR: repository.clonePath }, signal);
   const isHeld =
     (await git(['cat-file', '-e', '--end-of-options', commit], { accept: 'any' })).exitCode === 0;
-  const scope = isHeld && run.work && (await scopeOfWork(repository, run, { ...run.work, head: commit }));
+  const scope = isHeld && run.work && (await scopeOfWork({ run }, repository, { ...run.work, head: commit }));
   if (!scope) throw new UsageError(`The change that ${name} judged is no longer in ${repository.clonePath}.`);
   const { leftOut, isCut, ...files } = await snapshotOf(git, repository, { commit, changes: scope.changes });
 

@@ -1,6 +1,6 @@
 import { diskFaultAsOutage } from '../core/errors.ts';
 import type { Steps } from '../core/step.ts';
-import { gateStep } from '../gates/gate.ts';
+import { gateStep } from '../gates/gate-step.ts';
 import type { Services, Step } from '../work/context.ts';
 
 /** What must have passed, or been overridden, for exactly the diff that lands. */

@@ -76,7 +76,11 @@ export function release(
   options: FlowOptions,
   own: { recoverAt: string; land: string; afterPublish: string },
 ): Stages {
-  const setbacks = { ...lateFix(options), conflict: bounded('resume', 'conflict repairs', 1) };
+  const setbacks = {
+    ...lateFix(options),
+    conflict: bounded('resume', 'conflict repairs', 1),
+    siblingConflict: bounded('resume', 'merges with other tickets', 50),
+  };
   return {
     land: {
       step: own.land,

@@ -1,14 +1,15 @@
+import type { Evidence } from '../core/run.ts';
 import { failureIn, findingFor, runCommands, withEvidence, type CommandName } from '../work/lane-commands.ts';
 import type { Context } from '../work/context.ts';
 import type { Subject } from '../work/subject.ts';
-import { rejection, type Gate } from './gate.ts';
+import { goesOn, rejection, type Gate } from './gate.ts';
 
 const CHEAP: CommandName[] = ['build', 'lint', 'test'];
 
 /** Build, lint and test, before any reviewer is paid. */
 export const checksGate: Gate = {
   name: 'checks',
-  isOpinion: false,
+  kind: 'command',
   async judge(context, subject) {
     const evidence = await runCommands(context, subject, subject.head, CHEAP);
     const red = context.run.evidence.filter(
@@ -16,7 +17,7 @@ export const checksGate: Gate = {
     );
     const changes = { evidence: [...evidence, ...red], coverage: null };
     const failure = failureIn(evidence);
-    if (!failure) return { kind: 'passed', changes };
+    if (!failure) return { ...goesOn('passed', whatRan(evidence)), changes };
 
     const findings = [findingFor(failure)];
     if (
@@ -33,6 +34,13 @@ export const checksGate: Gate = {
   },
 };
 
+function whatRan(evidence: Evidence[]): string {
+  const commands = evidence.map(({ gate, result }) =>
+    result === 'flaky' ? `${gate} (failed once, then passed)` : gate,
+  );
+  return `Ran ${commands.join(', ')}.`;
+}
+
 async function baseFails(context: Context, subject: Subject, names: CommandName[]): Promise<boolean> {
   const { foundation, commits, unlanded } = subject.scope;
   // Once some of the ticket's work has landed, a failure beneath the rest may be its own.
@@ -44,12 +52,12 @@ async function baseFails(context: Context, subject: Subject, names: CommandName[
 /** The lane's whole suite, after the review. */
 export const suiteGate: Gate = {
   name: 'suite',
-  isOpinion: false,
+  kind: 'command',
   async judge(context, subject) {
     const evidence = await runCommands(context, subject, subject.head, ['build', 'test', 'coverage', 'scan']);
     const changes = { evidence: withEvidence(context.run.evidence, evidence) };
     const failure = failureIn(evidence);
-    if (!failure) return { kind: 'passed', changes };
+    if (!failure) return { ...goesOn('passed', whatRan(evidence)), changes };
     return {
       ...rejection(subject, `The ${failure.gate} command failed after the review.`, [findingFor(failure)]),
       changes,

@@ -2,23 +2,27 @@ import { messageOf } from '../core/errors.ts';
 import type { Finding } from '../core/finding.ts';
 import { laneIn } from '../work/context.ts';
 import { coverageArtefact, failureIn, runCommands, withEvidence } from '../work/lane-commands.ts';
-import type { Gate } from './gate.ts';
+import { goesOn, type Gate } from './gate.ts';
 
 /** Measures the coverage of the changed lines, which caps the critic's score. A failed command is judged later, with the suite. */
 export const coverageGate: Gate = {
   name: 'coverage',
-  isOpinion: false,
+  kind: 'command',
   async judge(context, subject) {
     const { store, run } = context;
     const { coverageReport } = laneIn(context);
     const evidence = await runCommands(context, subject, subject.head, ['coverage']);
     const report = await store.artefact(run.id, coverageArtefact(subject.tree));
     if (report === null) {
-      if (
-        coverageReport === undefined ||
-        failureIn([...run.evidence.filter(({ gate }) => gate !== 'red'), ...evidence])
-      )
-        return { kind: 'passed' };
+      const failure = failureIn([...run.evidence.filter(({ gate }) => gate !== 'red'), ...evidence]);
+      if (failure) return goesOn('not run', `The ${failure.gate} command failed, so nothing was measured.`);
+      if (coverageReport === undefined) {
+        const why =
+          evidence.length === 0
+            ? 'The lane has no coverage command.'
+            : 'The coverage command wrote no report that was found.';
+        return goesOn('not run', why);
+      }
       return {
         kind: 'blocked',
         reason: `No command wrote ${coverageReport}. Correct the lane's \`coverageReport\` or its coverage command.`,
@@ -41,7 +45,9 @@ export const coverageGate: Gate = {
       });
       const passed = evidence.filter(({ result }) => result !== 'failed');
       return {
-        kind: 'passed',
+        ...(total === 0
+          ? goesOn('not run', 'The coverage report measures none of the changed lines.')
+          : goesOn('passed', `Tests run ${covered} of the ${total} changed lines.`)),
         changes: {
           coverage: total === 0 ? null : { covered, total },
           notes: [...run.notes, ...notes],

@@ -6,11 +6,11 @@ import { reviewComment } from '../reports/review.ts';
 import { playbookIn, type Context } from '../work/context.ts';
 import { askerFor, materialFor } from '../work/judges.ts';
 import { nextReportName } from '../work/review-names.ts';
-import { rejection, type Gate } from './gate.ts';
+import { goesOn, rejection, type Gate } from './gate.ts';
 
 export const criticGate: Gate = {
   name: 'critic',
-  isOpinion: true,
+  kind: 'opinion',
   async judge(context, subject) {
     const { run, ticket } = context;
     const material = { ...(await materialFor(context, subject)), previous: await previousReview(context) };
@@ -51,8 +51,10 @@ export const criticGate: Gate = {
       ],
     };
     switch (verdict) {
-      case 'pass':
-        return { ...effects, kind: 'passed', trail: `The critic passed it with ${total}/10 (${name}).` };
+      case 'pass': {
+        const trail = `The critic passed it with ${total}/10 (${name}).`;
+        return { ...effects, ...goesOn('passed', trail), trail };
+      }
       case 'fail':
         return {
           ...effects,

@@ -5,7 +5,7 @@ import { devCriticApplies, runDevCritic } from '../critic/dev-critic.ts';
 import { countOf } from '../reports/markdown.ts';
 import { playbookIn, type Context } from '../work/context.ts';
 import { askerFor, materialFor } from '../work/judges.ts';
-import type { Gate } from './gate.ts';
+import { goesOn, type Gate } from './gate.ts';
 
 /** `open` holds what round 1 failed on; it is null once there is to be no further round. */
 const Progress = z.object({ open: z.array(Finding).nullable() });
@@ -13,14 +13,17 @@ const Progress = z.object({ open: z.array(Finding).nullable() });
 /** An early look against a checklist, of at most two rounds. It uses no attempt. */
 export const devCriticGate: Gate = {
   name: 'devCritic',
-  isOpinion: true,
+  kind: 'opinion',
   async judge(context, subject) {
     const { config, store, run, log, clock } = context;
-    if (!devCriticApplies(config.devCritic, subject.scope.changes)) return { kind: 'passed' };
+    if (!config.devCritic.enabled) return goesOn('not run', 'The dev critic is not enabled.');
+    if (!devCriticApplies(config.devCritic, subject.scope.changes))
+      return goesOn('not run', 'The change is outside its `minLines` and `paths`.');
     const name = `dev-critic-r${run.round}.json`;
     const stored = await store.artefact(run.id, name);
     const previous = stored === null ? null : Progress.parse(JSON.parse(stored)).open;
-    if (stored !== null && previous === null) return { kind: 'passed' };
+    if (stored !== null && previous === null)
+      return goesOn('not run', 'It has had its rounds, on earlier commits.');
 
     const { repository, base, head } = subject;
     const rulePaths = [...(await repository.files(base)).keys()].filter((path) =>
@@ -58,12 +61,18 @@ export const devCriticGate: Gate = {
     };
     const reason = `The dev critic has ${countOf(weighty.length, 'finding')} in round ${iteration}.`;
     if (goesBack) return { ...effects, kind: 'rejected', cause: 'findings', reason, findings };
-    if (escalate !== null)
-      return { ...effects, kind: 'blocked', reason: `The dev critic asks for a person: ${escalate}` };
-    if (pass) return { ...effects, kind: 'passed' };
-    if (config.devCritic.onFailure === 'continue')
-      return { ...effects, kind: 'passed', trail: `${reason} They go to the critic.` };
-    return { ...effects, kind: 'blocked', reason, changes: { ...effects.changes, findings: weighty } };
+    const stopping = {
+      ...effects,
+      kind: 'blocked',
+      changes: { ...effects.changes, findings: weighty },
+    } as const;
+    if (escalate !== null) return { ...stopping, reason: `The dev critic asks for a person: ${escalate}` };
+    if (pass) return { ...effects, ...goesOn('passed', `It passed in round ${iteration}.`) };
+    if (config.devCritic.onFailure === 'continue') {
+      const trail = `${reason} They go to the critic.`;
+      return { ...effects, ...goesOn('failed', trail), trail };
+    }
+    return { ...stopping, reason };
   },
 };
 

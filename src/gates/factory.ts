@@ -6,7 +6,7 @@ import { code } from '../reports/markdown.ts';
 import { laneIn, playbookIn } from '../work/context.ts';
 import { misrouted } from '../work/misrouted.ts';
 import { haltForGuarded } from '../work/requests.ts';
-import type { Gate } from './gate.ts';
+import { goesOn, type Gate } from './gate.ts';
 import { guardsGate } from './guards.ts';
 import { panelGate } from './panel.ts';
 
@@ -18,18 +18,19 @@ export const haltingGuardsGate: Gate = {
     if (result.kind !== 'rejected' || result.findings.some(({ source }) => source === 'secrets'))
       return result;
     const paths = result.findings.flatMap(({ source, file }) => (source === 'protected' && file ? file : []));
-    return (await haltForGuarded(context, paths)) ?? result;
+    const halt = await haltForGuarded(context, paths);
+    return halt ? { ...halt, changes: { ...halt.changes, findings: result.findings } } : result;
   },
 };
 
 /** A chore that had to change a test has changed behaviour. */
 export const untouchedTestsGate: Gate = {
   name: 'untouchedTests',
-  isOpinion: true,
+  kind: 'opinion',
   async judge(context, { scope }) {
     const isTest = (path: string): boolean => isTestFile(path) || inPlan(path, laneIn(context).testFiles);
     const touched = scope.changes.filter(({ status, oldPath }) => status !== 'added' && isTest(oldPath));
-    if (touched.length === 0) return { kind: 'passed' };
+    if (touched.length === 0) return goesOn('passed', 'No existing test was touched.');
     return misrouted(
       context,
       `This is no chore, since a test had to change: ${touched.map(({ oldPath }) => code(oldPath)).join(', ')}.`,

@@ -1,19 +1,29 @@
 import type { Finding } from '../core/finding.ts';
+import type { GateResult } from '../core/gate-result.ts';
 import type { Run } from '../core/run.ts';
 import type { StepResult } from '../core/step.ts';
-import type { Context, Step } from '../work/context.ts';
-import { subjectIn, type Subject } from '../work/subject.ts';
+import type { Context } from '../work/context.ts';
+import type { Subject } from '../work/subject.ts';
+
+type Passing = Extract<StepResult, { kind: 'passed' }>;
+
+/** A gate that lets work through must say whether it looked. */
+export type Judgement = (Passing & { verdict: GateResult }) | Exclude<StepResult, Passing>;
 
 /** Anything that judges a commit. */
 export interface Gate {
   name: string;
-  /** A person's override waives it, and its pass stands for as long as the scoped diff does. */
-  isOpinion: boolean;
-  judge(context: Context, subject: Subject): Promise<StepResult>;
+  /**
+   * - `command`: runs every time, and cannot be waived.
+   * - `rule`: runs every time, and leaves out the findings that a person has waived.
+   * - `opinion`: judges the same work once. Its pass stands, and so does a waiver of what it said.
+   */
+  kind: 'command' | 'rule' | 'opinion';
+  judge(context: Context, subject: Subject): Promise<Judgement>;
 }
 
-export function isOverridden({ overrides }: Run, { scope }: Pick<Subject, 'scope'>): boolean {
-  return overrides.some((override) => override.scope === scope.fingerprint);
+export function goesOn(result: GateResult['result'], reason: string): Passing & { verdict: GateResult } {
+  return { kind: 'passed', verdict: { result, reason } };
 }
 
 export function rejection(
@@ -21,30 +31,12 @@ export function rejection(
   reason: string,
   findings: Finding[],
   cause = 'findings',
-): StepResult {
+): Judgement {
   return { kind: 'rejected', cause, reason, findings, tree };
 }
 
-/** A gate as a step of a flow. Its verdict is stored against the exact diff that it judged. */
-export function gateStep(gate: Gate): Step {
-  return {
-    async run(context) {
-      const { run } = context;
-      const subject = await subjectIn(context);
-      const { fingerprint } = subject.scope;
-      const stands = gate.isOpinion && (run.passes[gate.name] === fingerprint || isOverridden(run, subject));
-      const result: StepResult = stands ? { kind: 'passed' } : await gate.judge(context, subject);
-      const { [gate.name]: _earlier, ...passes } = run.passes;
-      return {
-        ...result,
-        changes: {
-          ...result.changes,
-          judged: { commit: subject.head, scope: fingerprint },
-          passes: result.kind === 'passed' ? { ...passes, [gate.name]: fingerprint } : passes,
-        },
-      };
-    },
-  };
+export function verdictOf(judgement: Judgement): GateResult {
+  return judgement.kind === 'passed' ? judgement.verdict : { result: 'failed', reason: judgement.reason };
 }
 
 /** Runs gates one after another outside any flow, each seeing what the last one changed. */
@@ -53,9 +45,9 @@ export async function judgeInOrder(
   subject: Subject,
   gates: Gate[],
   { stopAtFailure }: { stopAtFailure: boolean },
-): Promise<{ run: Run; results: (StepResult & { gate: string })[] }> {
+): Promise<{ run: Run; results: (Judgement & { gate: string })[] }> {
   let { run } = context;
-  const results: (StepResult & { gate: string })[] = [];
+  const results: (Judgement & { gate: string })[] = [];
   for (const gate of gates) {
     const result = await gate.judge({ ...context, run }, subject);
     run = { ...run, ...result.changes };

@@ -9,30 +9,37 @@ import { countOf } from '../reports/markdown.ts';
 import { laneIn, type Context } from '../work/context.ts';
 import { secretsIn } from '../work/secret-scan.ts';
 import type { Subject } from '../work/subject.ts';
-import { isOverridden, rejection, type Gate } from './gate.ts';
+import { goesOn, rejection, type Gate } from './gate.ts';
+import { stillOpen, waivedBy, waiversOf } from './waivers.ts';
 
 export const guardsGate: Gate = {
   name: 'guards',
-  // An override waives most of this gate, but never a secret.
-  isOpinion: false,
+  kind: 'rule',
   async judge(context, subject) {
     const { run } = context;
-    const secrets = await secretsIn(context, subject.repository, subject.scope.unlanded);
+    const unscanned = unscannedCommits(context, subject);
+    const secrets = await secretsIn(context, subject.repository, unscanned);
     const { writers, peoples } = await findingsByAuthor(context, subject);
     const abandoned = await abandonedTests(context, subject);
     writers.push(...abandoned.filter((finding) => !writers.some((other) => isAlike(finding, other))));
-    const isWaived = isOverridden(run, subject);
-    const blocking = [...secrets, ...(isWaived ? [] : writers)];
-    const reported = [...peoples, ...(isWaived ? writers : [])].map((finding): Finding => ({
+    const waivers = waiversOf('guards', run, subject);
+    const blocking = stillOpen([...secrets, ...writers], waivers);
+    const waived = writers.filter((finding) => !blocking.includes(finding));
+    const reported = [...peoples, ...waived].map((finding): Finding => ({
       ...finding,
       severity: 'important',
     }));
     const changes = { notes: [...reported, ...run.notes.filter(({ source }) => source === 'devCritic')] };
-    if (blocking.length === 0) return { kind: 'passed', changes };
+    if (blocking.length === 0) {
+      const noted = `${countOf(peoples.length, 'finding')} in people's own commits, which blocks nothing.`;
+      const verdict =
+        waived.length > 0 ? waivedBy(waivers) : goesOn('passed', peoples.length > 0 ? noted : 'No findings.');
+      return { ...verdict, changes };
+    }
 
     const sources = [...new Set(blocking.map(({ source }) => source))].join(', ');
     const reason = `The guards found ${countOf(blocking.length, 'problem')} (${sources}).`;
-    const peoplesCommits = subject.scope.unlanded.filter(({ byWriter }) => !byWriter);
+    const peoplesCommits = unscanned.filter(({ byWriter }) => !byWriter);
     if (
       secrets.length > 0 &&
       !subject.strict &&
@@ -45,6 +52,12 @@ export const guardsGate: Gate = {
     return { ...rejection(subject, reason, blocking), changes };
   },
 };
+
+/** What a person pushed straight to the pull request has landed without meeting any guard. */
+function unscannedCommits({ run }: Context, { scope }: Subject): Commit[] {
+  const commits = new Set([...scope.unlanded, ...scope.commits, ...scope.editedMerges]);
+  return [...commits].filter(({ id }) => !run.landing?.cleared.includes(id));
+}
 
 async function findingsIn(context: Context, subject: Subject, changes: FileChange[]): Promise<Finding[]> {
   const { plan, resolved } = subject;
@@ -92,7 +105,8 @@ export async function findingsByAuthor(
 ): Promise<{ writers: Finding[]; peoples: Finding[] }> {
   const { scope, repository, resolved } = subject;
   const all = await findingsIn(context, subject, scope.changes);
-  if (subject.strict || scope.commits.every(({ byWriter }) => byWriter)) return { writers: all, peoples: [] };
+  const edits = [...scope.commits, ...scope.editedMerges];
+  if (subject.strict || edits.every(({ byWriter }) => byWriter)) return { writers: all, peoples: [] };
 
   const stretches = writersStretches(scope.commits);
   const alone: Finding[][] = [];

@@ -4,16 +4,19 @@ import { filesAt, hasKnowledge, isKnowledge, MARKER, type Files } from '../knowl
 import { lint } from '../knowledge/lint.ts';
 import { indexOf, type Fault } from '../knowledge/node-index.ts';
 import { countOf } from '../reports/markdown.ts';
-import type { Gate } from './gate.ts';
+import { goesOn, type Gate } from './gate.ts';
+import { stillOpen, waivedBy, waiversOf } from './waivers.ts';
 
 /** `kb lint`, less the faults that were there before the change. */
 export const knowledgeGate: Gate = {
   name: 'knowledge',
-  isOpinion: true,
-  async judge(_context, { repository, base, head, scope }) {
+  kind: 'rule',
+  async judge({ run }, subject) {
+    const { repository, base, head, scope } = subject;
     const before = await filesAt(repository, scope.foundation ?? base);
     const after = await filesAt(repository, head);
-    if (!hasKnowledge(before) && !hasKnowledge(after)) return { kind: 'passed' };
+    if (!hasKnowledge(before) && !hasKnowledge(after))
+      return goesOn('not run', 'The repository has no knowledge base.');
 
     const citing = scope.changes
       .filter(({ kind }) => kind === 'text')
@@ -25,11 +28,14 @@ export const knowledgeGate: Gate = {
     const faults = hasKnowledge(after)
       ? [...(await deletions(before, after)), ...(await lint(after, citing))]
       : [{ file: MARKER, text: 'The change turns the knowledge base off.', remedy: 'Restore this file.' }];
-    const findings = blockingFindings(
+    const found = blockingFindings(
       'knowledge',
       faults.filter(({ text }) => !inherited.has(text)),
     );
-    if (findings.length === 0) return { kind: 'passed' };
+    if (found.length === 0) return goesOn('passed', 'The change adds no fault to the knowledge base.');
+    const waivers = waiversOf('knowledge', run, subject);
+    const findings = stillOpen(found, waivers);
+    if (findings.length === 0) return waivedBy(waivers);
     return {
       // It names no tree: a writer can mend a stale anchor by its answer alone, which must not count as doing nothing.
       kind: 'rejected',

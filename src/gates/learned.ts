@@ -1,27 +1,34 @@
 import { blockingFindings } from '../guards/findings.ts';
 import { activeChanges } from '../learning/folder.ts';
 import { hitsOf } from '../learning/guard.ts';
-import { code } from '../reports/markdown.ts';
-import { isOverridden, rejection, type Gate } from './gate.ts';
+import { code, countOf } from '../reports/markdown.ts';
+import { goesOn, rejection, type Gate } from './gate.ts';
+import { stillOpen, waivedBy, waiversOf } from './waivers.ts';
 
 /** The guards that people have accepted with `learn accept`. */
 export const learnedGate: Gate = {
   name: 'learned',
-  // An earlier pass does not stand, because a guard may have been accepted since.
-  isOpinion: false,
+  kind: 'rule',
   async judge({ run, learnedDir }, subject) {
-    if (isOverridden(run, subject)) return { kind: 'passed' };
-    const fired = (await activeChanges(learnedDir, run.lane)).flatMap(({ id, text, forbids }) =>
-      forbids
-        ? hitsOf(forbids, subject.scope.changes).map((hit) => ({
-            id,
-            objection: { ...hit, text: `${id}: ${text}`, remedy: `Do without ${code(forbids.text)}.` },
-          }))
-        : [],
+    const guards = (await activeChanges(learnedDir, run.lane)).flatMap(({ id, text, forbids }) =>
+      forbids ? { id, text, forbids } : [],
     );
-    if (fired.length === 0) return { kind: 'passed' };
-    const ids = [...new Set(fired.map(({ id }) => id))].join(', ');
-    const objections = fired.map(({ objection }) => objection);
-    return rejection(subject, `A learned guard fired: ${ids}.`, blockingFindings('learned', objections));
+    if (guards.length === 0) return goesOn('not run', 'No learned guard applies to this lane.');
+    const found = blockingFindings(
+      'learned',
+      guards.flatMap(({ id, text, forbids }) =>
+        hitsOf(forbids, subject.scope.changes).map((hit) => ({
+          ...hit,
+          text: `${id}: ${text}`,
+          remedy: `Do without ${code(forbids.text)}.`,
+        })),
+      ),
+    );
+    if (found.length === 0) return goesOn('passed', `Ran ${countOf(guards.length, 'learned guard')}.`);
+    const waivers = waiversOf('learned', run, subject);
+    const findings = stillOpen(found, waivers);
+    if (findings.length === 0) return waivedBy(waivers);
+    const fired = guards.filter(({ id }) => findings.some(({ text }) => text.startsWith(`${id}:`)));
+    return rejection(subject, `A learned guard fired: ${fired.map(({ id }) => id).join(', ')}.`, findings);
   },
 };

@@ -4,12 +4,12 @@ import { laneIn, playbookIn } from '../work/context.ts';
 import { askerFor, materialFor } from '../work/judges.ts';
 import { runCommands, withEvidence } from '../work/lane-commands.ts';
 import { nextReportName } from '../work/review-names.ts';
-import { rejection, type Gate } from './gate.ts';
+import { goesOn, rejection, type Gate } from './gate.ts';
 
 /** The reviewers that the change's measured reach calls for. All must approve. */
 export const panelGate: Gate = {
   name: 'panel',
-  isOpinion: true,
+  kind: 'opinion',
   async judge(context, subject) {
     const { highRisk, commands } = laneIn(context);
     const playbook = playbookIn(context);
@@ -17,7 +17,8 @@ export const panelGate: Gate = {
       highRisk,
       hasInterfaceCommand: commands.interface !== undefined,
     });
-    if (reviewers.length === 0) return { kind: 'passed' };
+    if (reviewers.length === 0)
+      return goesOn('not run', 'The change calls for no reviewer beside the critic.');
 
     const drivesTheApplication = reviewers.some(({ name }) => name === 'interface');
     const driven = drivesTheApplication
@@ -30,7 +31,9 @@ export const panelGate: Gate = {
       playbook,
       askerFor(context, subject),
     );
-    if (panel.kind === 'broken') return { kind: 'blocked', reason: panel.reason };
+    // An override of the reviewer who gave no answer waives the whole panel, so what the others found is shown too.
+    if (panel.kind === 'broken')
+      return { kind: 'blocked', reason: panel.reason, changes: { findings: panel.findings } };
 
     const name = nextReportName(context, 'panel');
     const entries = panel.reviews.map(({ name: reviewer, approved }) => {
@@ -50,11 +53,8 @@ export const panelGate: Gate = {
     };
     const objectors = panel.reviews.filter(({ approved }) => !approved);
     if (objectors.length === 0) {
-      return {
-        ...effects,
-        kind: 'passed',
-        trail: `The panel approved: ${reviewers.map((reviewer) => reviewer.name).join(', ')} (${name}).`,
-      };
+      const trail = `The panel approved: ${reviewers.map((reviewer) => reviewer.name).join(', ')} (${name}).`;
+      return { ...effects, ...goesOn('passed', trail), trail };
     }
     const reason = `The panel objected: ${objectors.map((objector) => objector.name).join(', ')} (${name}).`;
     return {

@@ -8,14 +8,14 @@ import { inPlan } from '../guards/scope.ts';
 import { laneIn, type Context } from '../work/context.ts';
 import { runBuilt, setUp, withEvidence } from '../work/lane-commands.ts';
 import type { Subject } from '../work/subject.ts';
-import { rejection, type Gate } from './gate.ts';
+import { goesOn, rejection, type Gate } from './gate.ts';
 
 const REMEDY = 'Add a test that fails without the change and passes with it.';
 
 /** Red, then green: the change's tests must fail where the ticket began. The checks have shown that they pass now. */
 export const proofGate: Gate = {
   name: 'proof',
-  isOpinion: true,
+  kind: 'opinion',
   async judge(context, subject) {
     const { plan, scope } = subject;
     const isTest = ({ path }: FileChange): boolean =>
@@ -23,9 +23,10 @@ export const proofGate: Gate = {
     const code = scope.changes.filter(
       ({ path, oldPath }) => !isDocumentation(path) || !isDocumentation(oldPath),
     );
+    if (plan?.noBehaviourChange) return goesOn('not run', 'The plan says that no behaviour changes.');
+    if (code.length === 0) return goesOn('not run', 'Only documentation changed.');
     // With no plan to say that behaviour is unchanged, a change to tests alone says so itself.
-    if (plan?.noBehaviourChange || code.length === 0 || (!plan && code.every(isTest)))
-      return { kind: 'passed' };
+    if (!plan && code.every(isTest)) return goesOn('not run', 'Only tests changed.');
 
     const tests = scope.changes.filter((change) => isTest(change) && change.status !== 'deleted');
     const reject = (
@@ -57,7 +58,11 @@ export const proofGate: Gate = {
         remedy,
       );
     }
-    return { kind: 'passed', changes: { evidence: withEvidence(context.run.evidence, [red]) } };
+    const verdict = goesOn(
+      'passed',
+      'With the new and edited tests and without the change, the test command fails.',
+    );
+    return { ...verdict, changes: { evidence: withEvidence(context.run.evidence, [red]) } };
   },
 };
 

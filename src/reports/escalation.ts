@@ -1,7 +1,11 @@
+import { digest } from '../core/digest.ts';
+import { objectionIn } from '../core/old-verdicts.ts';
 import { hasPlanInForce, type Run } from '../core/run.ts';
 import { describeCost } from '../core/spend.ts';
+import type { Document } from '../core/tracker.ts';
+import { findingList } from '../critic/report.ts';
 import { code, excerpt, paragraphs, section } from './markdown.ts';
-import { findingsInBrief } from './review.ts';
+import { FINDINGS_SHOWN, findingsInBrief } from './review.ts';
 
 /** Where the stopped work is, for a person who wants to mend it. */
 export type Handover =
@@ -11,18 +15,30 @@ export type Handover =
 
 export function escalationComment(run: Run, handover: Handover): string {
   const [headline = '', ...detail] = excerpt(run.stop?.reason ?? '', 3000).split('\n');
+  const all = findingsAttachment(run);
   return paragraphs(
     `**${run.stop?.askedFor ? 'Stopped.' : 'This ticket needs you.'}** ${headline}`,
     waysOut(run, handover),
     whereabouts(handover),
     detail.join('\n').trim(),
-    run.findings.length > 0 && paragraphs('**Open findings**', findingsInBrief(run.findings)),
+    run.findings.length > 0 &&
+      paragraphs(
+        `**Open findings**${all ? ` (all of them are in ${all.name})` : ''}`,
+        findingsInBrief(run.findings),
+      ),
     section(
       '**What happened**',
       run.trail.map((line) => excerpt(line, 300)),
     ),
     `Spent so far: ${describeCost(run.spend)}.`,
   );
+}
+
+/** For more findings than a comment shows. An override waives them all, so the person must be able to read them all. */
+export function findingsAttachment({ key, findings }: Run): Document | null {
+  if (findings.length <= FINDINGS_SHOWN) return null;
+  const text = `# Open findings of ${key}\n\n${findingList(findings)}\n`;
+  return { name: `${key}-findings-${digest(text).slice(0, 8)}.md`, text };
 }
 
 function waysOut(run: Run, handover: Handover): string {
@@ -35,7 +51,10 @@ function waysOut(run: Run, handover: Handover): string {
     return 'Mend the cause, editing the ticket if need be, then comment `@agent retry [guidance]` to go on with the plan.';
   const branch = handover.kind === 'none' ? work?.branch : handover.branch;
   const mend = branch === undefined ? 'Mend the code' : `Push a fix to ${code(branch)}`;
-  return `${mend} and comment \`@critic\`; or comment \`@agent retry [guidance]\` for fresh attempts, or \`@agent override REASON\` to waive the findings.`;
+  const gate = objectionIn(run)?.gate;
+  const waive =
+    gate === undefined ? '' : `, or \`@agent override REASON\` to waive what the ${gate} gate says here`;
+  return `${mend} and comment \`@critic\`; or comment \`@agent retry [guidance]\` for fresh attempts${waive}.`;
 }
 
 function whereabouts(handover: Handover): string | false {

@@ -2,6 +2,7 @@ import type { z } from 'zod';
 import type { AuthorAnswer, RetrospectiveAnswer } from '../core/factory-answers.ts';
 import type { Assumption, Plan } from '../core/plan.ts';
 import type { Run } from '../core/run.ts';
+import { gateLines, gateResultsOf } from './gates.ts';
 import { code, codeBlock, excerpt, paragraphs, section } from './markdown.ts';
 
 const DIFF_CHARACTERS = 6000;
@@ -39,8 +40,10 @@ export function presentation(
   const { head, plan, name, diff } = shown;
   const { factory, assumptions } = run;
   const verdicts = run.reviews.filter(({ commit }) => commit === head);
+  const gates = gateResultsOf(run);
+  const isWaived = gates.some(({ result }) => result === 'waived');
   return paragraphs(
-    `**Commit ${head.slice(0, 8)} is built and reviewed, and needs your approval.** Nothing of it has been pushed.`,
+    `**Commit ${head.slice(0, 8)} is built${isWaived ? ', with a gate waived' : ' and reviewed'}, and needs your approval.** Nothing of it has been pushed.`,
     `To release it, comment \`@agent approve\` or move the ticket to ${shown.approvedStatus}. To send it back, comment \`@agent reject REASON\`, or \`@agent assume NUMBER ANSWER\` to overrule an assumption.`,
     section('**Verdicts**', [
       ...(verdicts.length > 0 ? verdicts : run.reviews).map(
@@ -52,6 +55,7 @@ export function presentation(
       ),
       ...run.overrides.map(({ author, reason }) => `overridden by ${author}: ${reason}`),
     ]),
+    section('**Gates**', gateLines(gates)),
     assumptions.length > 0
       ? `**Assumptions**\n\n${assumptionList(assumptions)}`
       : 'No assumptions were made.',

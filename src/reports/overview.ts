@@ -4,6 +4,7 @@ import type { ReviewEntry, Run } from '../core/run.ts';
 import { addSpend, NO_SPEND, startOfDay, type Spend } from '../core/spend.ts';
 import type { RunEvent, Store, WorkerReport } from '../core/store.ts';
 import type { Ticket } from '../core/ticket.ts';
+import { gateResultsOf, type NamedResult } from './gates.ts';
 
 /** `usd` is null when no call reported a cost. */
 type ReportedSpend = Omit<Spend, 'usd'> & { usd: number | null };
@@ -39,6 +40,8 @@ export interface Story extends Row {
   plan: string | null;
   round: number;
   counters: Record<string, number>;
+  /** On the newest commit that was judged. */
+  gates: NamedResult[];
   reviews: ReviewEntry[];
   overrides: Run['overrides'];
   spendByRole: Record<string, ReportedSpend>;
@@ -115,10 +118,18 @@ export async function overviewOf(
   };
 }
 
+/** Release 0.1.0 logged these gates as passed whether or not they had run. Today a gate's line gives a reason. */
+function withoutIdlePass(event: RunEvent): RunEvent {
+  const gate = /^(learned|knowledge|proof|coverage|devCritic|critic|panel|fullPanel) passed$/.exec(
+    event.summary,
+  )?.[1];
+  return gate === undefined ? event : { ...event, summary: `${gate} left no result` };
+}
+
 export async function storyOf(store: Store, run: Run): Promise<Story> {
   const byRole = await store.spendByRole(run.id);
   const events: Story['events'] = [];
-  for (const event of await store.events(run.id)) {
+  for (const event of (await store.events(run.id)).map(withoutIdlePass)) {
     const { artefact } = event.data;
     const output =
       event.kind === 'command' && typeof artefact === 'string'
@@ -134,6 +145,7 @@ export async function storyOf(store: Store, run: Run): Promise<Story> {
     plan: run.plan?.name ?? null,
     round: run.round,
     counters: run.counters,
+    gates: gateResultsOf(run),
     reviews: run.reviews,
     overrides: run.overrides,
     spendByRole: Object.fromEntries(Object.entries(byRole).map(([role, spend]) => [role, reported(spend)])),

@@ -3,6 +3,7 @@ import type { Plan } from '../core/plan.ts';
 import type { Evidence, Run } from '../core/run.ts';
 import { describeCost } from '../core/spend.ts';
 import type { Ticket } from '../core/ticket.ts';
+import { gateLines, gateResultsOf, inOrder } from './gates.ts';
 import { code, codeBlock, excerpt, paragraphs, section } from './markdown.ts';
 import { planProse } from './plan.ts';
 
@@ -47,17 +48,18 @@ export function ticketSection(ticket: Ticket, run: Run, plan: Plan): string {
   const reviews = run.reviews.map(({ round, reviewer, verdict, total, name, commit }) => {
     return `Round ${round}, ${reviewer}: **${verdict}**${total === null ? '' : `, ${total}/10`} on ${commit.slice(0, 8)} (${code(name)})`;
   });
+  const results = run.landing?.results ? inOrder(run.landing.results) : gateResultsOf(run);
   const content = paragraphs(
     `## ${title}`,
     section(
       '**Overridden by a person**',
       run.overrides.map(
-        ({ author, reason, commit }) =>
-          `${oneLine(author)} waived the findings on ${commit.slice(0, 8)}: ${oneLine(reason)}`,
+        ({ author, reason, commit, gate }) =>
+          `${oneLine(author)} waived the findings on ${commit.slice(0, 8)}: ${oneLine(reason)}${gate === undefined ? '' : ` (${oneLine(gate)} gate)`}`,
       ),
     ),
+    section('**Gates**', gateLines(results).map(oneLine)),
     section('**Reviews**', reviews),
-    run.coverage && `Tests run ${run.coverage.covered} of the ${run.coverage.total} changed lines.`,
     section(
       '**Noticed, not blocking**',
       run.notes.slice(0, 10).map((note) => oneLine(`${note.source} ${placeOf(note) ?? ''}: ${note.text}`)),
@@ -68,7 +70,10 @@ export function ticketSection(ticket: Ticket, run: Run, plan: Plan): string {
         .slice(0, 10)
         .map((item) => oneLine(`${item.question} ${item.default} (${item.impact} impact)`)),
     ),
-    folded(`Approved plan, v${plan.version}`, inert(excerpt(planProse(plan), 8000))),
+    folded(
+      `${run.plan?.authored ? 'Plan' : 'Approved plan'}, v${plan.version}`,
+      inert(excerpt(planProse(plan), 8000)),
+    ),
     ...run.evidence.map(evidenceOf),
     `${describeCost(run.spend)}.`,
   );

@@ -3,7 +3,7 @@ import type { Review } from '../core/verdict.ts';
 import { findingList } from '../critic/report.ts';
 import { codeBlock, countOf, excerpt, paragraphs } from './markdown.ts';
 
-const FINDINGS_SHOWN = 10;
+export const FINDINGS_SHOWN = 10;
 
 /** For a comment: the first few findings, shortened, with the end of any command's output. */
 export function findingsInBrief(findings: Finding[]): string | false {

@@ -1,18 +1,25 @@
 import { currentStage, enter, stopped } from '../core/flow.ts';
-import { hasPlanInForce, withTrail, type Run } from '../core/run.ts';
-import type { Comment } from '../core/ticket.ts';
+import { hasPlanInForce, unjudged, withTrail, type Run } from '../core/run.ts';
 import type { Command } from '../intake/commands.ts';
-import { assume, override, reject, retry } from './corrections.ts';
-import { answerRequest, claimApproval, nextRound, NOTHING_TO_APPROVE } from './grants.ts';
+import { assume, reject, retry } from './corrections.ts';
+import {
+  answerRequest,
+  claimApproval,
+  isAboutToBuild,
+  nextRound,
+  NOTHING_TO_APPROVE,
+  withoutWaivers,
+} from './grants.ts';
+import { override } from './override.ts';
 import { reply, type Instruction } from './reply.ts';
-import { flowOf, mayApprove, type Rules } from './rules.ts';
+import { flowOf, mayApprove } from './rules.ts';
 
 const COMMANDS =
   '`@critic`, `@critic only`, and `@agent` followed by `approve`, `retry [guidance]`, `reject REASON`, `assume NUMBER ANSWER`, `override REASON` or `stop`';
 
 /** The run after a person's command. */
-export function afterCommand(run: Run, command: Command, comment: Comment, rules: Rules): Run {
-  const instruction = { run, comment, rules };
+export function afterCommand(instruction: Instruction, command: Command): Run {
+  const { run, comment, rules } = instruction;
   if (command.kind === 'critic') return critic(instruction, command.only);
   if (run.stage === null) return run;
   if (command.kind === 'unknown') {
@@ -59,7 +66,16 @@ function critic(instruction: Instruction, only: boolean): Run {
     const grading = { ...asked, round: run.round + 1, errand: flow.errands.grade, trouble: null };
     return reply({ ...instruction, run: grading }, 'Grading the code as it stands. No code will be written.');
   }
-  const reset = { ...nextRound(asked), needsWriter: false, findings: [], previousReview: null, passes: {} };
+  if (run.work === null && isAboutToBuild(flow, run))
+    return reply(instruction, 'There is no code to grade yet. It is reviewed as soon as it is written.');
+  const reset = {
+    ...nextRound(asked),
+    ...unjudged(run),
+    overrides: withoutWaivers(run.overrides, 'critic'),
+    needsWriter: false,
+    findings: [],
+    previousReview: null,
+  };
   return reply(
     { ...instruction, run: enter(reset, flow.entries.regrade) },
     `Starting round ${reset.round}: the code is graded as it stands, and repaired if it fails.`,

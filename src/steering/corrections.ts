@@ -1,10 +1,10 @@
 import { enter } from '../core/flow.ts';
 import { hasPlanInForce, withTrail, type Run, type Signal } from '../core/run.ts';
-import { freshAttempts, nextRound } from './grants.ts';
+import { freshAttempts, isAboutToBuild, nextRound } from './grants.ts';
 import { reply, type Instruction } from './reply.ts';
 import { flowOf } from './rules.ts';
 
-function withSignal({ run, comment }: Instruction, kind: Signal['kind'], text: string): Run {
+export function withSignal({ run, comment }: Instruction, kind: Signal['kind'], text: string): Run {
   const signal = { kind, text, author: comment.author.name, commit: run.work?.head ?? null, at: comment.at };
   return { ...run, signals: [...run.signals, signal] };
 }
@@ -12,7 +12,8 @@ function withSignal({ run, comment }: Instruction, kind: Signal['kind'], text: s
 /** Fresh attempts and another budget. Guidance, if there is any, goes to the writer and is recorded. */
 export function retry(instruction: Instruction, guidance: string, kind: Signal['kind'] = 'rejection'): Run {
   const { run, comment, rules } = instruction;
-  const { entries } = flowOf(rules, run);
+  const flow = flowOf(rules, run);
+  const { entries } = flow;
   const author = comment.author.name;
   // Sending the work back takes back its approval, even if the writer then leaves it as it is.
   const { release: _withdrawn, ...passes } = run.passes;
@@ -35,9 +36,17 @@ export function retry(instruction: Instruction, guidance: string, kind: Signal['
           needsWriter: true,
           guidance: [...run.guidance, { author, body: guidance }],
         };
+  const withdraws = guidance !== '' && run.request?.kind === 'release' && run.request.answer !== null;
+  if (isAboutToBuild(flow, run) && !withdraws) {
+    const resumed = enter({ ...freshAttempts(next), request: run.request }, run.stage ?? entries.retry);
+    return reply(
+      { ...instruction, run: resumed },
+      'The work goes on from where it is, with fresh attempts and a fresh budget.',
+    );
+  }
   return reply(
     { ...instruction, run: enter(nextRound(next), entries.retry) },
-    'Trying again, with fresh attempts and a fresh budget.',
+    `Trying again, with fresh attempts and a fresh budget.${withdraws ? ' This takes back the approval, and you will be asked again.' : ''}`,
   );
 }
 
@@ -64,37 +73,5 @@ export function assume(instruction: Instruction, number: number | null, answer: 
     { ...instruction, run: corrected },
     `${wrong.question} The answer is "${answer}", not "${wrong.default}".`,
     'assumption',
-  );
-}
-
-export function override(instruction: Instruction, reason: string): Run {
-  const { run, comment, rules } = instruction;
-  if (reason === '') {
-    return reply(
-      instruction,
-      'An override needs a reason, which the pull request will show: `@agent override REASON`.',
-    );
-  }
-  if (run.stop === null || !hasPlanInForce(run) || run.judged === null) {
-    return reply(
-      instruction,
-      'There is nothing to override: no commit of this ticket has been stopped by a review or a guard.',
-    );
-  }
-  const author = comment.author.name;
-  const commit = run.judged.commit.slice(0, 8);
-  const overridden = {
-    ...withTrail(
-      withSignal(instruction, 'override', reason),
-      `${author} overrode the findings on ${commit}.`,
-    ),
-    stop: null,
-    request: null,
-    needsWriter: false,
-    overrides: [...run.overrides, { author, reason, ...run.judged }],
-  };
-  return reply(
-    { ...instruction, run: enter(overridden, flowOf(rules, run).entries.override) },
-    `The findings on commit ${commit} are waived. The lane's commands must still pass, and a secret is never waived.`,
   );
 }

@@ -1,5 +1,5 @@
-import { enter, type Flow } from '../core/flow.ts';
-import type { Act, Run } from '../core/run.ts';
+import { currentStage, enter, type Flow } from '../core/flow.ts';
+import { unjudged, type Act, type Override, type Run } from '../core/run.ts';
 
 /** A person has asked for more work: the loops start again from zero. */
 export function freshAttempts(run: Run): Run {
@@ -19,7 +19,21 @@ export function claimApproval(run: Run, approval: Act): Run {
 
 export function withoutApproval(run: Run): Run {
   const plan = run.plan && { ...run.plan, authored: false };
-  return { ...run, plan, approval: null, request: null, stop: null, passes: {} };
+  const overrides = withoutWaivers(run.overrides);
+  return { ...run, ...unjudged(run), plan, overrides, approval: null, request: null, stop: null };
+}
+
+/** Those of that gate, or all of them, no longer waive anything. The pull request still lists them. */
+export function withoutWaivers(overrides: Override[], gate?: string): Override[] {
+  return overrides.map((override) =>
+    gate === undefined || override.gate === gate ? { ...override, scope: null } : override,
+  );
+}
+
+/** An approval has yet to be checked, or blockers to be waited for. Another command must not skip those stages. */
+export function isAboutToBuild(flow: Flow, run: Run): boolean {
+  const isUnderWay = currentStage(flow, run) !== null && run.stop === null;
+  return isUnderWay && (run.stage === flow.entries.approve || run.work === null);
 }
 
 /** Null when the run has asked nothing. As with a plan, the flow checks the answer before it acts on it. */

@@ -1,11 +1,12 @@
 import { withComment, type Run } from '../core/run.ts';
-import type { Comment } from '../core/ticket.ts';
+import type { Comment, Ticket } from '../core/ticket.ts';
 import type { Rules } from './rules.ts';
 
 /** A person's command, and the run that it is for. */
 export interface Instruction {
   run: Run;
   comment: Comment;
+  ticket: Ticket;
   rules: Rules;
 }
 

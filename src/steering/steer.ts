@@ -17,7 +17,7 @@ export function steer(before: Run, ticket: Ticket, rules: Rules): Run {
     const next =
       'move' in intent
         ? afterMove(run, intent.move, ticket, rules)
-        : afterCommand(run, intent.command, intent.comment, rules);
+        : afterCommand({ run, comment: intent.comment, ticket, rules }, intent.command);
     return { ...next, sequence: run.sequence + 1 };
   }, before);
   const run = isEditedSinceApproval(steered, ticket, rules)
@@ -45,7 +45,7 @@ export function overrules(run: Run, ticket: Ticket, rules: Rules): boolean {
   const halts = (intent: Intent): boolean => {
     if ('move' in intent) return true;
     if (intent.command.kind === 'stop') return run.stop === null;
-    const after = afterCommand(run, intent.command, intent.comment, rules);
+    const after = afterCommand({ run, comment: intent.comment, ticket, rules }, intent.command);
     const withdrawsApproval = after.passes.release !== run.passes.release;
     return withdrawsApproval || (intent.command.kind === 'approve' && after.stage !== run.stage);
   };

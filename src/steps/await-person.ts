@@ -1,4 +1,14 @@
-import { forgeIn, repositoryIn, type Step, type WatchContext } from '../work/context.ts';
+import { digest } from '../core/digest.ts';
+import { BASE_WAS_REWRITTEN } from '../reports/gate-status.ts';
+import {
+  forgeIn,
+  laneIn,
+  repositoryIn,
+  type Context,
+  type Step,
+  type WatchContext,
+} from '../work/context.ts';
+import { laneFault } from '../work/rewritten-base.ts';
 
 /** Where a stopped run rests. People's commands lead out by the flow's entries; a merge of its pull request finishes it. */
 export const awaitPerson: Step = {
@@ -7,8 +17,9 @@ export const awaitPerson: Step = {
     const reason = run.stop?.reason.split('\n', 1).join('') ?? 'Stopped.';
     // If it is finishing that failed, going round again unasked would only fail again.
     if (run.pullRequest === null || run.pullRequest.mergeSeen) return { kind: 'waiting', reason };
-    const seen = await stateOf(context);
-    if (seen !== 'merged') return { kind: 'waiting', reason, seen };
+    const { state, seen } = await standingOf(context);
+    if (state === 'open') await withdrawGateIfDue(context);
+    if (state !== 'merged') return { kind: 'waiting', reason, seen };
     return {
       kind: 'passed',
       trail: `${run.pullRequest.url} was merged.`,
@@ -17,11 +28,27 @@ export const awaitPerson: Step = {
   },
 
   async watch(context) {
-    return { seen: await stateOf(context), free: false };
+    return { seen: (await standingOf(context)).seen, free: false };
   },
 };
 
-async function stateOf(context: WatchContext): Promise<string> {
-  const forge = forgeIn(context, await repositoryIn(context));
-  return (await forge.pullRequest(context.run.pullRequest?.number ?? 0)).state;
+async function standingOf(context: WatchContext): Promise<{ state: string; seen: string }> {
+  const repository = await repositoryIn(context);
+  const { state } = await forgeIn(context, repository).pullRequest(context.run.pullRequest?.number ?? 0);
+  if (state !== 'open') return { state, seen: state };
+  const { base } = laneIn(context);
+  const tips = await repository.peek([base], context.config.pollInterval);
+  return { state, seen: digest([state, tips.get(base)]) };
+}
+
+/** A force-push to the base changes what the pull request would merge, while its head and that head's status stay. */
+async function withdrawGateIfDue(context: Context): Promise<void> {
+  const { base: baseName } = laneIn(context);
+  const laneBranch = context.run.work?.laneBranch;
+  if (laneBranch === undefined) return;
+  const repository = await repositoryIn(context);
+  const tips = await repository.fetch([baseName, laneBranch]);
+  const [base, lane] = [tips.get(baseName), tips.get(laneBranch)];
+  if (base && lane && (await laneFault(context, repository, laneBranch, { base, lane })) !== null)
+    await forgeIn(context, repository).ensureGate(lane, BASE_WAS_REWRITTEN);
 }

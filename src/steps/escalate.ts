@@ -1,12 +1,14 @@
+import { digest } from '../core/digest.ts';
 import { messageOf, throwIfDiskFault } from '../core/errors.ts';
 import type { Repository } from '../core/repository.ts';
 import type { Work } from '../core/run.ts';
 import type { Effects } from '../core/step.ts';
 import { findingsByAuthor } from '../gates/guards.ts';
-import { escalationComment, type Handover } from '../reports/escalation.ts';
+import { escalationComment, findingsAttachment, type Handover } from '../reports/escalation.ts';
 import { paragraphs } from '../reports/markdown.ts';
-import { fetchTips, mergeInto } from '../work/branches.ts';
+import { fetchTips, isRewritten, mergeInto, type Tips } from '../work/branches.ts';
 import { mayPush, repositoryIn, type Context, type Step } from '../work/context.ts';
+import { droppedFromBase } from '../work/rewritten-base.ts';
 import { secretsIn } from '../work/secret-scan.ts';
 import { scopeOfWork, subjectIn } from '../work/subject.ts';
 
@@ -23,6 +25,7 @@ export const escalate = ({ pushes }: { pushes: boolean }): Step => ({
       return { handover: { kind: 'none' } };
     });
     const body = escalationComment(run, handover);
+    const findings = findingsAttachment(run);
     const alert = {
       kind: 'alert',
       subject: `${ticket.key} needs you: ${ticket.summary}`,
@@ -32,8 +35,10 @@ export const escalate = ({ pushes }: { pushes: boolean }): Step => ({
       ...effects,
       kind: 'passed',
       trail: `Stopped: ${run.stop?.reason.split('\n', 1).join('') ?? ''}`,
+      artefacts: [...(effects.artefacts ?? []), ...(findings ? [findings] : [])],
       deliveries: [
         ...(effects.deliveries ?? []),
+        ...(findings ? [{ kind: 'attachment' as const, name: findings.name }] : []),
         {
           kind: 'comment',
           marker:
@@ -58,13 +63,14 @@ async function handOver(context: Context, pushes: boolean): Promise<HandedOver> 
   if (!pushes)
     return asPatch(context, repository, work, 'this flow pushes nothing before a person approves it');
   try {
-    const danger = await dangerIn(context, repository, work);
+    const tips = await fetchTips(context, repository, work);
+    const danger = await dangerIn(context, repository, work, tips);
     if (danger)
       return {
         ...(await asPatch(context, repository, work, danger)),
         changes: { work: { ...work, withheld: true } },
       };
-    return await push(context, repository, work);
+    return await push(context, repository, work, tips.work);
   } catch (error) {
     context.signal.throwIfAborted();
     throwIfDiskFault(error);
@@ -72,12 +78,17 @@ async function handOver(context: Context, pushes: boolean): Promise<HandedOver> 
   }
 }
 
-async function dangerIn(context: Context, repository: Repository, work: Work): Promise<string | null> {
-  const pushed = [
-    work.baseTip,
-    work.laneTip ?? work.baseTip,
-    ...(await repository.fetched([work.branch])).values(),
-  ];
+async function dangerIn(
+  context: Context,
+  repository: Repository,
+  work: Work,
+  tips: Omit<Tips, 'pullRequest'>,
+): Promise<string | null> {
+  const dropped = await droppedFromBase(context, repository, { ...work, tip: work.head, base: tips.base });
+  if (dropped.length > 0) return 'it holds commits that a force-push took off the base';
+  if (tips.work !== null && (await isRewritten(repository, work, tips.work)))
+    return `${work.branch} was force-pushed meanwhile`;
+  const pushed = [work.baseTip, work.laneTip ?? work.baseTip, tips.work ?? work.baseTip];
   const unpushed = await repository.commits(work.head, pushed);
   if (unpushed.length === 0) return null;
   if ((await secretsIn(context, repository, unpushed)).length > 0) return 'it holds a secret';
@@ -87,8 +98,12 @@ async function dangerIn(context: Context, repository: Repository, work: Work): P
     : null;
 }
 
-async function push(context: Context, repository: Repository, work: Work): Promise<HandedOver> {
-  const theirs = (await fetchTips(context, repository, work)).work;
+async function push(
+  context: Context,
+  repository: Repository,
+  work: Work,
+  theirs: string | null,
+): Promise<HandedOver> {
   const joined =
     theirs === null
       ? { commit: work.head }
@@ -104,21 +119,25 @@ async function push(context: Context, repository: Repository, work: Work): Promi
     if ((await repository.push(joined.commit, work.branch, theirs)) === 'overtaken')
       throw new Error(`${work.branch} moved meanwhile`);
   }
-  return { handover: { kind: 'pushed', branch: work.branch } };
+  return {
+    handover: { kind: 'pushed', branch: work.branch },
+    changes: { work: { ...work, pushed: joined.commit } },
+  };
 }
 
 async function asPatch(
-  { run }: Context,
+  context: Context,
   repository: Repository,
   work: Work,
   why: string,
 ): Promise<HandedOver> {
-  const scope = await scopeOfWork(repository, run, work);
+  const scope = await scopeOfWork(context, repository, work);
   if (!scope?.changes.length) return { handover: { kind: 'none' } };
-  const name = `${run.key}-${scope.fingerprint.slice(0, 8)}.patch`;
+  const text = scope.changes.map(({ patch }) => patch).join('');
+  const name = `${context.run.key}-${digest(text).slice(0, 8)}.patch`;
   return {
     handover: { kind: 'patch', name, why, branch: work.branch },
-    artefacts: [{ name, text: scope.changes.map(({ patch }) => patch).join('') }],
+    artefacts: [{ name, text }],
     deliveries: [{ kind: 'attachment', name }],
   };
 }

@@ -3,6 +3,7 @@ import type { ChangeRequest, Check, PullRequest } from '../core/forge.ts';
 import type { Repository } from '../core/repository.ts';
 import type { Delivery, Run } from '../core/run.ts';
 import { Blocked, type StepResult } from '../core/step.ts';
+import { BASE_WAS_REWRITTEN, gateStatus } from '../reports/gate-status.ts';
 import { fetchTips, inLaneTurn } from '../work/branches.ts';
 import {
   forgeIn,
@@ -14,8 +15,9 @@ import {
   type Step,
   type WatchContext,
 } from '../work/context.ts';
-import { conflictRejection, failedCheckRejection, reworkRejection } from '../work/pull-request-events.ts';
-import { closureStop, fellowsOf, gateFor, unclearedCommits } from '../work/pull-requests.ts';
+import { baseConflictRejection, failedCheckRejection, reworkRejection } from '../work/pull-request-events.ts';
+import { closureStop, fellowsOf, unclearedCommits } from '../work/pull-requests.ts';
+import { laneFault } from '../work/rewritten-base.ts';
 
 /** Git has no conditional request, so the base is asked about less often than the forge. */
 const POLLS_BETWEEN_PEEKS = 6;
@@ -57,7 +59,16 @@ export const follow: Step = {
     const closed = closureStop({ ...run, closureReported: null }, pullRequest);
     if (closed) return closed;
 
+    const fault = await laneFault(context, repository, work.laneBranch, tips);
+    if (fault !== null && tips.lane !== null) {
+      await forgeIn(context, repository).ensureGate(tips.lane, BASE_WAS_REWRITTEN);
+      return { kind: 'blocked', reason: fault };
+    }
+
+    const forkedAt = tips.lane && (await repository.mergeBase(tips.lane, tips.base));
+    const landing = run.landing && forkedAt ? { ...run.landing, forkedAt } : run.landing;
     const changes = {
+      landing,
       pullRequest:
         pullRequest.head === known.head
           ? known
@@ -69,7 +80,11 @@ export const follow: Step = {
     const fellows = await inLaneTurn(context, repository, work.laneBranch, async () => {
       const landed = await fellowsOf(context);
       if (tips.lane === null) return landed;
-      const gate = gateFor(await unclearedCommits(repository, landed, tips.lane, tips.base));
+      const gate = gateStatus(
+        tips.lane,
+        await unclearedCommits(repository, landed, tips.lane, tips.base),
+        landed,
+      );
       await forgeIn(context, repository).ensureGate(tips.lane, gate);
       return landed;
     });
@@ -80,9 +95,10 @@ export const follow: Step = {
     const event = { context, repository, fellows, head: pullRequest.head };
     const rejection =
       (await reworkRejection(event, standing.requests)) ??
-      (await conflictRejection(event, tips.base)) ??
+      (await baseConflictRejection(event, tips.base)) ??
       (await failedCheckRejection(event, standing.checks));
-    return rejection ?? waiting(...checksNews(context, standing));
+    if (!rejection) return waiting(...checksNews(context, standing));
+    return { ...rejection, changes: { landing, ...rejection.changes } };
   },
 
   async watch(context) {

@@ -16,7 +16,7 @@ import { findingsInBrief } from '../reports/review.ts';
 import { approvedPlan } from '../work/approval.ts';
 import { branchNames, fetchTips } from '../work/branches.ts';
 import { repositoryIn, type Context, type Step } from '../work/context.ts';
-import { requireCommits, worktreeOf, type Subject } from '../work/subject.ts';
+import { requireCommits, ticketKeys, worktreeOf, type Subject } from '../work/subject.ts';
 
 /** One grading of whatever is there. It writes no code, moves no ticket, and clears nothing for landing. */
 export const grade: Step = {
@@ -113,11 +113,12 @@ async function newestWork(
 
   const lane = tips.lane === null ? null : await repository.mergeBase(head, tips.lane);
   const scope = await scopeOf(repository, {
-    keys: run.keys,
+    ...ticketKeys(context),
     head,
     base: tips.base,
     lane,
-    adopted: run.landing?.cleared ?? [],
+    adopted: [],
+    cleared: run.landing?.cleared ?? [],
   });
   return { head, base: tips.base, scope: requireCommits(run.key, scope) };
 }

@@ -3,13 +3,13 @@ import { finalJson } from '../core/answer.ts';
 import type { Plan } from '../core/plan.ts';
 import type { Repository } from '../core/repository.ts';
 import { WriterAnswer } from '../core/role-answers.ts';
-import type { Work } from '../core/run.ts';
+import { unjudged, type Work } from '../core/run.ts';
 import type { StepResult } from '../core/step.ts';
 import { code } from '../reports/markdown.ts';
 import { CAPS } from '../work/agent-call.ts';
 import { approvedPlan } from '../work/approval.ts';
 import { movedTo } from '../work/branches.ts';
-import { laneIn, repositoryIn, workIn, type Context, type Step } from '../work/context.ts';
+import { repositoryIn, workIn, type Context, type Step } from '../work/context.ts';
 import { withAssumptions } from '../work/requests.ts';
 import { scopeOfWork, worktreeOf } from '../work/subject.ts';
 import { widerScope } from '../work/wider-scope.ts';
@@ -26,7 +26,7 @@ export const implement: Step = {
     const bench = { repository, worktree: worktreeOf(repository, run) };
     const merge = work.merging === null ? null : await repository.merge(work.head, work.merging);
     const conflicts = merge?.conflicts ?? [];
-    if (!run.needsWriter && conflicts.length === 0 && (await scopeOfWork(repository, run, work)))
+    if (!run.needsWriter && conflicts.length === 0 && (await scopeOfWork(context, repository, work)))
       return { kind: 'passed' };
 
     const start =
@@ -44,9 +44,7 @@ export const implement: Step = {
     await repository.setTip(work.branch, head);
     await bench.worktree.checkout(head);
     const moved =
-      conflicts.length === 0
-        ? { ...work, head }
-        : await afterMerge(context, repository, { ...work, head }, conflicts);
+      conflicts.length === 0 ? { ...work, head } : await afterMerge(repository, { ...work, head }, conflicts);
     const outcome = await outcomeOf(context, { plan, result: written.result, tree, work: moved });
     const said = {
       name: 'writer-answer.json',
@@ -54,7 +52,7 @@ export const implement: Step = {
     };
     return {
       ...outcome,
-      changes: { work: moved, ...outcome.changes },
+      changes: { work: moved, ...(head !== work.head && unjudged(run)), ...outcome.changes },
       artefacts: [said, ...(outcome.artefacts ?? [])],
     };
   },
@@ -66,16 +64,10 @@ async function withMarkers(repository: Repository, tree: string, paths: string[]
   return files.filter(({ text }) => /^(<{7}|>{7}) [0-9a-f]{40}/m.test(text)).map(({ name }) => name);
 }
 
-async function afterMerge(
-  context: Context,
-  repository: Repository,
-  work: Work,
-  conflicts: string[],
-): Promise<Work> {
+async function afterMerge(repository: Repository, work: Work, conflicts: string[]): Promise<Work> {
   const lane = (await repository.fetched([work.laneBranch])).get(work.laneBranch) ?? work.laneTip;
-  const base = (await repository.fetched([laneIn(context).base])).get(laneIn(context).base) ?? work.baseTip;
   const resolved = [...new Set([...work.resolved, ...conflicts])];
-  return movedTo(repository, { ...work, merging: null, resolved }, work.head, { base, lane });
+  return movedTo(repository, { ...work, merging: null, resolved }, work.head, { base: work.baseTip, lane });
 }
 
 async function outcomeOf(

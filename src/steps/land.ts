@@ -2,13 +2,26 @@ import type { Repository } from '../core/repository.ts';
 import type { Run, Work } from '../core/run.ts';
 import { Blocked, type StepResult } from '../core/step.ts';
 import type { DiffScope } from '../critic/diff-scope.ts';
-import { code, paragraphs } from '../reports/markdown.ts';
-import { branchNames, currentTips, inLaneTurn, mergeInto, movedTo } from '../work/branches.ts';
-import { forgeIn, mayPush, repositoryIn, sayOnce, workIn, type Context, type Step } from '../work/context.ts';
+import { gateLines, gateResultsOf } from '../reports/gates.ts';
+import { code, paragraphs, section } from '../reports/markdown.ts';
+import { branchNames, currentTips, inLaneTurn, mergeInto, movedTo, type Tips } from '../work/branches.ts';
+import { conflictRejection } from '../work/conflicts.ts';
+import {
+  forgeIn,
+  laneIn,
+  mayPush,
+  repositoryIn,
+  sayOnce,
+  workIn,
+  type Context,
+  type Step,
+} from '../work/context.ts';
 import { failureIn, findingFor, runCommands, withEvidence } from '../work/lane-commands.ts';
+import { upgradedVerdicts } from '../work/old-passes.ts';
 import { closureStop } from '../work/pull-requests.ts';
+import { requireSoundLane } from '../work/rewritten-base.ts';
 import { requireCommits, scopeOfWork, worktreeOf } from '../work/subject.ts';
-import { isUprooted, transplant } from '../work/transplant.ts';
+import { transplant } from '../work/transplant.ts';
 
 const TRIES = 5;
 
@@ -23,7 +36,7 @@ export function land(gates: string[]): Step {
           const result = await tryToLand(context, repository, gates);
           if (result) return result;
         }
-        throw new Error(`The lane branch moved during each of ${TRIES} tries to land on it.`);
+        throw new Error(`The lane branch or the base moved during each of ${TRIES} tries to land.`);
       });
     },
   };
@@ -32,8 +45,9 @@ export function land(gates: string[]): Step {
 function keepLocal({ run, ticket }: Context, { clonePath }: Repository): StepResult {
   const { branch, head } = workIn(run);
   const body = paragraphs(
-    `**The work has passed and is committed. Nothing was pushed.** To take it, run this in your checkout:`,
+    `**The work is committed. Nothing was pushed.** To take it, run this in your checkout:`,
     code(`git fetch '${clonePath}' ${branch}:${branch}`),
+    section('**Gates**', gateLines(gateResultsOf(run))),
   );
   return {
     kind: 'waiting',
@@ -42,7 +56,7 @@ function keepLocal({ run, ticket }: Context, { clonePath }: Repository): StepRes
   };
 }
 
-/** Null when the lane branch moved under us. */
+/** Null when what it lands on changed meanwhile. */
 async function tryToLand(
   context: Context,
   repository: Repository,
@@ -52,44 +66,42 @@ async function tryToLand(
   const tips = await currentTips(context, repository, judged);
   const closed = closureStop(context.run, tips.pullRequest);
   if (closed) return closed;
+  await requireSoundLane(context, repository, judged.laneBranch, tips);
 
-  const uprooted = (await isUprooted(repository, judged, tips))
-    ? await transplant(context, repository, judged, tips)
-    : { work: judged };
-  const run = { ...context.run, ...uprooted };
+  const moved = await transplant(context, repository, judged, tips);
+  const run = { ...context.run, ...moved };
   const finish = async (work: Work, result: StepResult): Promise<StepResult> => {
     await repository.setTip(work.branch, work.head);
-    return { ...result, changes: { ...uprooted, work, ...result.changes } };
+    return { ...result, changes: { ...moved, work, ...result.changes } };
   };
+  if (moved.needsWriter) {
+    const reason = 'The work no longer applies to what it lands on, so it is written again.';
+    return finish(run.work, { kind: 'rejected', cause: 'conflict', reason, findings: run.findings });
+  }
   const landedAlready = tips.lane !== null && (await repository.contains(tips.lane, run.work.head));
-  const merged =
-    tips.lane === null || landedAlready
-      ? { commit: run.work.head }
-      : await mergeInto(repository, run.work.head, { commit: tips.lane, name: judged.laneBranch }, run.key);
+  const other = { commit: tips.lane ?? run.work.head, name: judged.laneBranch };
+  const merged = landedAlready
+    ? { commit: run.work.head }
+    : await mergeInto(repository, run.work.head, other, run.key);
   if ('conflicts' in merged) {
-    const reason = `The work conflicts with ${judged.laneBranch} in ${merged.conflicts.map(code).join(', ')}.`;
-    const findings = merged.conflicts.map((file) => ({
-      source: 'merge',
-      severity: 'blocking' as const,
-      file,
-      text: `This file conflicts with ${judged.laneBranch}.`,
-    }));
+    const conflict = { head: run.work.head, other, files: merged.conflicts };
     return finish(
       { ...run.work, merging: tips.lane },
-      { kind: 'rejected', cause: 'conflict', reason, findings },
+      await conflictRejection(context, repository, conflict),
     );
   }
 
   const work = landedAlready ? run.work : await movedTo(repository, run.work, merged.commit, tips);
-  const scope = requireCommits(run.key, await scopeOfWork(repository, run, work));
+  const scope = requireCommits(run.key, await scopeOfWork({ ...context, run }, repository, work));
   const [stray] = scope.strays;
   if (stray) {
     throw new Blocked(
       `${work.branch} holds another ticket's commit, which no review here covers: ${stray.id.slice(0, 8)} ${code(stray.subject)}. Land that ticket first.`,
     );
   }
-  if (gates.some((gate) => run.passes[gate] !== scope.fingerprint)) {
-    const reason = `Merging ${work.laneBranch} changed this ticket's own diff, so it is reviewed again.`;
+  const { passes, gateResults } = await upgradedVerdicts(run, repository, scope);
+  if (gates.some((gate) => passes[gate] !== scope.fingerprint)) {
+    const reason = 'What would land is not the work that the gates judged, so it is judged again.';
     return finish(work, { kind: 'rejected', cause: 'changed', reason, findings: [] });
   }
 
@@ -110,33 +122,38 @@ async function tryToLand(
   }
 
   if (!landedAlready) {
-    // Commits pushed to a branch whose pull request was merged while the tests ran would be stranded.
-    const open = tips.pullRequest?.state === 'open' ? tips.pullRequest : null;
-    if (open && (await forgeIn(context, repository).pullRequest(open.number)).state !== 'open') return null;
+    if (await isOutOfDate(context, repository, work, tips)) return null;
     await context.confirm();
     if ((await repository.push(work.head, work.laneBranch, tips.lane)) === 'overtaken') return null;
   }
+  const landing = { ...landingOf(run, work, scope), gates, results: gateResults, at: context.clock.now() };
   return finish(
     { ...work, laneTip: work.head },
-    {
-      kind: 'passed',
-      trail: `Landed on ${work.laneBranch}.`,
-      changes: { ...changes, landing: { ...landingOf(run, work, scope), gates, at: context.clock.now() } },
-    },
+    { kind: 'passed', trail: `Landed on ${work.laneBranch}.`, changes: { ...changes, landing } },
   );
+}
+
+/** The commands take long. Meanwhile a merge of the pull request would strand our commits, and the base may be force-pushed. */
+async function isOutOfDate(
+  context: Context,
+  repository: Repository,
+  work: Work,
+  tips: Tips,
+): Promise<boolean> {
+  const open = tips.pullRequest?.state === 'open' ? tips.pullRequest : null;
+  if (open && (await forgeIn(context, repository).pullRequest(open.number)).state !== 'open') return true;
+  const { base } = laneIn(context);
+  if ((await repository.peek([base], 0)).get(base) === tips.base) return false;
+  const current = (await repository.fetch([base])).get(base);
+  return current === undefined || !(await repository.contains(current, work.forkedAt ?? tips.base));
 }
 
 function landingOf(
   { landing }: Run,
-  work: Work,
+  { head, forkedAt }: Work,
   scope: DiffScope,
-): { commit: string; files: string[]; cleared: string[] } {
+): Pick<NonNullable<Run['landing']>, 'commit' | 'forkedAt' | 'files' | 'cleared'> {
   const files = new Set(scope.changes.flatMap(({ path, oldPath }) => [path, oldPath]));
-  // A person's commit of which the review saw only some files is not cleared by it.
-  const reviewed = scope.commits.filter(
-    (commit) =>
-      commit.byWriter || work.adopted.includes(commit.id) || commit.files.every((file) => files.has(file)),
-  );
-  const cleared = [...(landing?.cleared ?? []), ...[...reviewed, ...scope.unlanded].map(({ id }) => id)];
-  return { commit: work.head, files: [...files], cleared: [...new Set(cleared)] };
+  const cleared = new Set([...(landing?.cleared ?? []), ...scope.covered]);
+  return { commit: head, ...(forkedAt && { forkedAt }), files: [...files], cleared: [...cleared] };
 }

@@ -40,7 +40,7 @@ async function publishOn(context: Context, repository: Repository, laneBranch: s
   };
   const pullRequest = await forge.ensurePullRequest(draft);
   for (const id of run.pullRequest?.reworking ?? []) {
-    const reply = `${ticket.key} has been reworked as requested, in ${landing.commit.slice(0, 8)}, and has passed its gates again. Please take another look.`;
+    const reply = `${ticket.key} has been reworked as requested, in ${landing.commit.slice(0, 8)}, and has been through its gates again; the description has their results. Please take another look.`;
     await forge.ensureReply(pullRequest.number, { marker: `reworked-${run.id}-${id}`, body: reply });
   }
   return linked(context, pullRequest);

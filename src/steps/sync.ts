@@ -1,19 +1,23 @@
 import { ownerOf } from '../core/commit-owner.ts';
-import type { Repository } from '../core/repository.ts';
-import type { Run, Work } from '../core/run.ts';
+import type { Commit, Repository } from '../core/repository.ts';
+import type { Work } from '../core/run.ts';
 import { Blocked } from '../core/step.ts';
+import type { DiffScope } from '../critic/diff-scope.ts';
 import {
   branchNames,
   currentTips,
+  isRewritten,
   mergeInto,
   movedTo,
+  replayed,
   type BranchNames,
   type Tips,
 } from '../work/branches.ts';
-import { laneIn, repositoryIn, type Context, type Step } from '../work/context.ts';
+import { laneIn, repositoryIn, workIn, type Context, type Step } from '../work/context.ts';
 import { fellowsOf, unclearedCommits } from '../work/pull-requests.ts';
-import { scopeOfWork, worktreeOf } from '../work/subject.ts';
-import { isUprooted, transplant } from '../work/transplant.ts';
+import { requireSoundLane } from '../work/rewritten-base.ts';
+import { scopeOfWork, ticketKeys, worktreeOf } from '../work/subject.ts';
+import { transplant } from '../work/transplant.ts';
 import { saveUnsaved } from '../work/unsaved-work.ts';
 
 /** Cuts the ticket's branch, or brings it up to date with what people and other tickets have pushed. */
@@ -25,6 +29,7 @@ export const sync: Step = {
     const names = branchNames(context);
     const tips = await currentTips(context, repository, names);
     await saveUnsaved(context, { repository, worktree: worktreeOf(repository, run) });
+    await requireSoundLane(context, repository, names.laneBranch, tips);
 
     const start = tips.lane ?? tips.base;
     const fresh = {
@@ -38,11 +43,8 @@ export const sync: Step = {
       withheld: false,
     };
     const head = await joinedTip(context, repository, names, tips);
-    let moved: Partial<Run> & { work: Work } = {
-      work: { ...(run.work ?? fresh), head: head ?? start, withheld: false },
-    };
-    if (await isUprooted(repository, moved.work, tips))
-      moved = await transplant(context, repository, moved.work, tips);
+    const joined = { ...(run.work ?? fresh), head: head ?? start, pushed: tips.work, withheld: false };
+    const moved = await transplant(context, repository, joined, tips);
 
     const current = { ...context, run: { ...run, ...moved } };
     const work = await withOrigins(
@@ -78,6 +80,15 @@ async function joinedTip(
   }
   // People never had the withheld commits, only a patch of them, so what they pushed takes their place.
   if (relation === 'diverged' && run.work?.withheld) return theirs;
+  if (await isRewritten(repository, run.work, theirs)) {
+    const { pushed, baseTip, laneTip } = workIn(run);
+    const elsewhere = [theirs, baseTip, pushed ?? baseTip, laneTip ?? baseTip];
+    const unpushed = (await repository.commits(ours, elsewhere)).filter(
+      ({ parents }) => parents.length === 1,
+    );
+    // Only the writer's commits can be unpushed, and on a conflict the person wins.
+    return (await replayed(repository, unpushed, theirs)) ?? theirs;
+  }
   const merged = await mergeInto(repository, ours, { commit: theirs, name: branch }, run.key);
   if ('commit' in merged) return merged.commit;
   throw new Blocked(
@@ -88,7 +99,8 @@ async function joinedTip(
 /** A conflict with the lane branch is left for the landing to report. One with `merging` is left for the writer. */
 async function caughtUp(context: Context, repository: Repository, work: Work, tips: Tips): Promise<Work> {
   const { key } = context.run;
-  let { head, merging } = work;
+  let { head } = work;
+  let merging = await stillToMerge(repository, work, tips);
   if (tips.lane !== null) {
     const merged = await mergeInto(repository, head, { commit: tips.lane, name: work.laneBranch }, key);
     if ('commit' in merged) head = merged.commit;
@@ -100,16 +112,16 @@ async function caughtUp(context: Context, repository: Repository, work: Work, ti
   return movedTo(repository, { ...work, merging }, head, tips);
 }
 
+/** The lane branch is met as it is now, or its newest landing would only conflict next. A commit that was dropped is left out. */
+async function stillToMerge(repository: Repository, { merging }: Work, tips: Tips): Promise<string | null> {
+  if (merging === null || (await repository.contains(tips.base, merging))) return merging;
+  return tips.lane !== null && (await repository.contains(tips.lane, merging)) ? tips.lane : null;
+}
+
 /** Settles where the ticket's work begins, and which of people's commits on the pull request it answers for. */
 async function withOrigins(context: Context, repository: Repository, known: Work, tips: Tips): Promise<Work> {
   const work = { ...known, adopted: await adoptable(context, repository, tips) };
-  const scope = await scopeOfWork(repository, context.run, work);
-  const [first] =
-    scope?.commits.filter(
-      ({ id, subject }) =>
-        ownerOf(subject, context.run.keys) === 'this ticket' ||
-        scope.unlanded.some((commit) => commit.id === id),
-    ) ?? [];
+  const first = await firstCommit(context, await scopeOfWork(context, repository, work));
   if (!first) return { ...work, cutFrom: work.head };
   const holds =
     context.run.work !== null &&
@@ -118,14 +130,23 @@ async function withOrigins(context: Context, repository: Repository, known: Work
   return holds ? work : { ...work, cutFrom: first.parents[0] ?? work.cutFrom };
 }
 
+async function firstCommit(context: Context, scope: DiffScope | null): Promise<Commit | null> {
+  for (const commit of scope?.commits ?? []) {
+    const isUnlanded = scope?.unlanded.some(({ id }) => id === commit.id);
+    if (isUnlanded || (await ownerOf(commit, ticketKeys(context))) === 'this ticket') return commit;
+  }
+  return null;
+}
+
 /** Nobody else would review an untagged commit outside every ticket's files, so the last ticket to land does. */
 async function adoptable(context: Context, repository: Repository, tips: Tips): Promise<string[]> {
-  const { run } = context;
-  if (run.pullRequest === null || tips.lane === null) return [];
-  const fellows = await fellowsOf(context);
-  const tagged = (await repository.commits(tips.lane, [tips.base])).filter(
-    ({ subject, parents }) => parents.length === 1 && ownerOf(subject, run.keys) !== 'nobody',
-  );
-  if (ownerOf(tagged.at(-1)?.subject ?? '', run.keys) !== 'this ticket') return [];
-  return (await unclearedCommits(repository, fellows, tips.lane, tips.base)).map(({ id }) => id);
+  if (context.run.pullRequest === null || tips.lane === null) return [];
+  for (const commit of (await repository.commits(tips.lane, [tips.base])).toReversed()) {
+    const owner = commit.parents.length === 1 ? await ownerOf(commit, ticketKeys(context)) : 'nobody';
+    if (owner === 'another ticket') break;
+    if (owner === 'nobody') continue;
+    const uncleared = await unclearedCommits(repository, await fellowsOf(context), tips.lane, tips.base);
+    return uncleared.map(({ id }) => id);
+  }
+  return [];
 }

@@ -11,7 +11,7 @@ export const writeBack: Step = {
     const work = workIn(run);
     const repository = await repositoryIn(context);
     const base = await filesAt(repository, work.baseTip);
-    const scope = hasKnowledge(base) ? await scopeOfWork(repository, run, work) : null;
+    const scope = hasKnowledge(base) ? await scopeOfWork(context, repository, work) : null;
     if (!scope || scope.changes.length === 0) return { kind: 'passed' };
 
     const { writeBackEdits } = await import('../knowledge/run-write-back.ts');

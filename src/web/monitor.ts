@@ -3,7 +3,7 @@ import type { AgentResult, OnOutput } from '../core/agent.ts';
 import type { Clock } from '../core/clock.ts';
 import { messageOf, ServiceError } from '../core/errors.ts';
 import type { ReviewEntry } from '../core/run.ts';
-import type { Outcome, Steps } from '../core/step.ts';
+import { outcomeShown, type OutcomeShown, type Steps } from '../core/step.ts';
 import type { Tracker } from '../core/tracker.ts';
 import type { Services } from '../work/context.ts';
 
@@ -12,7 +12,7 @@ const KEPT_OUTPUT_CHARS = 32_000;
 
 interface Observations {
   poll: [{ result: 'ok' | 'failed'; durationMs: number }];
-  step: [{ stage: string; outcome: Outcome['kind']; durationMs: number }];
+  step: [{ stage: string; outcome: OutcomeShown; durationMs: number }];
   verdict: [ReviewEntry];
   call: [role: string, AgentResult];
   fault: [Pick<ServiceError, 'service' | 'kind'>];
@@ -78,7 +78,7 @@ export class Monitor extends EventEmitter<Observations> {
         const startedAt = this.#clock.now();
         const result = await steps.run(name, turn);
         const durationMs = this.#clock.now() - startedAt;
-        this.emit('step', { stage: errand ?? stage ?? name, outcome: result.kind, durationMs });
+        this.emit('step', { stage: errand ?? stage ?? name, outcome: outcomeShown(result), durationMs });
         for (const review of result.changes?.reviews?.slice(reviews.length) ?? [])
           this.emit('verdict', review);
         return result;

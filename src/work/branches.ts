@@ -1,6 +1,6 @@
 import { subjectFor } from '../core/commit-owner.ts';
 import type { PullRequest } from '../core/forge.ts';
-import type { Repository } from '../core/repository.ts';
+import type { Commit, Repository } from '../core/repository.ts';
 import type { Work } from '../core/run.ts';
 import { Blocked } from '../core/step.ts';
 import { forgeIn, laneIn, mayPush, workIn, type Context } from './context.ts';
@@ -85,6 +85,26 @@ export function inLaneTurn<T>(
   return context.store.inTurn(`${repository.url} ${laneBranch}`, context.signal, work);
 }
 
+/** Whether a person has force-pushed the ticket's branch, so that merging our copy in would bring back what they took out. */
+export async function isRewritten(
+  repository: Repository,
+  work: Work | null,
+  remote: string,
+): Promise<boolean> {
+  return typeof work?.pushed === 'string' && !(await repository.contains(remote, work.pushed));
+}
+
+/** Makes the commits again, in order. Null on a conflict. */
+export async function replayed(
+  repository: Repository,
+  commits: Commit[],
+  onto: string,
+): Promise<string | null> {
+  let head: string | null = onto;
+  for (const commit of commits) head = head === null ? null : await repository.replay(commit, head);
+  return head;
+}
+
 export type Merged = { commit: string } | { conflicts: string[] };
 
 export async function mergeInto(
@@ -111,7 +131,8 @@ export async function movedTo(
   tips: Pick<Tips, 'base' | 'lane'>,
 ): Promise<Work> {
   const laneTip = tips.lane === null ? null : await repository.mergeBase(head, tips.lane);
-  return { ...work, head, baseTip: tips.base, laneTip };
+  const forkedAt = (await repository.mergeBase(head, tips.base)) ?? tips.base;
+  return { ...work, head, baseTip: tips.base, forkedAt, laneTip };
 }
 
 /**

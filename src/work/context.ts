@@ -28,7 +28,7 @@ export interface Services {
   config: Config;
   playbookOf: (lane: string) => Playbook;
   protectionOf: (lane: Lane) => Promise<Protection>;
-  tracker: Pick<Tracker, 'read' | 'readAttachment' | 'statusName'>;
+  tracker: Pick<Tracker, 'read' | 'readAttachment' | 'hasProject' | 'statusName'>;
   forge: Forge;
   repositories: Repositories;
   shell: Shell;

@@ -2,7 +2,7 @@ import type { StepResult } from '../core/step.ts';
 import type { Context } from './context.ts';
 
 /** Sends a ticket back to the router, without the plan that its last flow made. */
-export function misrouted({ run }: Context, reason: string): StepResult {
+export function misrouted({ run }: Context, reason: string): Extract<StepResult, { kind: 'rejected' }> {
   return {
     kind: 'rejected',
     cause: 'misrouted',

@@ -4,6 +4,7 @@ import type { Repository } from '../core/repository.ts';
 import type { Run } from '../core/run.ts';
 import type { StepResult } from '../core/step.ts';
 import { code, excerpt } from '../reports/markdown.ts';
+import { conflictRejection } from './conflicts.ts';
 import { forgeIn, laneIn, workIn, type Context } from './context.ts';
 
 /** Something that happened on a pull request, which several tickets may share. */
@@ -84,22 +85,13 @@ export async function reworkRejection(
   };
 }
 
-export async function conflictRejection(event: SharedEvent, base: string): Promise<StepResult | null> {
+export async function baseConflictRejection(event: SharedEvent, base: string): Promise<StepResult | null> {
   const { context, repository, head } = event;
   const { conflicts } = await repository.merge(head, base);
   if (conflicts.length === 0 || !isOurs(event, (file) => conflicts.includes(file))) return null;
-  const name = laneIn(context).base;
+  const other = { commit: base, name: laneIn(context).base };
   return {
-    kind: 'rejected',
-    cause: 'conflict',
-    reason: `The pull request conflicts with ${name} in ${conflicts.map(code).join(', ')}.`,
-    findings: conflicts.map((file) => ({
-      source: 'merge',
-      severity: 'blocking',
-      file,
-      text: `This file conflicts with ${name}.`,
-      output: '',
-    })),
+    ...(await conflictRejection(context, repository, { head, other, files: conflicts })),
     changes: { work: { ...workIn(context.run), merging: base } },
   };
 }

@@ -1,17 +1,24 @@
-import type { Gate, PullRequest } from '../core/forge.ts';
+import type { PullRequest } from '../core/forge.ts';
 import type { Commit, Repository } from '../core/repository.ts';
 import type { Run } from '../core/run.ts';
 import type { StepResult } from '../core/step.ts';
+import { isCleanMerge } from '../critic/merge-edits.ts';
 import { laneIn, workIn, type WatchContext } from './context.ts';
+
+/** The other unfinished runs whose work goes to that branch of this run's repository. */
+export async function othersOn(context: WatchContext, laneBranch: string): Promise<Run[]> {
+  const { run, store, config } = context;
+  return (await store.runsOn(laneBranch)).filter(
+    ({ id, lane }) => id !== run.id && config.lanes[lane ?? '']?.repo === laneIn(context).repo,
+  );
+}
 
 /** The runs that have landed on this run's lane branch for the same pull request, itself included, in order of landing. */
 export async function fellowsOf(context: WatchContext): Promise<Run[]> {
-  const { run, store, config } = context;
-  const others = (await store.runsOn(workIn(run).laneBranch)).filter(
-    ({ id, lane, pullRequest }) =>
-      id !== run.id &&
-      config.lanes[lane ?? '']?.repo === laneIn(context).repo &&
-      (pullRequest === null || run.pullRequest === null || pullRequest.number === run.pullRequest.number),
+  const { run } = context;
+  const others = (await othersOn(context, workIn(run).laneBranch)).filter(
+    ({ pullRequest }) =>
+      pullRequest === null || run.pullRequest === null || pullRequest.number === run.pullRequest.number,
   );
   return [...others, run]
     .filter(({ landing }) => landing !== null)
@@ -28,23 +35,9 @@ export async function unclearedCommits(
   const cleared = new Set(fellows.flatMap(({ landing }) => landing?.cleared ?? []));
   const uncleared: Commit[] = [];
   for (const commit of await repository.commits(head, [base])) {
-    if (cleared.has(commit.id)) continue;
-    const [ours, theirs, ...more] = commit.parents;
-    const merge = ours && theirs && more.length === 0 ? await repository.merge(ours, theirs) : null;
-    if (!merge || merge.conflicts.length > 0 || merge.tree !== (await repository.treeOf(commit.id)))
-      uncleared.push(commit);
+    if (!cleared.has(commit.id) && !(await isCleanMerge(repository, commit))) uncleared.push(commit);
   }
   return uncleared;
-}
-
-export function gateFor(uncleared: Commit[]): Gate {
-  const [first] = uncleared;
-  return first
-    ? {
-        state: 'pending',
-        description: `Commit ${first.id.slice(0, 8)} is not reviewed. Comment @critic on the ticket.`,
-      }
-    : { state: 'success', description: 'Every change passed its review, or was overridden by a person.' };
 }
 
 /** Leaving a stop always takes a person, so a closure that has been reported once no longer holds the run back. */

@@ -5,13 +5,15 @@ import { unlockedBy } from '../guards/protected-paths.ts';
 import { code } from '../reports/markdown.ts';
 import { laneIn, type Context } from './context.ts';
 
+type Halt = Extract<StepResult, { kind: 'blocked' }>;
+
 /** An early stop that `@agent approve` lifts. */
 export function halt(
   { sequence }: Run,
   kind: 'paths' | 'assumptions',
   items: string[],
   reason: string,
-): StepResult {
+): Halt {
   return {
     kind: 'blocked',
     reason,
@@ -20,7 +22,7 @@ export function halt(
 }
 
 /** Null when none of the paths is guarded and still without permission. */
-export async function haltForGuarded(context: Context, paths: string[]): Promise<StepResult | null> {
+export async function haltForGuarded(context: Context, paths: string[]): Promise<Halt | null> {
   const { run } = context;
   const guarded = unlockedBy(paths, await context.protectionOf(laneIn(context))).filter(
     (path) => !run.factory.permitted.includes(path),

@@ -1,3 +1,4 @@
+import type { TicketKeys } from '../core/commit-owner.ts';
 import type { Criterion, Plan } from '../core/plan.ts';
 import type { Repository, Worktree } from '../core/repository.ts';
 import type { Run, Work } from '../core/run.ts';
@@ -36,14 +37,21 @@ export function worktreeOf(repository: Repository, run: Run, purpose = ''): Work
   );
 }
 
-export function scopeOfWork(repository: Repository, run: Run, work: Work): Promise<DiffScope | null> {
-  const adopted = [...work.adopted, ...(run.landing?.cleared ?? [])];
+/** Without a tracker, only keys of the ticket's own project are taken for keys. */
+type Asker = Pick<Context, 'run'> & Partial<Pick<Context, 'tracker'>>;
+
+export function ticketKeys({ run, tracker }: Asker): TicketKeys {
+  return { keys: run.keys, ...(tracker && { hasProject: (project) => tracker.hasProject(project) }) };
+}
+
+export function scopeOfWork(asker: Asker, repository: Repository, work: Work): Promise<DiffScope | null> {
   return scopeOf(repository, {
-    keys: run.keys,
+    ...ticketKeys(asker),
     head: work.head,
     base: work.baseTip,
     lane: work.laneTip,
-    adopted,
+    adopted: work.adopted,
+    cleared: asker.run.landing?.cleared ?? [],
   });
 }
 
@@ -70,7 +78,7 @@ export async function subjectIn(context: Context): Promise<Subject> {
     tree: await repository.treeOf(work.head),
     base: work.baseTip,
     cutFrom: work.cutFrom,
-    scope: requireCommits(run.key, await scopeOfWork(repository, run, work)),
+    scope: requireCommits(run.key, await scopeOfWork(context, repository, work)),
     plan,
     planText: text,
     criteria: plan.criteria,

@@ -1,66 +1,153 @@
 import { ownerOf } from '../core/commit-owner.ts';
-import type { Repository } from '../core/repository.ts';
+import type { Commit, Repository } from '../core/repository.ts';
 import type { Run, Work } from '../core/run.ts';
 import { Blocked } from '../core/step.ts';
-import type { Tips } from './branches.ts';
-import { forgeIn, type Context } from './context.ts';
+import { code, excerpt } from '../reports/markdown.ts';
+import { movedTo, replayed, type Tips } from './branches.ts';
+import { forgeIn, laneIn, type Context } from './context.ts';
+import { upgradedVerdicts, type Verdicts } from './old-passes.ts';
+import { droppedFromBase } from './rewritten-base.ts';
+import { scopeOfWork, ticketKeys } from './subject.ts';
 
-/** Whether the work sits on commits of a lane branch that has since been squashed into the base, or deleted. */
-export async function isUprooted(
-  repository: Repository,
-  { head, laneTip }: Work,
-  tips: Tips,
-): Promise<boolean> {
-  if (laneTip === null || !(await repository.contains(head, laneTip))) return false;
-  if (tips.lane !== null && (await repository.contains(tips.lane, laneTip))) return false;
-  return !(await repository.contains(tips.base, laneTip));
+const PATCH_CHARACTERS = 12_000;
+
+type Transplanted = Partial<Run> & { work: Work };
+
+/** What the work sits on that is no longer there to be merged into. */
+interface Loss {
+  /** The lane branch has been squashed into the base, rewritten or deleted. */
+  lane: boolean;
+  /** Commits that a force-push has taken off the base. */
+  dropped: Commit[];
 }
 
-/** Makes the ticket's commits again on today's lane branch or base, leaving the old lane's commits behind. */
+/** Null while the work can land as it is. */
+async function lossBeneath(
+  context: Context,
+  repository: Repository,
+  { head, laneTip, laneBranch }: Work,
+  tips: Pick<Tips, 'base' | 'lane'>,
+): Promise<Loss | null> {
+  const lane =
+    laneTip !== null &&
+    (await repository.contains(head, laneTip)) &&
+    !(tips.lane !== null && (await repository.contains(tips.lane, laneTip))) &&
+    !(await repository.contains(tips.base, laneTip));
+  const dropped = await droppedFromBase(context, repository, { tip: head, base: tips.base, laneBranch });
+  return lane || dropped.length > 0 ? { lane, dropped } : null;
+}
+
+/** Makes the ticket's commits again on today's lane branch or base, if they sit on something that has gone. */
 export async function transplant(
   context: Context,
   repository: Repository,
   work: Work,
   tips: Tips,
-): Promise<Pick<Run, 'landing' | 'pullRequest'> & { work: Work }> {
-  const { run } = context;
+): Promise<Transplanted> {
+  const loss = await lossBeneath(context, repository, work, tips);
+  if (loss === null) return { work };
   const start = tips.lane ?? tips.base;
-  const wasMerged =
-    run.pullRequest !== null &&
-    (await forgeIn(context, repository).pullRequest(run.pullRequest.number)).state === 'merged';
-  const unlanded = new Set(
-    (await repository.commits(work.head, [tips.base, work.laneTip ?? tips.base])).map(({ id }) => id),
-  );
-  const commits = (await repository.commits(work.head, [tips.base])).filter(({ id, parents, subject }) => {
-    const landedInVain =
-      !wasMerged && (ownerOf(subject, run.keys) === 'this ticket' || run.landing?.cleared.includes(id));
-    return parents.length === 1 && (unlanded.has(id) || landedInVain);
-  });
-
-  let head = start;
-  for (const commit of commits) {
-    const replayed = await repository.replay(commit, head);
-    if (replayed === null) {
-      throw new Blocked(
-        `${work.laneBranch} was merged or deleted while this ticket was being built, and commit ${commit.id.slice(0, 8)} conflicts with what took its place. Merge the base into ${work.branch} by hand.`,
-      );
-    }
-    head = replayed;
-  }
+  const commits = await commitsToKeep(context, repository, work, tips, loss);
+  const head = await replayed(repository, commits, start);
   // A pushed branch is never rewritten, so the new commits go on under another name.
-  const branch = tips.work === null ? work.branch : `lanekeeper/${run.key}-${start.slice(0, 7)}`;
+  const branch = tips.work === null ? work.branch : `lanekeeper/${context.run.key}-${start.slice(0, 7)}`;
+  const begun = { ...work, branch, cutFrom: start, pushed: null, merging: null, adopted: [] };
+  const moved = {
+    work: await movedTo(repository, begun, head ?? start, tips),
+    ...(loss.lane && { landing: null, pullRequest: null }),
+  };
+  if (head !== null) return { ...moved, ...(await carriedVerdicts(context, repository, work, moved)) };
+
+  const { base } = laneIn(context);
+  const why =
+    loss.dropped.length > 0 ? `${base} was force-pushed` : `${work.laneBranch} was merged or deleted`;
+  const theirs = commits.find(({ byWriter }) => !byWriter);
+  if (theirs) {
+    throw new Blocked(
+      `${why}, and this ticket's work conflicts with what is there now. It holds a person's commit, ${theirs.id.slice(0, 8)} ${code(theirs.subject)}, so it is not written again. Put the work on top of ${tips.lane === null ? base : work.laneBranch} by hand, and force-push that to ${work.branch}.`,
+    );
+  }
+  const earlier = (await scopeOfWork(context, repository, work))?.changes ?? [];
+  const finding = {
+    source: 'merge',
+    severity: 'blocking',
+    text: `${why}, and the change that was written before no longer applies.`,
+    remedy: 'Write it again on the code as it is now. Its diff follows.',
+    output: excerpt(context.redact(earlier.map(({ patch }) => patch).join('')), PATCH_CHARACTERS),
+  } as const;
+  return { ...moved, needsWriter: true, findings: [...context.run.findings, finding], lastRejection: null };
+}
+
+/** The unlanded ones, and those that landed on a lane branch which went without reaching the base. */
+async function commitsToKeep(
+  context: Context,
+  repository: Repository,
+  work: Work,
+  tips: Tips,
+  loss: Loss,
+): Promise<Commit[]> {
+  const { run } = context;
+  const isOurs = async (commit: Commit): Promise<boolean> =>
+    (await ownerOf(commit, ticketKeys(context))) === 'this ticket';
+  const hasArrived = async (): Promise<boolean> => {
+    if (
+      run.pullRequest &&
+      (await forgeIn(context, repository).pullRequest(run.pullRequest.number)).state === 'merged'
+    )
+      return true;
+    // A person who rebased the lane branch has made them again already.
+    for (const commit of tips.lane === null
+      ? []
+      : await repository.commits(tips.lane, [tips.base, work.head]))
+      if (await isOurs(commit)) return true;
+    return false;
+  };
+  const landedInVain = loss.lane && !(await hasArrived());
+
+  const gone = [tips.base, ...(tips.lane === null ? [] : [tips.lane]), ...loss.dropped.map(({ id }) => id)];
+  const unlanded = await repository.commits(work.head, [...gone, work.laneTip ?? tips.base]);
+  const kept: Commit[] = [];
+  for (const commit of await repository.commits(work.head, gone)) {
+    const isKept =
+      unlanded.some(({ id }) => id === commit.id) ||
+      (landedInVain && (run.landing?.cleared.includes(commit.id) || (await isOurs(commit))));
+    if (isKept && commit.parents.length === 1) kept.push(commit);
+  }
+  return kept;
+}
+
+/**
+ * Verdicts follow the commits only when a clean merge of the old work would have given the very same tree, as it does
+ * after a sibling is squashed. Where a commit has gone from beneath the work, it is judged again.
+ */
+async function carriedVerdicts(
+  context: Context,
+  repository: Repository,
+  old: Work,
+  moved: Transplanted,
+): Promise<Partial<Verdicts & Pick<Run, 'judged'>>> {
+  const { head, cutFrom } = moved.work;
+  if ((await repository.mergeBase(old.head, cutFrom)) === null) return {};
+  const { tree, conflicts } = await repository.merge(old.head, cutFrom);
+  if (conflicts.length > 0 || tree !== (await repository.treeOf(head))) return {};
+
+  const { run } = context;
+  const before = await scopeOfWork(context, repository, old);
+  const after = await scopeOfWork({ ...context, run: { ...run, ...moved } }, repository, moved.work);
+  if (!before || !after?.commits.every(({ id }) => after.unlanded.some((commit) => commit.id === id)))
+    return {};
+  const carried = (fingerprint: string): string =>
+    fingerprint === before.fingerprint ? after.fingerprint : fingerprint;
+  const { passes, gateResults, overrides } = await upgradedVerdicts(run, repository, before);
   return {
-    work: {
-      ...work,
-      branch,
-      head,
-      baseTip: tips.base,
-      laneTip: tips.lane,
-      cutFrom: start,
-      merging: null,
-      adopted: [],
-    },
-    landing: null,
-    pullRequest: null,
+    judged: run.judged && { ...run.judged, scope: carried(run.judged.scope) },
+    passes: Object.fromEntries(
+      Object.entries(passes).map(([gate, fingerprint]) => [gate, carried(fingerprint)]),
+    ),
+    gateResults,
+    overrides: overrides.map((override) => ({
+      ...override,
+      scope: override.scope && carried(override.scope),
+    })),
   };
 }

@@ -27,7 +27,7 @@ export async function widerScope(context: Context, plan: Plan, needed: string[])
       ...(await proposePlan(context, { ...plan, files: [...plan.files, ...wanted] }, reason)),
     };
 
-  const outcome = (await haltForGuarded(context, locked)) ?? rejection;
+  const outcome: StepResult = (await haltForGuarded(context, locked)) ?? rejection;
   const widened = [...run.factory.widened, ...wanted.filter((path) => !locked.includes(path))];
   return { ...outcome, changes: { ...outcome.changes, factory: { ...run.factory, widened } } };
 }

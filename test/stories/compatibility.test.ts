@@ -163,6 +163,26 @@ describe.each(releases)('what %s wrote', (release) => {
     expect(plans()).toEqual(plansBefore);
   });
 
+  test('an escalated ticket is overridden, and those in review go round again, with no agent call', async () => {
+    const user = upgradedFrom(release);
+    user.restoreOrigin();
+    const story = async (key) => JSON.parse(await user.succeed('status', key, '--json'));
+    const calls = async () => rowsIn(user.database, 'calls').length;
+    const results = async (key) =>
+      Object.fromEntries((await story(key)).gates.map(({ name, result }) => [name, result]));
+    const before = await calls();
+    expect(await results('PAY-2')).toMatchObject({ critic: 'passed', coverage: 'not run', panel: 'not run' });
+    expect(await user.succeed('status', 'PAY-2')).not.toMatch(/(coverage|devCritic|panel) +passed/);
+
+    await user.succeed('comment', 'PAY-3', '@agent override The critic is wrong.');
+    for (const key of ['PAY-2', 'PAY-4']) await user.succeed('comment', key, '@agent retry');
+    await user.succeed('run', '--once');
+
+    expect(await calls()).toBe(before);
+    for (const key of ['PAY-2', 'PAY-3', 'PAY-4']) expect((await story(key)).stage, key).toBe('follow');
+    expect(await results('PAY-3')).toMatchObject({ critic: 'waived', proof: 'passed' });
+  });
+
   test('no command, flag, config key or route has gone', async () => {
     const { cwd } = upgradedFrom(release);
     const now = await surfaceOf(join(cwd, 'lanes.config.yaml'), { root: process.cwd() });

@@ -9,6 +9,7 @@ import { UsageError } from '../../core/errors.ts';
 import { laneOf } from '../../core/lane-choice.ts';
 import { describeCost } from '../../core/spend.ts';
 import { parseTicketFile } from '../../intake/ticket-file.ts';
+import { gateLines } from '../../reports/gates.ts';
 import { paragraphs } from '../../reports/markdown.ts';
 import { findingsInBrief } from '../../reports/review.ts';
 import { reviewCheckout, type CheckoutReview } from '../review-checkout.ts';
@@ -80,7 +81,7 @@ function laneFor(config: Config, asked: string | undefined, labels: string[]): s
 function describe({ verdict, reason, gates, findings, notes, report, spend }: CheckoutReview): string {
   return paragraphs(
     `${verdict.toUpperCase()}: ${reason}`,
-    gates.map(({ name, outcome }) => `${name}: ${outcome}`).join('\n'),
+    gateLines(gates).join('\n'),
     findingsInBrief([...findings.filter(({ source }) => source !== 'critic'), ...notes]),
     report?.trim(),
     `${describeCost(spend)}.`,

@@ -96,7 +96,7 @@ function workersText(workers: NonNullable<Overview['workers']>): string {
 }
 
 function storyText(story: Story): string {
-  const { branch, laneBranch, pullRequest, reviews, spendByRole, events } = story;
+  const { branch, laneBranch, pullRequest, gates, reviews, spendByRole, events } = story;
   const block = (title: string, text: string): string => (text === '' ? '' : `\n${title}\n${text}`);
   const trail = events.map(({ at, summary, output }) => {
     const line = `  ${new Date(at).toLocaleString('sv')}  ${summary.replaceAll('\n', '\n    ')}\n`;
@@ -114,6 +114,10 @@ function storyText(story: Story): string {
     `${headline(story)}\n`,
     branch === null ? '' : `Branch ${branch}, landing on ${laneBranch ?? ''}.\n`,
     pullRequest === null ? '' : `Pull request: ${pullRequest}\n`,
+    block(
+      'Gates',
+      columns(gates.map(({ name, result, reason }) => [`  ${name}`, result, reason.replace(/\s+/g, ' ')])),
+    ),
     block(
       'Verdicts',
       columns(

@@ -70,8 +70,7 @@ export function createNarrator({ stderr, env }: Terminal): Narrator {
       const detail = /: (.*)/.exec(summary)?.[1];
       // After a person's mend, or a race, the step passes with no writer.
       const hadNoWriter = step === 'implement' && !hasNewCommit;
-      const wasExempt = step === 'proof' && run.factory.route?.flow === 'chore';
-      const pass = hadNoWriter || wasExempt ? undefined : PASSES[step];
+      const pass = hadNoWriter ? undefined : PASSES[step];
       if (outcome === 'passed' && pass !== undefined) {
         line((TOLD_BY_TRAIL.includes(step) && detail) || pass, step === 'critic' ? 'green' : undefined);
       } else if (outcome === 'waiting' && step === 'present') {

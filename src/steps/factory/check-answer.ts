@@ -36,6 +36,7 @@ export const checkAnswer: Step = {
       case 'paths': {
         const changes = {
           request: null,
+          findings: [],
           factory: { ...factory, permitted: [...factory.permitted, ...request.items] },
         };
         return { kind: 'passed', trail: `${name} allowed changes to ${request.items.join(', ')}.`, changes };

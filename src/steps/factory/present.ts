@@ -1,5 +1,6 @@
 import { presentation } from '../../reports/factory.ts';
 import type { Step } from '../../work/context.ts';
+import { upgradedVerdicts } from '../../work/old-passes.ts';
 import { withAssumptions } from '../../work/requests.ts';
 import { subjectIn } from '../../work/subject.ts';
 
@@ -7,11 +8,12 @@ import { subjectIn } from '../../work/subject.ts';
 export const present: Step = {
   async run(context) {
     const { run, ticket, tracker } = context;
-    const { head, scope, plan } = await subjectIn(context);
-    if (run.passes.release === scope.fingerprint) return { kind: 'passed' };
+    const { repository, head, scope, plan } = await subjectIn(context);
+    const { passes } = await upgradedVerdicts(run, repository, scope);
+    if (passes.release === scope.fingerprint) return { kind: 'passed' };
     const waiting = {
       kind: 'waiting',
-      reason: `Commit ${head.slice(0, 8)} is built and reviewed, and waits for approval.`,
+      reason: `Commit ${head.slice(0, 8)} is built, and waits for approval.`,
     } as const;
     if (run.request?.kind === 'release' && run.request.items[0] === head && run.request.answer === null)
       return waiting;

@@ -16,7 +16,8 @@ export const retrospective: Step = {
     if (run.factory.retrospective !== null) return { kind: 'passed' };
     const repository = await repositoryIn(context);
     const work = await landedWork(context, repository);
-    const diff = (await scopeOfWork(repository, run, work))?.changes.map(({ patch }) => patch).join('') ?? '';
+    const diff =
+      (await scopeOfWork(context, repository, work))?.changes.map(({ patch }) => patch).join('') ?? '';
     const material = [
       { name: 'triage', text: (await approvedPlan(context)).text },
       { name: 'the fix', text: excerpt(diff, DIFF_CHARACTERS) },

@@ -32,7 +32,8 @@ export function diffsOf(signal: AbortSignal): (services: Services, run: Run) => 
 }
 
 async function drawn(services: Services, run: Run, work: Work, signal: AbortSignal): Promise<Awaited<Html>> {
-  const scope = await scopeOfWork(await repositoryIn({ ...services, run, signal }), run, work);
+  const context = { ...services, run, signal };
+  const scope = await scopeOfWork(context, await repositoryIn(context), work);
   if (!scope?.changes.length) return nothing('Nothing is committed yet.');
   let room = LINES_SHOWN;
   const files = scope.changes.map((change, index) => {

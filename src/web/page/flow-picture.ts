@@ -2,8 +2,10 @@ import { html } from 'hono/html';
 import type { Flow } from '../../core/flow.ts';
 import type { Run } from '../../core/run.ts';
 import type { Status } from '../../core/status.ts';
+import { GATES, gateResultsOf } from '../../reports/gates.ts';
 import type { Html } from '../layout.ts';
 import type { StepRecord } from '../trends.ts';
+import { RESULT_TONES } from './gates.ts';
 import type { Tone } from './parts.ts';
 
 const [WIDTH, TRACK, PITCH] = [290, 52, 22];
@@ -62,19 +64,26 @@ export function flowPicture(
     ];
   });
 
+  const results = gateResultsOf(run);
   let lastStatus: Status | null = null;
   const stops = names.map((name) => {
     const visits = steps.filter(({ stage, step }) => stage === name && step === flow.stages[name]?.step);
     const times = visits.filter(({ outcome }) => outcome !== 'waiting').length;
     const hereTone = run.stop ? 'bad' : run.state === 'active' ? 'busy' : 'warn';
-    const tone = name === here ? hereTone : (TONES[visits.at(-1)?.outcome ?? ''] ?? 'ahead');
+    // A gate is drawn by its result on the newest commit, not by how its last visit ended.
+    const result = results.find((gate) => gate.name === name)?.result;
+    const pastTone = result
+      ? RESULT_TONES[result]
+      : !GATES.includes(name) && TONES[visits.at(-1)?.outcome ?? ''];
+    const tone = name === here ? hereTone : pastTone || 'ahead';
+    const note = name !== here && (result === 'waived' || result === 'not run') && ` (${result})`;
     const status = flow.stages[name]?.status ?? null;
     const heading = status !== null && status !== lastStatus && statusName(status);
     lastStatus = status ?? lastStatus;
     const y = yOf(name);
     return html`<g class="stop ${tone} ${name === here && 'here'}">
       <circle cx="${TRACK}" cy="${y}" r="${name === here ? 7 : 4.5}" />
-      <text x="${TRACK + 14}" y="${y + 4}">${name}${times > 1 && ` ×${times}`}</text>
+      <text x="${TRACK + 14}" y="${y + 4}">${name}${times > 1 && ` ×${times}`}${note}</text>
       ${heading && html`<text class="status" x="${WIDTH}" y="${y + 4}" text-anchor="end">${heading}</text>`}
     </g>`;
   });

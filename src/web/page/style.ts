@@ -78,7 +78,7 @@ summary.brief { overflow: hidden; white-space: nowrap; text-overflow: ellipsis }
 table { width: 100%; margin: .5rem 0; border-collapse: collapse; font-size: .87rem; font-variant-numeric: tabular-nums; overflow-wrap: normal }
 th, td { padding: .25rem .4rem; border-top: 1px solid var(--line); text-align: right }
 th { font-weight: 500 }
-th:first-child, .prose th, .prose td { text-align: left }
+th:first-child, .prose th, .prose td, .gates td { text-align: left }
 th[scope=col] { border: 0; color: var(--quiet) }
 .scores tr:last-child > * { font-weight: 650 }
 .short { color: var(--bad); font-weight: 650 }

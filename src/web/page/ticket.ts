@@ -9,6 +9,7 @@ import { layout, type Html } from '../layout.ts';
 import { stepsIn } from '../trends.ts';
 import { planVersions, reviews } from './documents.ts';
 import { flowPicture } from './flow-picture.ts';
+import { gateTable } from './gates.ts';
 import { badge, cost, gauge, outsideLink, section, type Tone } from './parts.ts';
 import { approvalDue, conversation, steeringForms } from './steering.ts';
 import { commandRuns, timeline } from './timeline.ts';
@@ -45,6 +46,7 @@ export async function ticketPage({ services, rules, run, ticket, diff, agents }:
         <div>
           ${agents.length > 0 && html`<div id="agents" class="card">${agents}</div>`}
           ${ticket && steeringForms(key, approvalDue(flow, run))}
+          ${story.gates.length > 0 && section('gates', 'Gates', gateTable(story.gates))}
           ${listed('reviews', 'Reviews', await reviews(store, run))}
           ${listed('plans', 'Plans', await planVersions(store, run, events))}
           ${ticket && conversation(ticket, redact)} ${run.work && section('diff', 'Diff', diff)}

@@ -11,16 +11,21 @@ const OUTPUT_CHARACTERS = 6000;
 type Events = Story['events'];
 
 function toneOf({ kind, data }: Events[number]): Tone {
-  const failed = data.passed === false || data.outcome === 'rejected' || data.outcome === 'blocked';
+  const failed =
+    data.passed === false ||
+    data.result === 'failed' ||
+    data.outcome === 'rejected' ||
+    data.outcome === 'blocked';
   if (failed || kind === 'fault' || kind === 'undelivered') return 'bad';
-  if (data.outcome === 'waiting' || kind === 'postponed') return 'warn';
+  if (data.outcome === 'waiting' || data.outcome === 'waived' || kind === 'postponed') return 'warn';
   return kind === 'moved' || kind === 'steered' ? 'busy' : 'plain';
 }
 
-/** Newest first. A step that passed with nothing to say is left to the flow's picture. */
+/** Newest first. A step that passed with nothing to say, or a gate that was not run, is left to the flow's picture. */
 export function timeline(key: string, events: Events): Html {
   const rows = events.flatMap((event, index) => {
     const { at, summary, data } = event;
+    if (data.outcome === 'not run') return [];
     if (data.outcome === 'passed' && summary.endsWith(' passed') && !summary.includes(':')) return [];
     return html`<li id="event-${index}" class="${toneOf(event)}">
       ${moment(at)}

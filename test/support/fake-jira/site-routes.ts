@@ -27,6 +27,11 @@ export function siteRoutes(state, views, siteUrl) {
   const found = ({ issue }, { fields = [], expand, properties }) =>
     views.issue(issue, { fields, expand, properties, searching: true });
 
+  function requireProject(project) {
+    const exists = project === 'PAY' || state.issues.some(({ key }) => key.startsWith(`${project}-`));
+    if (!exists) throw new Rejection(404, `No project could be found with key '${project}'.`);
+  }
+
   const cloud = {
     'POST /search': () => ok({ errorMessages: ['The requested API has been removed.'] }, 410),
     'POST /search/jql': ({ body }) => {
@@ -65,9 +70,12 @@ export function siteRoutes(state, views, siteUrl) {
           schema: { type: 'any', custom: 'com.pyxis.greenhopper.jira:gh-epic-link' },
         },
       ]),
+    'GET /project/:project': ({ project }) => (
+      requireProject(project),
+      ok({ id: '10000', key: project, name: project })
+    ),
     'GET /project/:project/statuses': ({ project }) => {
-      const exists = project === 'PAY' || state.issues.some(({ key }) => key.startsWith(`${project}-`));
-      if (!exists) throw new Rejection(404, `No project could be found with key '${project}'.`);
+      requireProject(project);
       const type = (name, index) => ({
         self: `${siteUrl()}/rest/api/3/issuetype/${index}`,
         id: String(index),

@@ -13,6 +13,7 @@ import { createJiraDesk } from './jira-desk.ts';
 import { scopeOf } from './jql.ts';
 import { labelStages } from './label-stages.ts';
 import { once } from './once.ts';
+import { projectFinder } from './projects.ts';
 import { readTicket } from './read-ticket.ts';
 import { inScope, search } from './search.ts';
 import { connect } from './site.ts';
@@ -49,6 +50,8 @@ export function createJiraTracker(
     read: (idOrKey) => repeatable((board) => readTicket(board, idOrKey)),
 
     inScope: async (ticket) => inScope(await open(), ticket),
+
+    hasProject: projectFinder(site),
 
     ensureStatus: (ticket, to) => repeatable((board) => ensureStatus(board.stages, ticket, to)),
 

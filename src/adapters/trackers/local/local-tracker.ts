@@ -67,6 +67,8 @@ export function createLocalTracker({ statuses }: LocalTrackerConfig, stateDir: s
 
     inScope: async ({ key }) => table.find(key) !== null,
 
+    hasProject: async (project) => table.hasKeyStarting(`${project}-`),
+
     ensureStatus: async (seen, to) =>
       table.change(seen.key, (ticket) => {
         if (ticket.status === to) return 'there';

@@ -28,6 +28,11 @@ export class TicketTable {
     return this.#read((db) => select(db, 'key = ?', key))?.[0] ?? null;
   }
 
+  hasKeyStarting(prefix: string): boolean {
+    const query = 'SELECT 1 FROM tickets WHERE instr(upper(key), ?) = 1 LIMIT 1';
+    return Boolean(this.#read((db) => db.prepare(query).get(prefix)));
+  }
+
   changedSince(time: number): StoredTicket[] {
     return this.#read((db) => select(db, 'updated_at >= ?', time)) ?? [];
   }
