@@ -1,7 +1,16 @@
 import type { AgentRequest, AgentResult } from '../../src/core/agent.ts';
 import type { Brief } from '../../src/critic/brief.ts';
 import { FACTORY_ROLES, guesses, TIDYING } from './factory-roles.ts';
-import { draft, OLD_TEST, resolved, SHARED_FILE, sourceOf, testOf, tidied } from './sample-code.ts';
+import {
+  draft,
+  OLD_TEST,
+  reordered,
+  resolved,
+  SHARED_FILE,
+  sourceOf,
+  testOf,
+  tidied,
+} from './sample-code.ts';
 import type { World } from './world.ts';
 
 export const CALL_USD = 0.25;
@@ -35,6 +44,11 @@ const ROLES: Record<string, Role> = {
       resolvesConflicts: Object.values(place.files).join('').includes('<<<<<<<'),
       races: worktree !== key,
     });
+    // A rework that only moves a line changes no line of the diff.
+    if (oracle.contents.hasPassed(place.files) && files[SHARED_FILE].includes(key) && random.chance(0.5)) {
+      place.files = { ...files, [SHARED_FILE]: reordered(files[SHARED_FILE]) };
+      return {};
+    }
     const number = serial();
     const flaw = isPoor
       ? random.pick(scenario.isFactory ? [...FLAWS, 'guarded', isChore ? 'retests' : 'none'] : FLAWS)
@@ -44,7 +58,9 @@ const ROLES: Record<string, Role> = {
     place.files = {
       ...files,
       ...(isChore ? tidied : draft)(files, key, number, flaw === 'red'),
-      ...(random.chance(0.25) && { [SHARED_FILE]: `shared(${number}) # ${key}\n` }),
+      ...(random.chance(scenario.tickets === 1 ? 0.75 : 0.25) && {
+        [SHARED_FILE]: `shared(${number}) # ${key}\nshared\n`,
+      }),
       ...(flaw === 'stray' && { 'src/stray.rb': `stray(${number}) # ${key}\n` }),
       ...(flaw === 'guarded' && { '.github/ci.rb': `ci(${number}) # ${key}\n` }),
       ...(flaw === 'retests' && { [OLD_TEST]: `${files[OLD_TEST]}assert tidy(${number}) # ${key}\n` }),
@@ -53,10 +69,13 @@ const ROLES: Record<string, Role> = {
     return scenario.isFactory ? { assumptions: guesses(world, isPoor) } : {};
   },
 
-  critic({ random, serial, oracle }, { ticketKey, brief }, isPoor) {
+  critic({ random, serial, oracle, disk }, { ticketKey, brief, worktree }, isPoor) {
     const escalate = isPoor && random.chance(0.1) ? 'A person must decide this.' : null;
     const finding = { severity: 'blocking', dimension: 'correctness', file: sourceOf(ticketKey) };
-    if (!isPoor) oracle.publishing.passed(brief.exhibit.diff);
+    if (!isPoor) {
+      oracle.publishing.passed(brief.exhibit.diff);
+      oracle.contents.passed(disk.clone.worktrees.get(worktree).files);
+    }
     return {
       scores: { correctness: 4, codeQuality: 3, testCoverage: 2, readability: 1 },
       criteria: [{ id: 'AC1', met: true, evidence: `${sourceOf(ticketKey)}:1` }],
@@ -78,6 +97,8 @@ export function answer(world: World, question: Question, { isAborted }: { isAbor
   const usd = fate === 'unavailable' ? 0 : CALL_USD;
   const receipt = { usage: { inputTokens: 1, outputTokens: 1, usd }, durationMs: 1000, transcript: '' };
   oracle.budgets.spent(question.ticketKey, usd);
+  if (question.role === 'critic' && !isAborted)
+    oracle.contents.asked(question.ticketKey, world.disk.clone.worktrees.get(question.worktree).files);
   switch (fate) {
     case 'unavailable':
     case 'failed':

@@ -80,6 +80,7 @@ export class Board {
         return { ...ticket, blockers };
       },
       inScope: () => true,
+      hasProject: (project: string) => project === 'PAY',
       readAttachment: (_ticket, { id }) => this.#texts.get(id),
       ensureStatus: ({ key, status }, to: Status) => {
         const ticket = this.get(key);

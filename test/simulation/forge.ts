@@ -35,6 +35,7 @@ export class Forge {
     const text = commit === null ? `deletes ${branch}` : `pushes ${commit.slice(0, 8)} to ${branch}`;
     if (by === 'Lanekeeper') this.#world.wrote(null, text);
     else this.#world.trace.add(null, `${by} ${text}`);
+    if (by === 'Lanekeeper' && commit !== null) this.#world.oracle.contents.pushed(branch, commit);
     const open = this.openOn(branch);
     if (commit === null) {
       this.branches.delete(branch);
@@ -53,6 +54,23 @@ export class Forge {
     const tip = this.branches.get(branch);
     const tree = git.tree({ ...git.files(tip), ...edit(git.files(tip)) });
     this.setBranch(branch, git.commit(tree, [tip], subject, 'Ada'), 'Ada');
+  }
+
+  /** A force-push that takes back a commit which a person had pushed straight to the base. */
+  dropFromBase(): void {
+    const { id, parents, subject } = this.#world.git.node(this.branches.get(BASE));
+    if (parents.length === 0 || subject === 'Merge') return;
+    this.#world.oracle.contents.dropped(id);
+    this.setBranch(BASE, parents[0], 'Ada');
+  }
+
+  /** The forge's button, which does nothing while there is a conflict. */
+  updateBranch({ branch, head }: Pull): void {
+    const { git } = this.#world;
+    const base = this.branches.get(BASE);
+    const { tree, conflicts } = git.merge(head, base);
+    if (conflicts.length === 0 && !git.contains(head, base))
+      this.setBranch(branch, git.commit(tree, [head, base], 'Update the branch', 'Ada'), 'Ada');
   }
 
   /** Does nothing while there is a conflict. */
@@ -91,7 +109,10 @@ export class Forge {
       ensureGate: (commit, { state }) => {
         if (this.#gates.get(commit) === state) return;
         world.wrote(null, `sets the gate on ${commit.slice(0, 8)} to ${state}`);
-        if (state === 'success') world.oracle.publishing.vouched(commit);
+        if (state === 'success') {
+          world.oracle.publishing.vouched(commit);
+          world.oracle.contents.vouched(commit);
+        }
         this.#gates.set(commit, state);
       },
       changeRequests: (number) => [...this.pulls[number - 1].requests],

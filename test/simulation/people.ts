@@ -3,7 +3,7 @@ import type { Author, Ticket } from '../../src/core/ticket.ts';
 import { BASE, type Pull } from './forge.ts';
 import type { Act } from './oracle/index.ts';
 import { SHARED_FILE, sourceOf } from './sample-code.ts';
-import { SECOND } from './scheduler.ts';
+import { MINUTE, SECOND } from './scheduler.ts';
 import type { World } from './world.ts';
 
 export const ADA: Author = { id: 'ada', name: 'Ada', kind: 'person' };
@@ -111,6 +111,7 @@ export class People {
     };
     const onPull = (open: Pull) => [
       () => this.#merge(open),
+      () => forge.updateBranch(open),
       () => this.#requestChanges(open, ticket),
       () => {
         this.#didOnBranch(open.branch, 'close', `closes #${open.number}`);
@@ -133,7 +134,7 @@ export class People {
   }
 
   #push(ticket: Ticket): void {
-    const { forge, random, serial } = this.#world;
+    const { board, forge, random, scheduler, serial } = this.#world;
     const branches = [BASE, laneBranchOf(ticket), `lanekeeper/${ticket.key}`];
     const branch = random.pick(branches.filter((name) => forge.branches.has(name)));
     const path = random.pick([
@@ -145,6 +146,13 @@ export class People {
     forge.commitOn(branch, 'Mend it by hand', (files) => ({
       [path]: `${(files[path] ?? '').replace('broken', 'mended')}by_hand(${serial()}) # ${ticket.key}\n`,
     }));
+    if (branch !== BASE || !random.chance(0.5)) return;
+    scheduler.after(random.between(0, 4 * MINUTE), () => {
+      if (!this.#world.isTroubled) return;
+      for (const other of board.tickets)
+        this.#did(other, ADA, { kind: 'forcePush' }, 'force-pushes the base');
+      forge.dropFromBase();
+    });
   }
 
   #merge(pull: Pull): void {

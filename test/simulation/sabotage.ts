@@ -29,6 +29,23 @@ export const SABOTAGE: Record<string, (setup: Setup) => Setup> = {
       return { ...result, kind: 'passed', changes: { ...result.changes, passes } };
     }),
 
+  // A pass outlives the next edit. Where that edit only moves a line, every published line was still in a passed diff.
+  'what is published is what the critic saw': (setup) =>
+    withSteps(setup, async (name, turn) => {
+      const { reviews, passes, judged } = turn.run;
+      if (name !== 'critic' || reviews.at(-1)?.verdict !== 'pass') return setup.steps.run(name, turn);
+      return { kind: 'passed', changes: { passes: { ...passes, critic: judged.scope } } };
+    }),
+
+  // Landing forgets every base that the ticket has seen.
+  'a dropped commit stays dropped': (setup) =>
+    withSteps(setup, (name, turn) => {
+      const { work } = turn.run;
+      if (!name.startsWith('land')) return setup.steps.run(name, turn);
+      const forgetful = { ...work, baseTip: undefined, forkedAt: undefined };
+      return setup.steps.run(name, { ...turn, run: { ...turn.run, work: forgetful } });
+    }),
+
   // Repairs are not counted.
   'budgets hold': (setup) =>
     withSteps(setup, setup.steps.run.bind(setup.steps), (_name, stage) =>

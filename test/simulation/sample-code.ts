@@ -24,6 +24,9 @@ export function tidied(files: Files, key: string, number: number, isBroken: bool
   return { [sourceOf(key)]: [...kept, `tidy(${number}) # ${key}${isBroken ? ' broken' : ''}\n`].join('\n') };
 }
 
+/** The same lines, each somewhere else. */
+export const reordered = (text: string): string => `${linesOf(text).toReversed().join('\n')}\n`;
+
 export function testsPass(files: Files): boolean {
   return Object.entries(files).every(([path, text]) => {
     const [, name] = /^test\/(.+)_test/.exec(path) ?? [];

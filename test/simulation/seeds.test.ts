@@ -36,6 +36,7 @@ const CAUGHT_AT = {
   'nothing is built unapproved': 1,
   'nothing is pushed unapproved': 2,
   'nothing is published without a pass': 8,
+  'what is published is what the critic saw': 54,
   'budgets hold': 3,
   "a person's move stands": 11,
   'nothing is done twice': 0,

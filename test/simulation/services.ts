@@ -19,7 +19,11 @@ export function engineIn(world: World, life: Process): Engine {
   const tracker = trackerIn(world, life);
   const pulls = life.adapter('forge', world.forge.api());
   const shared = {
-    store: { ...life.adapter('store', disk.store), inTurn: turns.take.bind(turns) },
+    // A ticket's id is its key here.
+    store: {
+      ...life.adapter('store', { ...disk.store, runByKey: disk.store.run }),
+      inTurn: turns.take.bind(turns),
+    },
     receipts: life.adapter('disk', disk.receipts),
     clock: { now: () => scheduler.now + world.clockSkewMs, sleep: life.sleep.bind(life) },
     log: logIn(world),

@@ -5,6 +5,7 @@ import type { Said } from '../people.ts';
 import type { World } from '../world.ts';
 import { Approvals } from './approvals.ts';
 import { Budgets } from './budgets.ts';
+import { Contents } from './contents.ts';
 import { Moves } from './moves.ts';
 import { Publishing } from './publishing.ts';
 import { Releases } from './releases.ts';
@@ -14,7 +15,7 @@ import { Repeats } from './repeats.ts';
 export interface Act {
   key: string;
   at: number;
-  kind: Said | 'move' | 'edit' | 'push' | 'close' | 'requestChanges';
+  kind: Said | 'move' | 'edit' | 'push' | 'forcePush' | 'close' | 'requestChanges';
   to?: Status | null;
   commentId?: string;
   byPerson: boolean;
@@ -30,6 +31,7 @@ export class Oracle {
   readonly shownUntil = new Map<string, number>();
   readonly approvals: Approvals;
   readonly budgets: Budgets;
+  readonly contents: Contents;
   readonly moves: Moves;
   readonly publishing: Publishing;
   readonly releases: Releases;
@@ -42,6 +44,7 @@ export class Oracle {
     this.#world = world;
     this.approvals = new Approvals(world);
     this.budgets = new Budgets(world);
+    this.contents = new Contents(world);
     this.moves = new Moves(world);
     this.publishing = new Publishing(world);
     this.releases = new Releases(world);

@@ -21,7 +21,7 @@ export class Releases {
   }
 
   commenting({ key }: Ticket, body: string): void {
-    if (body.includes('is built and reviewed, and needs your approval'))
+    if (/is built.*, and needs your approval/.test(body))
       this.#showings.push({ key, at: this.#world.scheduler.stamp(), lines: addedLinesOf(body) });
   }
 
