@@ -3,10 +3,9 @@ import { runCritic } from '../adapters/critic-process.ts';
 import type { Host } from '../adapters/process/host.ts';
 import type { LoadedConfig } from '../config/load.ts';
 import { agentFor } from '../config/roles.ts';
-import { AgentResult } from '../core/agent.ts';
 import { answerSchemaOf } from '../core/answer.ts';
 import { UsageError } from '../core/errors.ts';
-import { redactAll } from '../core/redact-all.ts';
+import { redactResult } from '../core/redact-result.ts';
 import { createRedactor } from '../intake/redact.ts';
 import type { Change } from '../learning/change.ts';
 import { areEnough, type Citation, type Lesson } from '../learning/evidence.ts';
@@ -57,7 +56,7 @@ export async function askLearner(
     (host, request) => createAgent(spec, host).run({ ...request, ...question }, terminal.signal),
   );
   terminal.signal.throwIfAborted();
-  return lessonsFrom(AgentResult.parse(redactAll(result, createRedactor(secrets))), faults);
+  return lessonsFrom(redactResult(result, createRedactor(secrets)), faults);
 }
 
 function hostOf(terminal: Terminal, loaded: LoadedConfig): Promise<Host> {

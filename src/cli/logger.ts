@@ -2,6 +2,8 @@ import { styleText } from 'node:util';
 import { pino } from 'pino';
 import { z } from 'zod';
 import type { Log } from '../core/log.ts';
+import { mapStrings, redactOwn, type Redact } from '../core/redact-all.ts';
+import { redactMessage } from '../core/redact-outside.ts';
 import { printable, type Terminal } from './terminal.ts';
 
 const Level = z.enum(['debug', 'info', 'warn', 'error', 'silent']).catch('info');
@@ -14,13 +16,15 @@ const Entry = z.looseObject({
   summary: z.string().optional(),
 });
 
+/** Any other field may hold outside text, such as an error's message. */
+const OUR_FIELDS = ['level', 'time', 'msg', 'ticket', 'event', 'summary', 'lanes', 'door'];
+
 /** JSON lines, or on a terminal one readable line each. Every line is redacted. */
-export function createLog(
-  { stderr, env }: Pick<Terminal, 'stderr' | 'env'>,
-  redact: (text: string) => string,
-): Log {
-  const write = (line: string): void =>
-    void stderr.write(stderr.isTTY ? readable(redact(line), env.NO_COLOR === undefined) : redact(line));
+export function createLog({ stderr, env }: Pick<Terminal, 'stderr' | 'env'>, redact: Redact): Log {
+  const write = (unredacted: string): void => {
+    const line = redactLine(unredacted, redact);
+    stderr.write(stderr.isTTY ? readable(line, env.NO_COLOR === undefined) : line);
+  };
   const options = {
     level: Level.parse(env.LANEKEEPER_LOG),
     base: null,
@@ -34,6 +38,16 @@ export function createLog(
     warn: (fields, message) => logger.warn(fields, message),
     error: (fields, message) => logger.error(fields, message),
   };
+}
+
+function redactLine(line: string, redact: Redact): string {
+  if (redact(line) === line) return line;
+  const entry: unknown = JSON.parse(line);
+  const { ticket } = Entry.parse(entry);
+  const redacted = mapStrings(entry, (text, field) =>
+    OUR_FIELDS.includes(field) ? text : redactMessage(text, redact, ticket ? [ticket] : []),
+  );
+  return `${redactOwn(JSON.stringify(redacted), redact)}\n`;
 }
 
 function readable(line: string, inColour: boolean): string {

@@ -1,6 +1,8 @@
 import { z } from 'zod';
 import { Finding } from '../core/finding.ts';
 import { Criterion } from '../core/plan.ts';
+import { redactAll, type Redact } from '../core/redact-all.ts';
+import { redactDiff } from '../core/redact-outside.ts';
 import { Rubric } from '../core/rubric.ts';
 
 const NamedText = z.object({ name: z.string(), text: z.string() });
@@ -54,3 +56,13 @@ export const Brief = z.discriminatedUnion('kind', [
   }),
 ]);
 export type Brief = z.infer<typeof Brief>;
+
+/** The diff and the conventions come straight from the repository. The other outside text was redacted as it came in. */
+export function redactBrief(brief: Brief, redact: Redact): Brief {
+  const exhibit = {
+    ...brief.exhibit,
+    diff: redactDiff(brief.exhibit.diff, redact),
+    conventions: brief.exhibit.conventions.map(({ name, text }) => ({ name, text: redact(text) })),
+  };
+  return Brief.parse(redactAll({ ...brief, exhibit }, redact));
+}

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
-import { redactAll } from '../core/redact-all.ts';
+import { redactAll, redactOwn } from '../core/redact-all.ts';
 import { Run } from '../core/run.ts';
 import type { Lease, RunEvent, Write } from '../core/store.ts';
 import type { Engine } from './setup.ts';
@@ -9,7 +9,10 @@ export type Happening = Omit<RunEvent, 'at' | 'data'> & { data?: RunEvent['data'
 
 const Fields = z.record(z.string(), z.unknown());
 
-/** A run under our lease, as last stored. Everything that the engine stores passes through here. */
+/**
+ * A run under our lease, as last stored. Everything that the engine stores passes through here, and loses any token
+ * that is still in it. It counts as our own text, so outside text must be redacted where it comes in.
+ */
 export class HeldRun {
   readonly #engine: Engine;
   readonly lease: Lease;
@@ -39,10 +42,13 @@ export class HeldRun {
     const events = happenings.map(({ kind, summary, data = {} }) => ({
       at: clock.now(),
       kind,
-      summary: redact(summary),
-      data,
+      summary: redactOwn(summary, redact),
+      data: Fields.parse(redactAll(data, redact)),
     }));
-    const artefacts = (extra.artefacts ?? []).map(({ name, text }) => ({ name, text: redact(text) }));
+    const artefacts = (extra.artefacts ?? []).map(({ name, text }) => ({
+      name,
+      text: redactOwn(text, redact),
+    }));
     await store.commit(this.lease, { ...extra, run, events, artefacts });
     this.#run = run;
     this.#saved = run;

@@ -1,4 +1,6 @@
-import type { Ticket } from '../core/ticket.ts';
+import { redactOwn, type Redact } from '../core/redact-all.ts';
+import { redactComment } from '../core/redact-outside.ts';
+import type { Author, Comment, Ticket } from '../core/ticket.ts';
 import type { Setup } from './setup.ts';
 
 /** The one way in for a ticket's text, so that no agent, log or store sees it unredacted. */
@@ -8,12 +10,21 @@ export async function readTicket(
 ): Promise<Ticket | null> {
   const { tracker, redact } = engine.setup();
   const ticket = await tracker.read(id);
-  return (
-    ticket && {
-      ...ticket,
-      summary: redact(ticket.summary),
-      description: redact(ticket.description),
-      comments: ticket.comments.map((comment) => ({ ...comment, body: redact(comment.body) })),
-    }
-  );
+  return ticket && redactTicket(ticket, redact);
+}
+
+/** A plan's basis is a digest of the redacted summary and description, so redacting them differently voids approvals. */
+export function redactTicket(ticket: Ticket, redact: Redact): Ticket {
+  const named = (author: Author): Author => ({ ...author, name: redact(author.name) });
+  const redacted = (comment: Comment): Comment =>
+    comment.marker === null
+      ? { ...comment, author: named(comment.author), body: redactComment(comment.body, redact) }
+      : { ...comment, body: redactOwn(comment.body, redact) };
+  return {
+    ...ticket,
+    summary: redact(ticket.summary),
+    description: redact(ticket.description),
+    comments: ticket.comments.map(redacted),
+    moves: ticket.moves.map((move) => ({ ...move, author: named(move.author) })),
+  };
 }

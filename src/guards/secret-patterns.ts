@@ -1,12 +1,15 @@
 import { ANY_PREFIX, TOKEN_SHAPES } from './secret-tokens.ts';
-import { isCounting, isMasked, isStandIn, looksChosen, looksRandom } from './secret-values.ts';
+import { isCounting, isMasked, isOrdinary, isStandIn, looksChosen, looksRandom } from './secret-values.ts';
 
 export interface Sighting {
   kind: string;
   start: number;
   end: number;
-  /** `plausible` is what honest tests are full of, and `example` is printed in a vendor's manual. */
-  confidence: 'certain' | 'plausible' | 'example';
+  /**
+   * `plausible` is what honest tests are full of, and `example` is printed in a vendor's manual. `ordinary` is a known
+   * credential that is also an ordinary word or name, and does not stand where a credential would.
+   */
+  confidence: 'certain' | 'plausible' | 'example' | 'ordinary';
 }
 
 /** Anything shorter turns up in ordinary text. */
@@ -23,20 +26,28 @@ const BARE_VALUE = /^[\w+/=.~!@#$%^*-]+/;
 const AUTHORIZATION = /(?:Bearer|Basic|Authorization: token) (?<value>[\w+/.~-]{16,}={0,2})/dg;
 const URL_PASSWORD =
   /:\/\/(?<user>[^\s:/@"'`\\]{0,256}):(?<value>[^\s/@"'`\\]{0,256})@(?<host>[\w.-]{1,256})/dg;
+const BEFORE_URL_PASSWORD = /:\/\/[^\s:/@]*:$/;
+const BEFORE_ASSIGNED_VALUE = /(?:token|secret|pass(?:word|wd|phrase)?|pwd)\\*["']? ?[:=] ?\\*["']?$/i;
 const LOCAL_HOST = /^([\w-]+|127\.0\.0\.1|0\.0\.0\.0|(.*\.)?(test|invalid|localhost|example(\.\w+)?))$/;
 const KEY_HEADER = /-----BEGIN ?(?:[A-Z0-9]{2,9} )?PRIVATE KEY(?: BLOCK)?-----/g;
 const LONGEST_KEY = 16_000;
 
-/** Finds credentials in linear time. `known` values are found in the encodings that requests and logs use. */
-export function createSecretFinder(known: string[]): (text: string) => Sighting[] {
-  const spellings = new Set(
-    known
-      .map((value) => value.trim())
-      .filter((value) => value.length >= SHORTEST_KNOWN && !'[REDACTED]'.includes(value))
-      .flatMap(spellingsOf),
-  );
-  return (text) => [
-    ...[...spellings].flatMap((spelling) => occurrences(text, spelling)),
+/**
+ * Finds credentials in linear time. `known` values are found in the encodings that requests and logs use. An `ordinary`
+ * sighting is left out when it lies within a match of `ours`.
+ */
+export function createSecretFinder(known: string[]): (text: string, ours?: RegExp) => Sighting[] {
+  const values = known
+    .map((value) => value.trim())
+    .filter((value) => value.length >= SHORTEST_KNOWN && !'[REDACTED]'.includes(value));
+  const spellings = [...new Set(values.flatMap(spellingsOf))];
+  const ordinary = new Set(values.filter(isOrdinary));
+  return (text, ours) => [
+    ...withoutOurs(
+      spellings.flatMap((spelling) => occurrences(text, spelling, ordinary.has(spelling))),
+      text,
+      ours,
+    ),
     ...vendorTokens(text),
     ...privateKeys(text),
     ...urlPasswords(text),
@@ -58,9 +69,24 @@ function* occurrencesOf(text: string, value: string): Generator<number> {
   for (let at = text.indexOf(value); at >= 0; at = text.indexOf(value, at + value.length)) yield at;
 }
 
-function occurrences(text: string, value: string): Sighting[] {
-  return Array.from(occurrencesOf(text, value), (start) =>
-    sighting("one of Lanekeeper's own credentials", start, value),
+function occurrences(text: string, value: string, isOrdinaryValue: boolean): Sighting[] {
+  return Array.from(occurrencesOf(text, value), (start) => {
+    const isCertain = !isOrdinaryValue || standsAsCredential(text, start, start + value.length);
+    return sighting("one of Lanekeeper's own credentials", start, value, isCertain ? 'certain' : 'ordinary');
+  });
+}
+
+function standsAsCredential(text: string, start: number, end: number): boolean {
+  const before = text.slice(Math.max(0, start - 300), start);
+  if (text[end] === '@' && BEFORE_URL_PASSWORD.test(before)) return true;
+  return BEFORE_ASSIGNED_VALUE.test(before) && !/^[\w/-]|^\.\w/.test(text.slice(end, end + 2));
+}
+
+function withoutOurs(sightings: Sighting[], text: string, ours: RegExp | undefined): Sighting[] {
+  if (!ours || sightings.length === 0) return sightings;
+  const rest = text.replace(ours, (match) => '\n'.repeat(match.length));
+  return sightings.filter(
+    ({ start, end, confidence }) => confidence !== 'ordinary' || /[^\n]/.test(rest.slice(start, end)),
   );
 }
 

@@ -15,7 +15,7 @@ export function isMasked(value: string): boolean {
 }
 
 export function isStandIn(value: string): boolean {
-  return isMasked(value) || REFERENCE.test(value) || COMMON_PASSWORD.test(value) || STAND_IN.test(value);
+  return isMasked(value) || REFERENCE.test(value) || isCommonPassword(value) || STAND_IN.test(value);
 }
 
 /** Random text changes between digits, capitals and small letters far more often than names and words do. */
@@ -34,6 +34,23 @@ function isWord(piece: string): boolean {
 /** Typed along the keyboard or the alphabet, as people do when a test needs something that looks like a key. */
 export function isCounting(value: string): boolean {
   return COUNTING.test(value);
+}
+
+const LONGEST_NAME = 24;
+
+/** Could be one of our own words, a key, a lane, a part of a path, or a part of a commit's id. */
+export function isOrdinary(value: string): boolean {
+  if (/^[0-9a-f]{1,39}$/.test(value)) return true;
+  return (
+    value.length <= LONGEST_NAME &&
+    value.split(/[-_./ ]/).every((piece) => /^[a-z]*(\d+[a-z]*)?$/i.test(piece)) &&
+    !looksRandom(value, 8)
+  );
+}
+
+/** The default of some program, such as `postgres`. */
+export function isCommonPassword(value: string): boolean {
+  return COMMON_PASSWORD.test(value);
 }
 
 /** What a person picks to satisfy a password rule. */

@@ -1,14 +1,15 @@
+import type { Redact } from '../core/redact-all.ts';
 import { createSecretFinder, type Sighting } from '../guards/secret-patterns.ts';
 
 const MARK = '[REDACTED]';
 
 /** Replaces credentials, and the `known` values, and nothing else. Lines stay lines and JSON stays JSON. */
-export function createRedactor(known: string[]): (text: string) => string {
+export function createRedactor(known: string[]): Redact {
   const findSecrets = createSecretFinder(known);
-  return function redact(text: string): string {
-    const redacted = blankOut(text, findSecrets(text));
+  return function redact(text: string, ours?: RegExp): string {
+    const redacted = blankOut(text, findSecrets(text, ours));
     // Removing one credential can reveal the start of another that was joined to it.
-    return redacted === text ? text : redact(redacted);
+    return redacted === text ? text : redact(redacted, ours);
   };
 }
 

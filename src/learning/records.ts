@@ -7,12 +7,14 @@ import { GitHistory, Memos } from '../adapters/git/history.ts';
 import { openStore } from '../adapters/open-store.ts';
 import { writeWhole } from '../adapters/write-whole.ts';
 import type { LoadedConfig } from '../config/load.ts';
-import { redactAll } from '../core/redact-all.ts';
+import { redactFields } from '../core/redact-outside.ts';
 import type { History } from '../core/repository.ts';
 import { createRedactor } from '../intake/redact.ts';
 import type { Change } from './change.ts';
 import { learnedDirOf, readAll } from './folder.ts';
 import { nameOfRun, recordOf, RunRecord } from './run-record.ts';
+
+const OUR_FIELDS = ['run', 'lane', 'mergedIn', 'verdicts', 'id', 'kind', 'at', 'path'];
 
 export function saveChange({ file }: LoadedConfig, change: Change): Promise<void> {
   return save(join(learnedDirOf(file), 'changes'), change.id, change);
@@ -36,7 +38,7 @@ export async function recordRuns(loaded: LoadedConfig, signal: AbortSignal): Pro
       if (earlier && earlier.mergedIn === pullRequest?.url) continue;
       const history = await holderOf(clones, work.head);
       const record = RunRecord.parse(
-        redactAll(await recordOf(run, work, { store, history }, earlier), redact),
+        redactFields(await recordOf(run, work, { store, history }, earlier), redact, OUR_FIELDS),
       );
       signal.throwIfAborted();
       if (!isDeepStrictEqual(record, earlier))

@@ -1,7 +1,14 @@
 import { Plan } from '../core/plan.ts';
+import type { Redact } from '../core/redact-all.ts';
+import { redactFields } from '../core/redact-outside.ts';
 import { code, codeBlock, paragraphs, section } from './markdown.ts';
 
 const COMMENT_CHARACTERS = 4000;
+
+// Release 0.1.0 redacted the block's label, or one of its keys, when a configured password was that word.
+const DATA_OPENING = /```json (?:(?:lanekeeper|\[REDACTED\])-plan|\[REDACTED\])\n/;
+const LOST_KEY = '"[REDACTED]":';
+const LONG_KEYS = ['approach', 'criteria', 'assumptions', 'question', 'removesTests', 'noBehaviourChange'];
 
 /** What the approver waives by approving, so it comes first. */
 function exemptions(plan: Plan): string | false {
@@ -43,14 +50,28 @@ export function planDocument(plan: Plan): string {
 }
 
 export function readPlan(document: string): Plan | null {
-  const text = document.replaceAll('\r\n', '\n').trimEnd();
-  const opening = '```json lanekeeper-plan\n';
-  if (!text.includes(opening)) return null;
+  const [, ...blocks] = document.replaceAll('\r\n', '\n').trimEnd().split(DATA_OPENING);
+  const data = blocks.at(-1)?.replace(/`+$/, '');
+  if (data === undefined) return null;
+  const readings = data.includes(LOST_KEY)
+    ? LONG_KEYS.map((key) => data.replaceAll(LOST_KEY, `"${key}":`))
+    : [data];
+  return readings.map(parsePlan).find((plan) => plan !== null) ?? null;
+}
+
+function parsePlan(json: string): Plan | null {
   try {
-    return Plan.parse(JSON.parse(text.slice(text.lastIndexOf(opening) + opening.length).replace(/`+$/, '')));
+    return Plan.parse(JSON.parse(json));
   } catch {
     return null;
   }
+}
+
+/** For a plan that a person may have written. Its paths, ids and tests' names must still match. */
+export function redactPlan(plan: Plan, redact: Redact): Plan {
+  return Plan.parse(
+    redactFields(plan, redact, ['key', 'basis', 'files', 'unlocks', 'id', 'criteria', 'name']),
+  );
 }
 
 export function planComment(

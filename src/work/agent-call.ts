@@ -5,7 +5,7 @@ import { agentFor } from '../config/roles.ts';
 import { AgentResult, type AgentRequest } from '../core/agent.ts';
 import { digest } from '../core/digest.ts';
 import { ServiceError } from '../core/errors.ts';
-import { redactAll } from '../core/redact-all.ts';
+import { redactResult } from '../core/redact-result.ts';
 import { dollars } from '../core/spend.ts';
 import type { Outage } from './agent-outages.ts';
 import { requireBudget } from './budget.ts';
@@ -49,7 +49,7 @@ export async function callAgent(context: Context, call: Call): Promise<Receipt> 
     }
     const leftUsd = await requireBudget(context);
     const performed = await call.perform(spec, limitsOf(context, spec, call.role, leftUsd), leftUsd);
-    const receipt = Receipt.parse(redactAll(performed, context.redact));
+    const receipt = Receipt.parse({ ...performed, result: redactResult(performed.result, context.redact) });
     const { result } = receipt;
     const id = randomUUID();
     if (result.kind === 'answered' || result.kind === 'capped')

@@ -1,5 +1,6 @@
 import type { z } from 'zod';
 import { answerSchemaOf, readAnswer } from '../core/answer.ts';
+import { redactOwn } from '../core/redact-all.ts';
 import type { Repository } from '../core/repository.ts';
 import { Blocked } from '../core/step.ts';
 import { callAgent, CAPS } from './agent-call.ts';
@@ -37,7 +38,7 @@ export async function consultAgent<T>(context: Context, consultation: Consultati
         const request = {
           role,
           ticketKey: context.ticket.key,
-          prompt,
+          prompt: redactOwn(prompt, context.redact),
           worktree: worktree.path,
           access: 'read' as const,
           answerSchema: answerSchemaOf(answer),

@@ -1,7 +1,7 @@
 import { Turns } from '../core/turns.ts';
 import type { Ask, Material } from '../critic/review.ts';
-import { redactAll } from '../core/redact-all.ts';
-import { Brief } from '../critic/brief.ts';
+import { redactMessage } from '../core/redact-outside.ts';
+import { redactBrief } from '../critic/brief.ts';
 import { callAgent } from './agent-call.ts';
 import type { Context } from './context.ts';
 import { conventionsAt } from './conventions.ts';
@@ -9,7 +9,7 @@ import type { Subject } from './subject.ts';
 
 /** What every judge is shown. It holds nothing that the writer said. */
 export async function materialFor(context: Context, subject: Subject): Promise<Material> {
-  const { ticket, run } = context;
+  const { ticket, run, redact } = context;
   const { key, summary, description } = ticket;
   return {
     ticket: { key, summary, description },
@@ -18,8 +18,8 @@ export async function materialFor(context: Context, subject: Subject): Promise<M
     changes: subject.scope.changes,
     commits: subject.scope.commits.map(({ id, subject: text, author, byWriter }) => ({
       id,
-      subject: text,
-      author,
+      subject: byWriter ? text : redactMessage(text, redact, run.keys),
+      author: byWriter ? author : redact(author),
       byPerson: !byWriter,
     })),
     gates: run.evidence.map(({ gate, result, output }) => ({
@@ -58,7 +58,7 @@ export function askerFor(context: Context, { worktree, head, tree }: Subject): A
   };
 
   return async (unredacted) => {
-    const brief = Brief.parse(redactAll(unredacted, context.redact));
+    const brief = redactBrief(unredacted, context.redact);
     const { result } = await callAgent(context, {
       role: brief.role,
       question: [head, brief],

@@ -32,6 +32,7 @@ type Draft = Omit<Plan, 'key' | 'version' | 'unlocks'>;
 function nextVersion(context: Context, draft: Draft, unlocks: string[]): Plan {
   const { run, ticket } = context;
   const version = Math.max(run.plan?.version ?? 0, plansOn(ticket, run.keys).at(-1)?.version ?? 0) + 1;
+  // The digest must be of the plan as it is stored.
   return Plan.parse(redactAll({ ...draft, key: ticket.key, version, unlocks }, context.redact));
 }
 

@@ -2,6 +2,7 @@ import { Hono, type Context } from 'hono';
 import { etag } from 'hono/etag';
 import { z } from 'zod';
 import type { Station } from '../../cli/station.ts';
+import { redactComment } from '../../core/redact-outside.ts';
 import type { Ticket } from '../../core/ticket.ts';
 import type { Daemon } from '../../engine/daemon.ts';
 import { flowOf } from '../../steering/rules.ts';
@@ -106,7 +107,8 @@ export function pageRoutes(station: Station, daemon: Pick<Daemon, 'outlook' | 'w
           );
       } else if (text === '') return c.html(refusal('Not added', 'The comment is empty.', back), 400);
 
-      const body = act === 'approve' ? '@agent approve' : setup().redact(text.replaceAll('\r\n', '\n'));
+      const body =
+        act === 'approve' ? '@agent approve' : redactComment(text.replaceAll('\r\n', '\n'), setup().redact);
       await tracker.comment(ticket.key, body);
       daemon.wake();
       return c.redirect(back, 303);

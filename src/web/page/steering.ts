@@ -1,7 +1,9 @@
 import { html } from 'hono/html';
 import { currentStage, type Flow } from '../../core/flow.ts';
+import type { Redact } from '../../core/redact-all.ts';
 import type { Run } from '../../core/run.ts';
 import type { Ticket } from '../../core/ticket.ts';
+import { redactTicket } from '../../engine/read-ticket.ts';
 import type { Html } from '../layout.ts';
 import { prose } from './markdown.ts';
 import { moment, section, ticketPath } from './parts.ts';
@@ -45,13 +47,13 @@ export function steeringForms(key: string, due: ReturnType<typeof approvalDue>):
 }
 
 /** With the local tracker there is no other place to read these. Newest first. */
-export function conversation({ description, comments }: Ticket, redact: (text: string) => string): Html {
+export function conversation(ticket: Ticket, redact: Redact): Html {
+  const { description, comments } = redactTicket(ticket, redact);
   const said = comments
     .slice(-COMMENTS_SHOWN)
     .toReversed()
     .map(({ id, author, at, body, marker }, index) => {
-      const text = redact(body);
-      const [opening = ''] = text.replaceAll('**', '').split('\n', 1);
+      const [opening = ''] = body.replaceAll('**', '').split('\n', 1);
       return html`<details
         id="comment-${id}"
         class="card"
@@ -60,14 +62,14 @@ export function conversation({ description, comments }: Ticket, redact: (text: s
         <summary class="brief">
           <strong>${author.name}</strong> ${moment(at)} <span class="quiet">${opening.slice(0, 200)}</span>
         </summary>
-        ${prose(text)}
+        ${prose(body)}
       </details>`;
     });
   return section('conversation', 'Comments and description', [
     ...said,
     html`<details id="description" class="card" ${said.length === 0 && 'open'}>
       <summary><strong>Description</strong></summary>
-      ${prose(redact(description))}
+      ${prose(description)}
     </details>`,
   ]);
 }
