@@ -4,23 +4,38 @@ import { isDocumentation, isGenerated, isTestFile } from './file-kinds.ts';
 import { blockingFindings, type Objection } from './findings.ts';
 import { pathMatcher } from './paths.ts';
 import { createSecretFinder, type Sighting } from './secret-patterns.ts';
+import { isCommonPassword } from './secret-values.ts';
 
 const REMEDY =
   'Read it from the environment instead, and revoke it if it is real. If it is harmless, a person can list it under `secrets.allow` in the config.';
 
+export interface AddedText {
+  path: string;
+  added: Line[];
+  /** Matches what we wrote, where a known credential that is an ordinary word does not count. */
+  ours?: RegExp;
+}
+
+/** `paths` are the repository's. Code has to use the words in them, even one that is also a `known` credential. */
 export async function guardSecrets(
-  files: { path: string; added: Line[] }[],
-  options: { allow: string[]; known: string[] },
+  files: AddedText[],
+  options: { allow: string[]; known: string[]; paths?: string[] },
 ): Promise<Finding[]> {
   const isAllowedPath = pathMatcher(options.allow);
   const findSecrets = createSecretFinder(options.known);
+  const isInCommonUse = (word: string): boolean =>
+    isCommonPassword(word) || (options.paths ?? []).some((path) => path.includes(word));
   const objections: Objection[] = [];
-  for (const { path, added } of files.filter((file) => file.added.length > 0 && !isAllowedPath(file.path))) {
+  for (const { path, added, ours } of files.filter(
+    (file) => file.added.length > 0 && !isAllowedPath(file.path),
+  )) {
     const { secretlintSightings } = await import('./secretlint.ts');
     const text = added.map((line) => line.text).join('\n');
-    const sightings = [...findSecrets(text), ...(await secretlintSightings(text))].filter(
+    const sightings = [...findSecrets(text, ours), ...(await secretlintSightings(text))].filter(
       (sighting) =>
-        countsIn(path, sighting) && !options.allow.some((value) => liesWithin(sighting, value, text)),
+        (sighting.confidence === 'ordinary'
+          ? !isInCommonUse(text.slice(sighting.start, sighting.end))
+          : countsIn(path, sighting)) && !options.allow.some((value) => liesWithin(sighting, value, text)),
     );
     objections.push(
       ...byLine(sightings, added).map(([line, kind]) => ({

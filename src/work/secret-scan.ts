@@ -1,32 +1,37 @@
-import type { Line } from '../core/change.ts';
 import type { Finding } from '../core/finding.ts';
+import { EVERYTHING } from '../core/redact-all.ts';
+import { ourNames } from '../core/redact-outside.ts';
 import type { Commit, History } from '../core/repository.ts';
-import { guardSecrets } from '../guards/secrets.ts';
-import type { Services } from './context.ts';
+import { guardSecrets, type AddedText } from '../guards/secrets.ts';
+import { isKnowledge } from '../knowledge/files.ts';
+import type { Context } from './context.ts';
 
 /** Every commit is read, since a secret that a later one removes would still be pushed. */
 export async function secretsIn(
-  { config, secrets }: Services,
+  { config, secrets, run }: Context,
   history: History,
   commits: Commit[],
 ): Promise<Finding[]> {
-  const files: { path: string; added: Line[] }[] = [];
+  const names = ourNames(run.keys);
+  const files: AddedText[] = [];
   for (const commit of commits) {
     const message = commit.message.split('\n').map((text, index) => ({ number: index + 1, text }));
-    files.push(...(await addedBy(history, commit)), {
+    const added = await addedBy(history, commit);
+    const isWriteBack = commit.byWriter && added.every(({ path }) => isKnowledge(path));
+    files.push(...added.map((file) => ({ ...file, ours: isWriteBack ? EVERYTHING : names })), {
       path: `the message of commit ${commit.id.slice(0, 8)}`,
       added: message,
+      ours: commit.byWriter ? EVERYTHING : names,
     });
   }
-  const findings = await guardSecrets(files, { allow: config.secrets.allow, known: secrets });
+  const last = commits.at(-1);
+  const paths = last ? [...(await history.files(last.id)).keys()] : [];
+  const findings = await guardSecrets(files, { allow: config.secrets.allow, known: secrets, paths });
   return [...new Map(findings.map((finding) => [JSON.stringify(finding), finding])).values()];
 }
 
 /** What a merge adds is what none of its parents had. */
-async function addedBy(
-  history: History,
-  { id, parents }: Commit,
-): Promise<{ path: string; added: Line[] }[]> {
+async function addedBy(history: History, { id, parents }: Commit): Promise<AddedText[]> {
   if (parents.length === 0) {
     const files = await history.read(id, [...(await history.files(id)).keys()]);
     return files.map(({ name, text }) => ({
