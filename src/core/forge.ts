@@ -49,7 +49,7 @@ export interface ForgeRepository {
   pullRequest(number: number): Promise<PullRequest>;
   /** Opens one, or brings the open one's title and body up to date. */
   ensurePullRequest(draft: PullRequestDraft): Promise<PullRequest>;
-  /** The latest result of each check on that commit, without our own gate. */
+  /** Every check on that commit but our own gate, and those known to have been run again. Names may repeat. */
   checksOn(commit: string): Promise<Check[]>;
   /** Whatever the forge can tell of why a check failed: its log, annotations or description. */
   checkOutput(commit: string, check: Check): Promise<string>;
@@ -70,7 +70,10 @@ export interface Remote {
 
 /** An adapter is made with an abort signal that ends all its requests and waits. */
 export interface Forge {
-  /** True when asking again about something unchanged is free, so that there is no need to back off. */
+  /**
+   * True when asking again about something unchanged is free, so that there is no need to back off. The adapter itself
+   * keeps to any limit on how fast it may ask.
+   */
   readonly pollsAreFree: boolean;
   /** Throws a `UsageError` when the repository's name cannot be told. */
   repository(remote: Remote): ForgeRepository;

@@ -6,12 +6,14 @@ import type { Agenda } from './agenda.ts';
 import type { Engine } from './setup.ts';
 
 const MOST_POLLS_BETWEEN_GLANCES = 32;
-/** A request that costs nothing of the hour's allowance still counts towards GitHub's limit for a minute. */
+/** A free glance still takes time, since an adapter spaces out its requests. Other waits must not queue behind many. */
 const FREE_GLANCES_PER_POLL = 10;
 
 interface Timer {
   gap: number;
   pollsLeft: number;
+  /** Set while its glances are free. The lowest has waited longest. */
+  turn?: number;
 }
 
 /** Glances at what waiting runs wait on, such as a pull request, and puts a run on the agenda when that changes. */
@@ -22,6 +24,7 @@ export class Watcher {
   readonly #timers = new Map<string, Timer>();
   #watched: RunSummary[] = [];
   #awaited = new Set<string>();
+  #turns = 0;
 
   constructor(engine: Engine, agenda: Agenda, { repeats }: { repeats: boolean }) {
     this.#engine = engine;
@@ -40,7 +43,7 @@ export class Watcher {
 
   /** The run has just had a full look, which saw all that a glance would. */
   looked(id: string): void {
-    this.#timers.set(id, this.#timerFor(1));
+    this.#timers.set(id, { ...this.#timers.get(id), ...this.#timerFor(1) });
     this.progressed(id);
   }
 
@@ -52,18 +55,29 @@ export class Watcher {
     const watched = new Set(this.#watched.map(({ id }) => id));
     for (const id of this.#timers.keys()) if (!watched.has(id)) this.#timers.delete(id);
 
-    const freeGap = Math.ceil(this.#watched.length / FREE_GLANCES_PER_POLL);
-    for (const run of this.#watched) {
-      // What it waits for may have happened between its look and now, before anyone knew to tell it.
-      const mayHaveMissed = !known.has(run.id) && run.waitsFor.length > 0;
+    // What a run waits for may have happened between its look and now, before anyone knew to tell it.
+    for (const { id, waitsFor } of this.#watched)
+      if (!known.has(id) && waitsFor.length > 0) this.#timers.delete(id);
+    for (const timer of this.#timers.values()) timer.pollsLeft--;
+
+    let freeLeft = this.#repeats ? FREE_GLANCES_PER_POLL : Infinity;
+    for (const run of this.#watched.toSorted((a, b) => this.#placeOf(a) - this.#placeOf(b))) {
+      if (freeLeft === 0) break;
       const timer = this.#timers.get(run.id) ?? { gap: 0.5, pollsLeft: 0 };
-      timer.pollsLeft--;
-      if ((timer.pollsLeft > 0 && !mayHaveMissed) || this.#agenda.seatOf(run.id)) continue;
+      if (timer.pollsLeft > 0 || this.#agenda.seatOf(run.id)) continue;
       // Set before the glance, which may throw.
       const next = this.#timerFor(Math.min(timer.gap * 2, MOST_POLLS_BETWEEN_GLANCES));
       this.#timers.set(run.id, next);
-      if (await this.#glance(run)) Object.assign(next, this.#timerFor(freeGap));
+      if (!(await this.#glance(run))) continue;
+      Object.assign(next, this.#timerFor(1), { turn: ++this.#turns });
+      freeLeft--;
     }
+  }
+
+  /** Runs with a back-off or a ticket to wait for go first, then those not yet seen, then the rest in turn. */
+  #placeOf({ id, waitsFor }: RunSummary): number {
+    const timer = this.#timers.get(id);
+    return timer?.turn ?? (timer || waitsFor.length > 0 ? -1 : 0);
   }
 
   #timerFor(gap: number): Timer {

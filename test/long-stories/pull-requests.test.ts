@@ -158,23 +158,61 @@ test("a pull request that is open already is used, and a person's words in it ar
   expect(world.forge.gate(head(world))).toBe('pending');
 });
 
-test('with many pull requests open, they take turns to be glanced at', async () => {
-  const world = await createWorld({ config: { pollInterval: '100ms' } });
-  const keys = Array.from({ length: 11 }, (_, index) => `PAY-${index + 1}`);
-  for (const key of keys) world.file(key, { epic: undefined });
+test('a job that fails in one workflow is not hidden by its namesake in another', async () => {
+  const world = await createWorld();
+  await world.build('PAY-7');
+  world.forge.runWorkflow(head(world), [['build', 'failed', 'error: no such export']], { file: 'api.yml' });
+  world.forge.runWorkflow(head(world), [['build', 'passed']], { file: 'docs.yml' });
+
+  await world.settle();
+
+  expect(world.said('PAY-7').join()).not.toContain('All checks have passed');
+  expect(world.jira.status('PAY-7')).toBe('Escalated');
+  expect(world.lastSaid('PAY-7')).toContain('no such export');
+});
+
+test('a run that a newer one cancels is no failure, and the newer one is waited for', async () => {
+  const world = await createWorld();
+  await world.build('PAY-7');
+  world.forge.setCheck(head(world), 'lint', 'passed');
+  world.forge.runWorkflow(head(world), [['build', 'cancelled']]);
+  const newer = world.forge.runWorkflow(head(world), [['build', 'passed']]);
+  const { jobs } = newer;
+  Object.assign(newer, { outcome: 'queued', jobs: [] });
+
+  await world.settle();
+  expect(world.jira.status('PAY-7')).toBe('Code Review');
+  expect(world.said('PAY-7').join()).not.toContain('All checks have passed');
+
+  Object.assign(newer, { outcome: undefined, jobs });
+  await world.settle();
+  expect(world.lastSaid('PAY-7')).toContain('All checks have passed');
+});
+
+test("many open pull requests keep within GitHub's limit for a minute, take turns, and hold up no work", async () => {
+  const world = await createWorld({ config: { pollInterval: '200ms' } });
+  const keys = Array.from({ length: 12 }, (_, index) => `PAY-${index + 1}`);
+  for (const key of [...keys, 'PAY-13']) world.file(key, { epic: undefined });
   await world.settle();
   for (const key of keys) world.jira.move(key, 'Plan Approved');
   await world.settle();
-  const polls = () => world.jira.requests.filter(({ path }) => path.includes('/search')).length;
-  const glances = () => world.forge.requests.filter(({ path }) => path.endsWith('/pulls/1')).length;
-  const atRest = glances();
+  const { requests } = world.forge;
+  const glances = () =>
+    keys.map((_, index) => requests.filter(({ path }) => path.endsWith(`/pulls/${index + 1}`)).length);
+
+  requests.length = 0;
+  await world.settle();
+  expect(glances()).toEqual(keys.map(() => 1));
+
+  requests.length = 0;
+  const startedAt = performance.now();
   world.start(['run']);
-  await until(() => glances() >= atRest + 3);
+  await until(() => Math.min(...glances()) >= 3);
+  // A slow machine only raises this bound.
+  expect(requests.length).toBeLessThan(((performance.now() - startedAt) / 60_000) * 900);
 
-  const before = { polls: polls(), glances: glances() };
-  await until(() => glances() >= before.glances + 10);
-
-  expect(polls() - before.polls).toBeGreaterThan(15);
-  world.forge.merge(1);
+  world.jira.move('PAY-13', 'Plan Approved');
+  world.forge.merge(12);
+  await until(() => world.forge.pullRequests.length === 13);
   await until(() => keys.some((key) => world.jira.status(key) === 'Done'));
 });

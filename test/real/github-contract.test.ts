@@ -92,7 +92,15 @@ test("a pull request's whole life keeps to GitHub's contract, in both directions
   for (const state of ['pending', 'passed', 'failed', 'skipped'] as const)
     github.setCheck(head, state, state, 'log');
   github.setStatus(head, 'deploy', 'failure');
+  github.runWorkflow(head, [['build', 'cancelled']]);
+  github.runWorkflow(head, [], { file: 'broken.yml', outcome: 'startup_failure' });
+  github.runWorkflow(head, [], { app: 'idle-app', outcome: 'queued' });
   for (const check of await repository.checksOn(head)) await repository.checkOutput(head, check);
+  const allow = github.intercept(({ path }) =>
+    path.endsWith('/actions/runs') ? { status: 403 } : undefined,
+  );
+  await repository.checksOn(head);
+  allow();
   github.requestChanges(1, { body: 'No.', comments: [{ file: 'a.py', line: 2, text: 'Here.' }] });
   await repository.changeRequests(1);
   await repository.ensureReply(1, { marker: 'one', body: 'Done.' });
@@ -102,10 +110,12 @@ test("a pull request's whole life keeps to GitHub's contract, in both directions
   await repository.pullRequestsFrom(BRANCH);
 
   expect(seen.problems()).toEqual([]);
-  expect(seen.distinct('known')).toHaveLength(16);
-  // The contract is a subset of GitHub's API that leaves out the first; the second is where logs redirect to.
+  expect(seen.distinct('known')).toHaveLength(17);
+  // The contract is a subset of GitHub's API that leaves these out. The first is where logs redirect to.
   expect(seen.distinct('unknown')).toEqual([
     'GET /log-storage/N',
+    'GET /repos/acme/api/actions/runs',
+    'GET /repos/acme/api/actions/runs/N/jobs',
     'GET /repos/acme/api/collaborators/reviewer/permission',
   ]);
 });

@@ -59,12 +59,14 @@ export function gitHubStyleApi(client: Client, root: string): SharedApi {
       client.write('POST', `${root}/pulls`, { head: branch, base, title, body }, OnePull),
     edit: (number, text) => client.write('PATCH', `${root}/pulls/${number}`, text, OnePull),
     checksOn: async (commit) =>
-      (await statuses(commit)).map((status) => ({
-        id: `status:${status.id}`,
-        name: status.context,
-        state: stateOf(status),
-        url: status.target_url,
-      })),
+      (await statuses(commit))
+        .filter(({ context }) => context !== GATE_STATUS)
+        .map((status) => ({
+          id: `status:${status.id}`,
+          name: status.context,
+          state: stateOf(status),
+          url: status.target_url,
+        })),
     checkOutput: async (commit, { name }) =>
       (await statuses(commit)).find(({ context }) => context === name)?.description ?? '',
     async hasGate(commit, { state, description }) {

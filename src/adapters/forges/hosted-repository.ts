@@ -1,7 +1,6 @@
 import type { Diagnosis } from '../../core/diagnosis.ts';
 import { ServiceError } from '../../core/errors.ts';
-import { GATE_STATUS } from '../../core/forge.ts';
-import type { Check, ForgeRepository, Gate, PullRequest, PullRequestDraft } from '../../core/forge.ts';
+import type { ForgeRepository, Gate, PullRequest, PullRequestDraft } from '../../core/forge.ts';
 import type { Note } from '../../core/tracker.ts';
 import { HttpFault } from './http/faults.ts';
 import type { Transport } from './http/transport.ts';
@@ -66,10 +65,6 @@ async function ensureReply(api: RepositoryApi, number: number, note: Note): Prom
   await api.postComment(number, `${api.escape?.(body) ?? body}\n\n${marker}`);
 }
 
-async function checksOn(api: RepositoryApi, commit: string): Promise<Check[]> {
-  return (await api.checksOn(commit)).filter(({ name }) => name !== GATE_STATUS);
-}
-
 async function diagnose(api: RepositoryApi, transport: Transport): Promise<Diagnosis[]> {
   try {
     return await transport.retrying(() => api.diagnose());
@@ -89,7 +84,7 @@ export function hostedRepository(api: RepositoryApi, transport: Transport): Forg
       (await transport.retrying(() => api.pullRequestsFrom(branch))).toSorted((a, b) => b.number - a.number),
     pullRequest: (number) => transport.retrying(() => api.pullRequest(number)),
     ensurePullRequest: (draft) => transport.retrying(() => ensurePullRequest(api, draft)),
-    checksOn: (commit) => transport.retrying(() => checksOn(api, commit)),
+    checksOn: (commit) => transport.retrying(() => api.checksOn(commit)),
     checkOutput: (commit, check) => transport.retrying(() => api.checkOutput(commit, check)),
     ensureGate: (commit, gate) => transport.retrying(() => ensureGate(api, commit, gate)),
     changeRequests: (number) => transport.retrying(() => api.changeRequests(number)),

@@ -1,3 +1,5 @@
+import { crc32 } from 'node:zlib';
+import { CONCLUSIONS, progressOf, type FakeJob, type FakeSuite } from './github-actions.ts';
 import { timeOf, type FakeReview, type Model, type SeenPull } from './model.ts';
 
 const fill = (names: string, value: (name: string) => unknown) =>
@@ -11,7 +13,8 @@ const hrefs = (url: string, names: string) => fill(names, (name) => ({ href: `${
 const stamped = (id: number) => ({ id, node_id: `N${id}`, created_at: timeOf(id), updated_at: timeOf(id) });
 
 const REVIEW_STATES = { changes: 'CHANGES_REQUESTED', approved: 'APPROVED', commented: 'COMMENTED' };
-const CONCLUSIONS = { pending: null, passed: 'success', failed: 'failure', skipped: 'skipped' };
+/** A suite's id is not its workflow run's. */
+const suiteIdOf = ({ id }: FakeSuite) => id + 500_000;
 
 export const gitHubUser = (origin: string, login: string) => ({
   ...stamped(1),
@@ -128,19 +131,69 @@ export function gitHubShapes(model: Model, origin: string, name: string) {
       original_commit_id: head,
     }));
 
-  const checkRun = ({ id, commit, name: checkName, state }: ReturnType<Model['checksOn']>[number]) => ({
+  const app = (slug: string) => ({
+    ...stamped(crc32(slug)),
+    slug,
+    name: slug,
+    owner: user('github'),
+    description: null,
+    ...links(origin, 'external html'),
+    permissions: {},
+    events: [],
+  });
+
+  const job = (suite: FakeSuite, { id, name: jobName, state }: FakeJob) => ({
     ...stamped(id),
-    name: checkName,
-    head_sha: commit,
+    name: jobName,
+    head_sha: suite.commit,
     status: state === 'pending' ? 'in_progress' : 'completed',
     conclusion: CONCLUSIONS[state],
     started_at: timeOf(id),
     completed_at: state === 'pending' ? null : timeOf(id),
-    url: `${api}/check-runs/${id}`,
-    ...links(`${site}/runs/${id}`, 'html details'),
-    ...fill('app check_suite external_id', () => null),
+    html_url: `${site}/actions/runs/${suite.id}/job/${id}`,
+  });
+
+  const checkRun = (suite: FakeSuite, one: FakeJob) => ({
+    ...job(suite, one),
+    url: `${api}/check-runs/${one.id}`,
+    details_url: null,
+    external_id: null,
+    app: app(suite.app),
+    check_suite: { id: suiteIdOf(suite) },
     output: { ...fill('title summary text', () => null), annotations_count: 0, ...links(api, 'annotations') },
     pull_requests: [],
+  });
+
+  const checkSuite = (suite: FakeSuite) => ({
+    ...stamped(suiteIdOf(suite)),
+    ...progressOf(suite),
+    ...fill('after before head_branch url', () => null),
+    head_sha: suite.commit,
+    head_commit: {
+      ...fill('id tree_id', () => suite.commit),
+      ...fill('author committer', () => null),
+      message: '',
+      timestamp: timeOf(1),
+    },
+    app: app(suite.app),
+    repository: repository(),
+    latest_check_runs_count: suite.current.length,
+    check_runs_url: `${api}/check-suites/${suiteIdOf(suite)}/check-runs`,
+    pull_requests: [],
+  });
+
+  const workflowRun = (suite: FakeSuite) => ({
+    ...stamped(suite.id),
+    ...progressOf(suite),
+    name: suite.name,
+    path: `.github/workflows/${suite.file}`,
+    workflow_id: crc32(suite.file),
+    event: suite.event,
+    head_sha: suite.commit,
+    check_suite_id: suiteIdOf(suite),
+    run_attempt: suite.attempt,
+    run_started_at: suite.startedAt,
+    html_url: `${site}/actions/runs/${suite.id}`,
   });
 
   const status = ({ id, context, state, description }: ReturnType<Model['statusesOn']>[number]) => ({
@@ -152,5 +205,17 @@ export function gitHubShapes(model: Model, origin: string, name: string) {
     ...fill('avatar_url creator target_url', () => null),
   });
 
-  return { repository, listedPull, pull, remark, review, inlineComments, checkRun, status };
+  return {
+    repository,
+    listedPull,
+    pull,
+    remark,
+    review,
+    inlineComments,
+    job,
+    checkRun,
+    checkSuite,
+    workflowRun,
+    status,
+  };
 }

@@ -1,4 +1,5 @@
 import type { KeyObject } from 'node:crypto';
+import { ACTIONS, fakeActions, type FakeActions } from './github-actions.ts';
 import { fakeApp } from './github-app.ts';
 import { gitHubShapes } from './github-shapes.ts';
 import { createModel, TOKEN, type Model } from './model.ts';
@@ -16,7 +17,7 @@ function paged<Item>(request: FakeRequest, all: Item[], wrap = (items: Item[]): 
   return { status: 200, headers, body: wrap(items) };
 }
 
-function repositoryRoutes(model: Model, origin: string, name: string): Routes {
+function repositoryRoutes(model: Model, actions: FakeActions, origin: string, name: string): Routes {
   const shapes = gitHubShapes(model, origin, name);
   const [owner] = name.split('/');
   const { controls, look } = model;
@@ -80,32 +81,44 @@ function repositoryRoutes(model: Model, origin: string, name: string): Routes {
         ? invalid({ message: 'description is too long (maximum is 140 characters)' })
         : created(shapes.status(controls.setStatus(sha, context, state, description))),
     'GET /commits/:sha/check-runs': (request, { sha }) => {
-      const all = model.checksOn(sha).map(shapes.checkRun).toReversed();
+      const all = actions.suitesOn(sha).flatMap((suite) => {
+        // The default, `latest`, keeps the newest of each name within a suite.
+        const latest = [...new Map(suite.jobs.map((job) => [job.name, job])).values()];
+        const jobs = request.query.get('filter') === 'all' ? suite.jobs : latest;
+        return jobs.map((job) => shapes.checkRun(suite, job)).toReversed();
+      });
       return paged(request, all, (check_runs) => ({ total_count: all.length, check_runs }));
     },
+    'GET /commits/:sha/check-suites': (request, { sha }) => {
+      const all = actions.suitesOn(sha).map(shapes.checkSuite);
+      return paged(request, all, (check_suites) => ({ total_count: all.length, check_suites }));
+    },
     'GET /check-runs/:id/annotations': () => ok([]),
-    // Each check run is the only job of a workflow run with the same id.
     'GET /actions/runs': (request) => {
-      const all = model.checksOn(request.query.get('head_sha') ?? '').map(shapes.checkRun);
+      const suites = actions.suitesOn(request.query.get('head_sha') ?? '');
+      const all = suites.filter(({ app }) => app === ACTIONS).map(shapes.workflowRun);
       return paged(request, all, (workflow_runs) => ({ total_count: all.length, workflow_runs }));
     },
-    'GET /actions/runs/:id/jobs': (_, { id }) => {
-      const check = model.check(+id);
-      return check ? ok({ total_count: 1, jobs: [shapes.checkRun(check)] }) : NOT_FOUND;
+    'GET /actions/runs/:id/jobs': (request, { id }) => {
+      const suite = actions.suite(+id);
+      if (!suite) return NOT_FOUND;
+      const all = suite.current.map((job) => shapes.job(suite, job));
+      return paged(request, all, (jobs) => ({ total_count: all.length, jobs }));
     },
     'GET /actions/jobs/:id/logs': (_, { id }) =>
-      model.check(+id) ? { status: 302, headers: { location: `${origin}/log-storage/${id}` } } : NOT_FOUND,
+      actions.job(+id) ? { status: 302, headers: { location: `${origin}/log-storage/${id}` } } : NOT_FOUND,
   };
 }
 
 /** A stateful GitHub on loopback, over real bare repositories. It also answers under `/api/v3`. */
 export async function startFakeGitHub(options: { repositories: Record<string, string>; appKey?: KeyObject }) {
   const model = createModel(options.repositories);
+  const actions = fakeActions(model);
   const app = fakeApp(options.appKey);
 
   const server = await serve((request) => {
     const logId = /^\/log-storage\/(\d+)$/.exec(request.path)?.[1];
-    if (logId) return ok(model.check(+logId)?.log.replace(/^/gm, '2026-01-01T00:00:00.0000000Z '));
+    if (logId) return ok(actions.job(+logId)?.log.replace(/^/gm, '2026-01-01T00:00:00.0000000Z '));
     const bearer = request.headers.authorization?.split(' ')[1] ?? '';
     if (bearer !== TOKEN && !app.accepts(bearer))
       return app.answer(request, bearer) ?? refuse(401, 'Bad credentials');
@@ -114,13 +127,14 @@ export async function startFakeGitHub(options: { repositories: Record<string, st
     if (!model.has(name, /^\/(?:pulls|issues)\/(\d+)/.exec(rest)?.[1])) return NOT_FOUND;
     return withEtag(
       request,
-      route(repositoryRoutes(model, request.origin, name), request, rest) ?? NOT_FOUND,
+      route(repositoryRoutes(model, actions, request.origin, name), request, rest) ?? NOT_FOUND,
     );
   });
 
   return {
     ...server,
     ...model.controls,
+    ...actions.controls,
     revokeAppTokens: app.revokeTokens,
     config: { kind: 'github', url: server.url, token: TOKEN },
   };

@@ -153,6 +153,7 @@ export function createModel(repositories: Record<string, string>) {
   return {
     controls,
     writers,
+    nextId,
     tip,
     look,
     statusesOn,

@@ -87,14 +87,6 @@ test('without the Checks permission, Actions jobs and their logs are read', asyn
   expect((await github.repository.diagnose()).at(-1)).toMatchObject({ level: 'warning' });
 });
 
-test('a workflow that failed before it had a job is a failed check', async () => {
-  const github = await withPullRequest();
-  forbid(github, /check-runs/);
-  github.intercept(({ path }) => (path.endsWith('/jobs') ? { status: 200, body: { jobs: [] } } : undefined));
-  github.setCheck(github.head, 'ci', 'failed');
-  expect(await github.states()).toEqual({ ci: 'failed' });
-});
-
 test('a pull request that opens between our look and our request is found, and used', async () => {
   const { repository, ...fake } = await onFake(startFakeGitHub);
   const stop = fake.intercept(async ({ method }) => {
@@ -110,7 +102,7 @@ test('a pull request that opens between our look and our request is found, and u
 
 test('checks that cannot be read are never green', async () => {
   const github = await withPullRequest();
-  forbid(github, /check-runs|actions/);
+  forbid(github, /check-|actions/);
   github.setStatus(github.head, 'deploy', 'success');
 
   expect(Object.values(await github.states())).toEqual(['passed', 'pending']);

@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { startFakeBitbucket } from '../../support/fake-forges/bitbucket.ts';
 import { startFakeGitea } from '../../support/fake-forges/gitea.ts';
 import { startFakeGitLab } from '../../support/fake-forges/gitlab.ts';
+import { timeOf } from '../../support/fake-forges/model.ts';
 import { ok } from '../../support/fake-forges/server.ts';
 import { BRANCH, DRAFT, forgeFor, onFake } from './setup.ts';
 
@@ -24,9 +25,87 @@ test('GitLab: optional jobs hold nothing up, and required ones do', async () => 
   const jobs = ['failed', 'canceled', 'manual'].flatMap((status) =>
     [true, false].map((allow_failure) => ({ name: `${status} ${allow_failure}`, status, allow_failure })),
   );
-  intercept(() => ok(jobs));
+  intercept(({ path }) => (path.endsWith('/statuses') ? ok(jobs) : undefined));
   const states = (await repository.checksOn(head)).map(({ state }) => state);
   expect(states).toEqual(['skipped', 'failed', 'skipped', 'failed', 'skipped', 'pending']);
+});
+
+const pipeline = (id: number, source: string, status: string) => ({ id, source, status, ref: BRANCH });
+const job = (pipeline_id: number, status: string, name = 'build') => ({
+  name,
+  status,
+  pipeline_id,
+  ref: BRANCH,
+});
+
+test.for([
+  {
+    story: 'a job fails in the branch pipeline and passes in the merge request pipeline',
+    pipelines: [pipeline(1, 'push', 'failed'), pipeline(2, 'merge_request_event', 'success')],
+    jobs: [job(1, 'failed'), job(2, 'success')],
+    states: ['failed', 'passed'],
+  },
+  {
+    story: 'a newer pipeline of the same source replaces the jobs that it runs',
+    pipelines: [pipeline(1, 'web', 'failed'), pipeline(2, 'web', 'success')],
+    jobs: [job(1, 'failed'), job(1, 'running', 'jenkins'), job(2, 'success')],
+    states: ['passed', 'pending'],
+  },
+  {
+    story: 'a failure stands when pipelines may not be read',
+    pipelines: null,
+    jobs: [job(1, 'failed'), job(2, 'success')],
+    states: ['failed', 'passed'],
+  },
+  {
+    story: 'pipelines without jobs count',
+    pipelines: [pipeline(1, 'push', 'failed'), pipeline(2, 'web', 'created'), pipeline(3, 'api', 'success')],
+    jobs: [job(3, 'success')],
+    states: ['passed', 'failed', 'pending'],
+  },
+  {
+    story: 'a pipeline that waits only for our gate holds nothing up',
+    pipelines: [pipeline(1, 'push', 'running')],
+    jobs: [job(1, 'success'), job(1, 'pending', 'lanekeeper/gate')],
+    states: ['passed'],
+  },
+])('GitLab: $story', async ({ pipelines, jobs, states }) => {
+  const { repository, intercept, head } = await onFake(startFakeGitLab);
+  intercept(({ path }) => {
+    if (path.endsWith('/statuses')) return ok(jobs.map((one, id) => ({ ...one, id })));
+    return pipelines ? ok(pipelines) : { status: 403 };
+  });
+  expect((await repository.checksOn(head)).map(({ state }) => state)).toEqual(states);
+});
+
+test("Gitea: a failed workflow is not hidden by another file's status of the same name", async () => {
+  const { repository, intercept, head, setStatus } = await onFake(startFakeGitea);
+  const run = (id: number, file: string, conclusion: string) => {
+    return { id, path: `${file}@refs/pull/1/head`, event: 'pull_request', status: 'completed', conclusion };
+  };
+  const workflow_runs = [run(1, 'a.yml', 'failure'), run(2, 'b.yml', 'success')];
+  intercept(({ path }) => (path.endsWith('/actions/runs') ? ok({ workflow_runs }) : undefined));
+  setStatus(head, 'CI / build (pull_request)', 'success');
+  expect(await repository.checksOn(head)).toMatchObject([
+    { state: 'passed' },
+    { name: 'a.yml', state: 'failed' },
+  ]);
+
+  workflow_runs.push(run(3, 'a.yml', 'success'));
+  expect(await repository.checksOn(head)).toMatchObject([{ state: 'passed' }]);
+});
+
+test("Bitbucket: a failure is hidden neither by another branch's build nor by our gate's name", async () => {
+  const { repository, intercept, head } = await onFake(startFakeBitbucket);
+  const values = [
+    { key: 'build', refname: 'other', state: 'SUCCESSFUL', updated_on: timeOf(2) },
+    { key: 'build', refname: BRANCH, state: 'FAILED', description: 'It broke.', updated_on: timeOf(1) },
+    { key: 'theirs', name: 'lanekeeper/gate', state: 'FAILED', updated_on: timeOf(3) },
+  ];
+  intercept(() => ok({ values }));
+  const checks = await repository.checksOn(head);
+  expect(checks.map(({ state }) => state)).toEqual(['passed', 'failed', 'failed']);
+  expect(await repository.checkOutput(head, checks[1])).toBe('It broke.');
 });
 
 test('Gitea: a long history of pull requests is read once', async () => {

@@ -9,6 +9,7 @@ const Status = z
   .object({
     key: z.string(),
     name: Words,
+    refname: Words,
     state: z.string(),
     description: Words,
     url: Link,
@@ -39,20 +40,24 @@ export function bitbucketStatuses(
   root: string,
   webUrl: string,
 ): Pick<RepositoryApi, 'checksOn' | 'checkOutput' | 'hasGate' | 'postGate'> {
+  // One key can be reported for two branches that share the commit.
   const statuses = async (commit: string): Promise<Status[]> =>
-    latestBy(await client.list(`${root}/commit/${commit}/statuses`, Statuses), ({ key }) => key);
-  const keyed = async (commit: string, key: string): Promise<Status | undefined> =>
-    (await statuses(commit)).find((status) => status.key === key);
+    latestBy(
+      await client.list(`${root}/commit/${commit}/statuses`, Statuses),
+      ({ key, refname }) => `${refname} ${key}`,
+    );
 
   return {
     checksOn: async (commit) =>
-      (await statuses(commit)).map((status) => ({
-        id: status.key,
-        name: status.name || status.key,
-        state: stateOf(status),
-        url: status.url,
-      })),
-    async checkOutput(commit, { id, url }) {
+      (await statuses(commit))
+        .filter(({ key }) => key !== GATE_STATUS)
+        .map((status) => ({
+          id: status.key,
+          name: status.name || status.key,
+          state: stateOf(status),
+          url: status.url,
+        })),
+    async checkOutput(commit, { id, state, url }) {
       // Only its link ties a status to a run of Bitbucket Pipelines.
       const run = /\/pipelines\/(?:home#!\/)?results\/(\d+)/.exec(url ?? '')?.[1];
       const logs =
@@ -60,10 +65,11 @@ export function bitbucketStatuses(
         (await client.unlessRefused(`${root}/pipelines/${run}/steps/`, (path) =>
           failedStepLogs(client, path),
         ));
-      return paragraphs(logs, (await keyed(commit, id))?.description);
+      const status = (await statuses(commit)).find((one) => one.key === id && stateOf(one) === state);
+      return paragraphs(logs, status?.description);
     },
     async hasGate(commit, { state, description }) {
-      const gate = await keyed(commit, GATE_STATUS);
+      const gate = (await statuses(commit)).find(({ key }) => key === GATE_STATUS);
       return gate?.state === GATE_STATES[state] && gate.description === description;
     },
     async postGate(commit, { state, description }) {

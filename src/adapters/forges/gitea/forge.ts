@@ -7,6 +7,7 @@ import { gitHubStyleApi, RepositoryFacts } from '../github-style.ts';
 import type { RepositoryApi } from '../hosted-repository.ts';
 import type { Client } from '../http/client.ts';
 import { tokenForge } from '../token-forge.ts';
+import { withWorkflowRuns } from './checks.ts';
 import { giteaPulls } from './pulls.ts';
 import { changeRequests } from './reviews.ts';
 
@@ -19,7 +20,7 @@ function giteaApi(client: Client, name: string, site: URL): RepositoryApi {
     ...giteaPulls(client, name),
     // Gitea Actions link to their jobs by path alone.
     checksOn: async (commit) =>
-      (await shared.checksOn(commit)).map((check) =>
+      (await withWorkflowRuns(client, root, commit, await shared.checksOn(commit))).map((check) =>
         check.url?.startsWith('/') ? { ...check, url: site.origin + check.url } : check,
       ),
     changeRequests: (number) => changeRequests(client, root, number),

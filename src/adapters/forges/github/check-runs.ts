@@ -1,30 +1,35 @@
 import { z } from 'zod';
 import type { Check } from '../../../core/forge.ts';
-import { latestBy, Link, Words, paragraphs } from '../answers.ts';
+import { latestBy, Words } from '../answers.ts';
 import type { Client } from '../http/client.ts';
+import { unlessShownByJobs } from '../whole-run.ts';
+import { checkOf, Job, Progress, readWorkflowRuns, standingRuns, WorkflowRun } from '../workflow-runs.ts';
+import { standingJobs } from './standing-jobs.ts';
 
-/** What check runs, workflow runs and jobs have in common. */
-const Run = z.object({
-  id: z.number().default(0),
-  name: Words,
-  status: Words,
-  conclusion: Words,
-  html_url: Link,
-});
-type Run = z.infer<typeof Run>;
+const ACTIONS = 'github-actions';
+const App = z.object({ slug: Words }).nullish();
 
-const CheckRun = Run.extend({
-  app: z.object({ slug: Words }).nullish(),
+const CheckRun = Job.extend({
+  app: App,
+  check_suite: z.object({ id: z.number() }).nullish(),
   output: z.object({ title: Words, summary: Words, text: Words }).nullish(),
 });
 type CheckRun = z.infer<typeof CheckRun>;
 
 const CheckRuns = z.object({ check_runs: z.array(CheckRun) }).transform((page) => page.check_runs);
-const WorkflowRuns = z
-  .object({ workflow_runs: z.array(Run.extend({ workflow_id: z.number().optional(), event: Words })) })
-  .transform((page) => page.workflow_runs);
-const Jobs = z.object({ jobs: z.array(Run) }).transform((page) => page.jobs);
-const Annotations = z.array(z.object({ path: Words, start_line: z.number().nullish(), message: Words }));
+const Jobs = z.object({ jobs: z.array(Job) }).transform((page) => page.jobs);
+
+/**
+ * Each suite of Actions is a run of a workflow that it does not name. Other apps' suites say nothing: GitHub makes one
+ * for every installed app, and it stays queued if the app has no work to do.
+ */
+const SuitesAsRuns = z
+  .object({ check_suites: z.array(Progress.extend({ app: App })) })
+  .transform(({ check_suites }) =>
+    check_suites
+      .filter(({ app }) => app?.slug === ACTIONS)
+      .map((suite) => WorkflowRun.parse({ ...suite, name: 'GitHub Actions', check_suite_id: suite.id })),
+  );
 
 /** Stands in for checks that may exist and cannot be seen, so that the rest never add up to green. */
 const UNREADABLE: Check = {
@@ -34,64 +39,57 @@ const UNREADABLE: Check = {
   url: null,
 };
 
-const LOG_TIMESTAMP = /^\d{4}-\d\d-\d\dT[\d:.]+Z /gm;
-
-function stateOf({ status, conclusion }: Run): Check['state'] {
-  if (status !== 'completed' || conclusion === '') return 'pending';
-  if (conclusion === 'success') return 'passed';
-  return conclusion === 'skipped' || conclusion === 'neutral' ? 'skipped' : 'failed';
-}
-
-function checkOf(kind: 'run' | 'job' | 'workflow', run: Run): Check {
-  return { id: `${kind}:${run.id}`, name: run.name, state: stateOf(run), url: run.html_url };
-}
-
-function readCheckRuns(client: Client, root: string, commit: string): Promise<CheckRun[] | null> {
+export function readCheckRuns(client: Client, root: string, commit: string): Promise<CheckRun[] | null> {
   return client.unlessRefused(`${root}/commits/${commit}/check-runs`, (path) => client.list(path, CheckRuns));
 }
 
-async function readJobs(client: Client, runsPath: string, commit: string): Promise<Check[]> {
-  const runs = await client.list(runsPath, WorkflowRuns, { head_sha: commit });
+export function readJobs(client: Client, root: string, runId: number): Promise<Job[] | null> {
+  return client.unlessRefused(`${root}/actions/runs/${runId}/jobs`, (path) => client.list(path, Jobs));
+}
+
+function readSuites(client: Client, root: string, commit: string): Promise<WorkflowRun[] | null> {
+  return client.unlessRefused(`${root}/commits/${commit}/check-suites`, (path) =>
+    client.list(path, SuitesAsRuns),
+  );
+}
+
+function checksOfRun(run: WorkflowRun, kind: 'run' | 'job', jobs: Job[]): Check[] {
+  const checks = standingJobs(jobs, run).map((job) => checkOf(kind, job));
+  return [...checks, ...unlessShownByJobs(checkOf('workflow', run), checks)];
+}
+
+/** Only its suite ties a check run to a workflow run, and a name means something only within one suite. */
+function checksOfSuites(checkRuns: CheckRun[], runs: WorkflowRun[]): Check[] {
+  const isOf = (run: WorkflowRun, { check_suite }: CheckRun): boolean =>
+    typeof run.check_suite_id === 'number' && check_suite?.id === run.check_suite_id;
+  const ofWorkflows = standingRuns(runs).flatMap((run) => {
+    const jobs = checkRuns.filter((one) => isOf(run, one));
+    return checksOfRun(run, 'run', jobs);
+  });
+
+  const suiteOf = ({ app, check_suite }: CheckRun): string => `${app?.slug} ${check_suite?.id}`;
+  const others = checkRuns.filter((one) => !runs.some((run) => isOf(run, one)));
+  const ofOthers = [...new Set(others.map(suiteOf))].flatMap((key) => {
+    const suite = others.filter((one) => suiteOf(one) === key);
+    const isActions = suite.some(({ app }) => app?.slug === ACTIONS);
+    return isActions ? standingJobs(suite, undefined) : latestBy(suite, ({ name }) => name);
+  });
+  return [...ofWorkflows, ...ofOthers.map((one) => checkOf('run', one))];
+}
+
+export async function checkRunsOn(client: Client, root: string, commit: string): Promise<Check[]> {
+  // Runs are read before their jobs, so that a run that has ended is never paired with unfinished jobs.
+  const runs = await readWorkflowRuns(client, root, commit);
+  const runsOrSuites = runs ?? (await readSuites(client, root, commit)) ?? [];
+  const checkRuns = await readCheckRuns(client, root, commit);
+  if (checkRuns !== null) return checksOfSuites(checkRuns, runsOrSuites);
+  if (runs === null) return [UNREADABLE];
+
+  // Fine-grained tokens cannot read check runs, but can read the Actions jobs behind most of them.
   const checks: Check[] = [];
-  for (const run of latestBy(runs, ({ workflow_id, name, event }) => `${workflow_id ?? name} ${event}`)) {
-    const listed = await client.list(`${runsPath}/${run.id}/jobs`, Jobs);
-    const jobs = latestBy(listed, ({ name }) => name).map((job) => checkOf('job', job));
-    checks.push(...jobs);
-    // A workflow can fail before it has a job, or be between two jobs.
-    const whole = checkOf('workflow', run);
-    if (!jobs.some(({ state }) => state === whole.state)) checks.push(whole);
+  for (const run of standingRuns(runs)) {
+    const jobs = await readJobs(client, root, run.id);
+    checks.push(...checksOfRun(run, 'job', jobs ?? []), ...(jobs === null ? [UNREADABLE] : []));
   }
   return checks;
-}
-
-/** Fine-grained tokens cannot read check runs, but can read the Actions jobs behind most of them. */
-export async function checkRunsOn(client: Client, root: string, commit: string): Promise<Check[]> {
-  const runs = await readCheckRuns(client, root, commit);
-  if (runs !== null) {
-    return latestBy(runs, ({ app, name }) => `${app?.slug} ${name}`).map((run) => checkOf('run', run));
-  }
-  const jobs = await client.unlessRefused(`${root}/actions/runs`, (path) => readJobs(client, path, commit));
-  return jobs ?? [UNREADABLE];
-}
-
-export async function checkRunOutput(
-  client: Client,
-  root: string,
-  commit: string,
-  check: Check,
-): Promise<string> {
-  const [kind, id] = check.id.split(':');
-  // An Actions job has the id of its check run. Other apps' runs have no log, and logs expire.
-  const readLog = async (): Promise<string> => {
-    const log = await client.unlessRefused(`${root}/actions/jobs/${id}/logs`, (path) => client.log(path));
-    return log?.replace(LOG_TIMESTAMP, '') ?? '';
-  };
-  if (kind !== 'run') return kind === 'job' ? readLog() : '';
-
-  const { output } = (await readCheckRuns(client, root, commit))?.find((run) => `${run.id}` === id) ?? {};
-  const annotations = await client.unlessRefused(`${root}/check-runs/${id}/annotations`, (path) =>
-    client.list(path, Annotations),
-  );
-  const lines = annotations?.map(({ path, start_line, message }) => `${path}:${start_line ?? 1}: ${message}`);
-  return paragraphs(await readLog(), output?.title, output?.summary, output?.text, lines?.join('\n'));
 }

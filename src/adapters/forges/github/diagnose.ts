@@ -23,10 +23,15 @@ export async function diagnose(client: Client, name: string, granted?: Granted):
 
   async function checkRuns(): Promise<Diagnosis> {
     const subject = `${name}: check runs`;
-    if (await isAllowed(probe(`${commit}/check-runs`))) {
-      return { level: 'pass', subject, detail: 'The token may read them.' };
+    const readsChecks = await isAllowed(probe(`${commit}/check-runs`));
+    const readsActions = await isAllowed(probe('/actions/runs'));
+    if (readsChecks && readsActions) return { level: 'pass', subject, detail: 'The token may read them.' };
+    if (readsChecks) {
+      const detail =
+        'The token may not read workflow runs, so a failed run stands even after a newer one passes.';
+      return { level: 'warning', subject, detail, fix: 'Give the token "Actions: read".' };
     }
-    if (await isAllowed(probe('/actions/runs'))) {
+    if (readsActions) {
       const detail = "The token may read only Actions jobs, so other apps' checks go unseen.";
       return { level: 'warning', subject, detail, fix: 'To see them, use a classic token or a GitHub App.' };
     }

@@ -7,6 +7,7 @@ import { Transport } from '../http/transport.ts';
 import { isServedBy, repositoryName } from '../remote.ts';
 import { gitHubApi } from './api.ts';
 import { GitHubApp, readPrivateKey } from './app.ts';
+import { gitHubLimits } from './limits.ts';
 
 /** github.com and ghe.com keep the API on a host of its own; Enterprise Server keeps it under a path. */
 export function gitHubAddresses(address: string): { api: string; site: URL } {
@@ -24,7 +25,15 @@ export async function createGitHubForge(config: GitHubConfig, deps: ForgeDeps): 
   const headers = { accept: 'application/vnd.github+json' };
   const { token = '' } = config;
   const credentials = { header: () => `Bearer ${token}` };
-  const client = new Client({ transport, baseUrl, credentials, headers, pageSize: ['per_page', 100] });
+  const limits = gitHubLimits(deps.signal);
+  const client = new Client({
+    transport,
+    baseUrl,
+    credentials,
+    headers,
+    pageSize: ['per_page', 100],
+    awaitTurn: limits.working,
+  });
   const app = config.appId === undefined ? null : new GitHubApp(client, config, await readPrivateKey(config));
   const nameOf = (remote: Remote): string => repositoryName(remote, site, { nested: false });
 
@@ -34,7 +43,7 @@ export async function createGitHubForge(config: GitHubConfig, deps: ForgeDeps): 
       const name = nameOf(remote);
       const signedIn = app ? client.as(app.credentialsFor(name)) : client;
       const granted = app ? async () => (await app.accessTo(name)).permissions : undefined;
-      return hostedRepository(gitHubApi(signedIn, name, granted), transport);
+      return hostedRepository(gitHubApi(signedIn, name, limits, granted), transport);
     },
     async gitCredentials(url) {
       if (!isServedBy(site, url)) return null;

@@ -1,58 +1,37 @@
-import { z } from 'zod';
 import { ServiceError } from '../../../core/errors.ts';
-import { GATE_STATUS, type Check } from '../../../core/forge.ts';
-import { latestBy, Link, paragraphs, Words } from '../answers.ts';
+import { GATE_STATUS } from '../../../core/forge.ts';
+import { latestBy, paragraphs } from '../answers.ts';
 import type { RepositoryApi } from '../hosted-repository.ts';
 import { Written, type Client } from '../http/client.ts';
 import { HttpFault } from '../http/faults.ts';
+import { checksOf, Pipelines, Statuses, type Status } from './checks.ts';
 
-/** Pipeline jobs and outside statuses come in one list. */
-const Status = z.object({
-  id: z.number().default(0),
-  name: z.string(),
-  status: z.string(),
-  description: Words,
-  target_url: Link,
-  allow_failure: z.boolean().nullish(),
-});
-type Status = z.infer<typeof Status>;
-
-const Statuses = z.array(Status);
 const GATE_STATES = { success: 'success', pending: 'pending', failure: 'failed' };
-
-function stateOf({ status, allow_failure: optional }: Status): Check['state'] {
-  if (status === 'success') return 'passed';
-  if (status === 'skipped') return 'skipped';
-  if (status === 'failed' || status === 'canceled') return optional ? 'skipped' : 'failed';
-  return status === 'manual' && optional ? 'skipped' : 'pending';
-}
 
 export function gitLabStatuses(
   client: Client,
   root: string,
 ): Pick<RepositoryApi, 'checksOn' | 'checkOutput' | 'hasGate' | 'postGate'> {
-  const statuses = async (commit: string): Promise<Status[]> =>
-    latestBy(
-      await client.list(`${root}/repository/commits/${commit}/statuses`, Statuses),
-      ({ name }) => name,
-    );
-  const named = async (commit: string, name: string): Promise<Status | undefined> =>
-    (await statuses(commit)).find((status) => status.name === name);
+  const statuses = (commit: string): Promise<Status[]> =>
+    client.list(`${root}/repository/commits/${commit}/statuses`, Statuses);
 
   return {
-    checksOn: async (commit) =>
-      (await statuses(commit)).map((status) => ({
-        id: String(status.id),
-        name: status.name,
-        state: stateOf(status),
-        url: status.target_url,
-      })),
-    async checkOutput(commit, { id, name }) {
+    async checksOn(commit) {
+      const pipelines = await client.unlessRefused(`${root}/pipelines`, (path) =>
+        client.list(path, Pipelines, { sha: commit }),
+      );
+      return checksOf(await statuses(commit), pipelines ?? []);
+    },
+    async checkOutput(commit, { id }) {
+      if (id.startsWith('pipeline:')) return 'The pipeline failed with no failed job. Its page says why.';
       const log = await client.unlessRefused(`${root}/jobs/${id}/trace`, (path) => client.log(path));
-      return paragraphs(log, (await named(commit, name))?.description);
+      const status = (await statuses(commit)).find((one) => String(one.id) === id);
+      return paragraphs(log, status?.description);
     },
     async hasGate(commit, { state, description }) {
-      const gate = await named(commit, GATE_STATUS);
+      const gate = latestBy(await statuses(commit), ({ name }) => name).find(
+        ({ name }) => name === GATE_STATUS,
+      );
       // GitLab refuses to go from pending to pending, even for a new description.
       return gate?.status === GATE_STATES[state] && (state === 'pending' || gate.description === description);
     },

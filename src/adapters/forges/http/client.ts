@@ -20,6 +20,9 @@ export interface Credentials {
   forget?(): void;
 }
 
+/** Resolves when one more request fits the forge's limits. */
+export type AwaitTurn = (method: HttpRequest['method']) => Promise<void>;
+
 export interface ClientOptions {
   transport: Transport;
   /** Every path is appended to this. */
@@ -28,6 +31,7 @@ export interface ClientOptions {
   headers?: Record<string, string>;
   /** The query parameter that sets a page's size, and the most that the forge allows. */
   pageSize: [parameter: string, size: number];
+  awaitTurn?: AwaitTurn;
 }
 
 interface Page {
@@ -57,6 +61,11 @@ export class Client {
   /** A client with other credentials, and the same caches. */
   as(credentials: Credentials): Client {
     return new Client({ ...this.#options, credentials }, this.#pages, this.#refusedAt);
+  }
+
+  /** A client at another pace, with the same caches. */
+  paced(awaitTurn: AwaitTurn): Client {
+    return new Client({ ...this.#options, awaitTurn }, this.#pages, this.#refusedAt);
   }
 
   async get<Value>(path: string, schema: z.ZodType<Value>, query: Query = {}): Promise<Value> {
@@ -127,7 +136,8 @@ export class Client {
   }
 
   async #send(request: Omit<HttpRequest, 'authorization'>): Promise<Answer> {
-    const { transport, credentials } = this.#options;
+    const { transport, credentials, awaitTurn } = this.#options;
+    await awaitTurn?.(request.method);
     const headers = { ...this.#options.headers, ...request.headers };
     try {
       return await transport.send({ ...request, headers, authorization: await credentials.header() });

@@ -1,0 +1,19 @@
+import type { Check } from '../../../core/forge.ts';
+import type { Client } from '../http/client.ts';
+import { unlessShownByJobs } from '../whole-run.ts';
+import { checkOf, readWorkflowRuns, standingRuns } from '../workflow-runs.ts';
+
+/**
+ * Gitea Actions name a job's status after its workflow's display name, so two files can overwrite each other's.
+ * The runs tell them apart. Gitea lists those since 1.25.
+ */
+export async function withWorkflowRuns(
+  client: Client,
+  root: string,
+  commit: string,
+  statuses: Check[],
+): Promise<Check[]> {
+  const runs = standingRuns((await readWorkflowRuns(client, root, commit)) ?? []);
+  const wholes = runs.map((run) => checkOf('workflow', { ...run, name: run.path.replace(/@.*/, '') }));
+  return [...statuses, ...wholes.flatMap((whole) => unlessShownByJobs(whole, statuses))];
+}

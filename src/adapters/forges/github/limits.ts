@@ -1,0 +1,31 @@
+import { setMaxListeners } from 'node:events';
+import type { Clock } from '../../../core/clock.ts';
+import type { AwaitTurn } from '../http/client.ts';
+import { Pace, type Allowance } from '../http/pace.ts';
+
+/** GitHub allows 900 points a minute, and counts a request that it answers with 304. */
+const EVERYTHING: Allowance = { perMinute: 600, burst: 250 };
+/** Following pull requests never ends, so it gets a share that leaves room for the rest. */
+const FOLLOWING: Allowance = { perMinute: 480, burst: 30 };
+const POINTS_FOR_A_WRITE = 5;
+
+export interface Limits {
+  /** For the requests that read an open pull request's state, checks and reviews. */
+  following: AwaitTurn;
+  working: AwaitTurn;
+}
+
+export function gitHubLimits(stopping: AbortSignal, clock?: Clock): Limits {
+  const signal = AbortSignal.any([stopping]);
+  setMaxListeners(0, signal);
+  const everything = new Pace(EVERYTHING, signal, clock);
+  const following = new Pace(FOLLOWING, signal, clock);
+  const working: AwaitTurn = (method) => everything.spend(method === 'GET' ? 1 : POINTS_FOR_A_WRITE);
+  return {
+    working,
+    async following(method) {
+      await following.spend(1);
+      await working(method);
+    },
+  };
+}
