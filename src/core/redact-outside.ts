@@ -28,11 +28,10 @@ export function redactMessage(text: string, redact: Redact, keys: string[]): str
   return redact(text, ourNames(keys));
 }
 
-/** For a command's line or output, which must go on naming the repository's files and modules. */
-export function redactOutput(text: string, redact: Redact, paths: string[]): string {
-  const redacted = redact(text);
-  const mentions = redacted === text ? [] : mentionsOf(paths, redact);
-  return mentions.length === 0 ? redacted : redact(text, new RegExp(mentions.join('|'), 'g'));
+/** For a command's line or output, or a review, which must go on naming the repository's files and modules. */
+export function redactOutput(text: string, redact: Redact, keys: string[], paths: string[]): string {
+  if (redact(text) === text) return text;
+  return redact(text, new RegExp([ourNames(keys).source, ...mentionsOf(paths, redact)].join('|'), 'g'));
 }
 
 /** Patterns for a word that redaction would take out of a path, beside its neighbour: `shop.payments`, `payments.py`. */

@@ -8,7 +8,7 @@ import type { Effects } from '../core/step.ts';
 import type { Comment } from '../core/ticket.ts';
 import { unlockedBy } from '../guards/protected-paths.ts';
 import { asksForNothing, commandIn } from '../intake/commands.ts';
-import { planComment, planDocument } from '../reports/plan.ts';
+import { planComment, planDocument, redactPlan } from '../reports/plan.ts';
 import { peoplesComments } from '../steering/steer.ts';
 import { plansOn } from './approval.ts';
 import { laneIn, type Context } from './context.ts';
@@ -43,7 +43,10 @@ export async function proposePlan(context: Context, draft: Draft, why: string | 
     draft,
     unlockedBy(draft.files, await context.protectionOf(laneIn(context))),
   );
-  return { ...presentPlan(context, plan, why), trail: `Plan v${plan.version} was written.` };
+  return {
+    ...presentPlan(context, redactPlan(plan, context.redact), why),
+    trail: `Plan v${plan.version} was written.`,
+  };
 }
 
 /** The effects that put a plan in force with no person's approval. It is attached without a word, and unlocks nothing. */
@@ -70,15 +73,17 @@ export function enactPlan(context: Context, draft: Omit<Draft, 'basis'>): Effect
   };
 }
 
-export function presentPlan({ tracker }: Context, plan: Plan, why: string | null): Effects {
+/** The plan may have been read from the ticket, where anyone can attach one. */
+export function presentPlan({ tracker, redact }: Context, plan: Plan, why: string | null): Effects {
   const name = `${plan.key}-plan-v${plan.version}.md`;
-  const body = planComment(plan, { name, why, approvedStatus: tracker.statusName('planApproved') });
+  const shown = redactPlan(plan, redact);
+  const body = planComment(shown, { name, why, approvedStatus: tracker.statusName('planApproved') });
   return {
     changes: {
       plan: { version: plan.version, name, digest: digest(plan), basis: plan.basis },
       approval: null,
     },
-    artefacts: [{ name, text: planDocument(plan) }],
+    artefacts: [{ name, text: planDocument(shown) }],
     deliveries: [
       { kind: 'attachment', name },
       { kind: 'comment', marker: `plan-v${plan.version}`, body },
