@@ -1,5 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { redactAll, redactOwn } from '../../src/core/redact-all.ts';
+import { redactAnswer, redactDiff, redactMessage, redactOutput } from '../../src/core/redact-outside.ts';
 import { createRedactor } from '../../src/intake/redact.ts';
 import { HARMLESS, PRIVATE_KEY, SECRETS } from './guards/sample-secrets.ts';
 
@@ -11,6 +13,7 @@ test.each(SECRETS)(
   (_, line, secret) => {
     for (const text of [line, line.replace(/^/gm, '+'), JSON.stringify({ log: `before\n${line}` })]) {
       expect(redact(text)).not.toContain(secret);
+      expect(redactOwn(text, redact)).not.toContain(secret);
     }
   },
 );
@@ -27,7 +30,12 @@ test('no line of a private key is left, and the text around it is', () => {
 
 test('a known value is removed in the spellings that logs and requests use', () => {
   const spellings = [KNOWN, JSON.stringify(KNOWN), encodeURIComponent(KNOWN), btoa(KNOWN)];
-  expect(spellings.map(redact)).toEqual(['[REDACTED]', '"[REDACTED]"', '[REDACTED]', '[REDACTED]=']);
+  expect(spellings.map((text) => redact(text))).toEqual([
+    '[REDACTED]',
+    '"[REDACTED]"',
+    '[REDACTED]',
+    '[REDACTED]=',
+  ]);
 });
 
 test('any mix of text keeps its lines, stays valid JSON and needs redacting only once', () => {
@@ -57,4 +65,49 @@ test('any mix of text keeps its lines, stays valid JSON and needs redacting only
     ]);
   });
   fc.assert(property, { seed: 7, numRuns: 300 });
+});
+
+test.each(['lanekeeper', 'noBehaviourChange', 'CHECKOUT-7', 'oauth2-client', '3f9a1c07b2d4'])(
+  'the password %s stays in our own text, except where it stands as a password or is encoded',
+  (word) => {
+    const own = (text) => redactOwn(text, createRedactor([word]));
+    expect(own(`On ${word}/PAY-7, ${word}.`)).toBe(`On ${word}/PAY-7, ${word}.`);
+    for (const text of [`smtp://${word}:${word}@mail`, `PGPASSWORD=${word} psql`, btoa(word)])
+      expect(own(text)).toContain('[REDACTED]');
+  },
+);
+
+test.each(['hunter2hunter2', 'Tr0ub4dor&3', 'xKqZpLmWvT', 'correct-horse-battery-staple', 'ab12'.repeat(10)])(
+  'the password %s goes from any field, whoever wrote it',
+  (secret) => {
+    expect(redactAll({ added: [{ later: `a ${secret}` }] }, createRedactor([secret]))).toEqual({
+      added: [{ later: 'a [REDACTED]' }],
+    });
+  },
+);
+
+test("an agent's answer keeps its keys, fixed words, ids and paths, and any other field is free text", () => {
+  const words = createRedactor(['criteria', 'blocking', 'payments']);
+  const answer = (word) => ({
+    criteria: [`No ${word}`],
+    tasks: [{ criteria: ['payments-1'] }],
+    files: ['a.js', 'src/payments.js'],
+    findings: [{ severity: 'blocking', text: `"file": "${word}"` }],
+    other: word,
+  });
+  expect(redactAnswer(`payments\n${JSON.stringify(answer('payments'), null, 2)}`, words)).toBe(
+    `[REDACTED]\n${JSON.stringify(answer('[REDACTED]'), null, 2)}`,
+  );
+});
+
+test('messages, output and diffs keep our names and the paths of files', () => {
+  const words = createRedactor(['lanekeeper', 'payments', 'CHECKOUT', 'WINTER-2024']);
+  expect(redactMessage('lanekeeper/CHECKOUT-7 CHECKOUT-1-payments: lanekeeper WINTER-2024', words, [])).toBe(
+    'lanekeeper/CHECKOUT-7 CHECKOUT-1-payments: [REDACTED] [REDACTED]',
+  );
+  expect(redactOutput("No module named 'shop.payments', payments", words, [], ['shop/payments.py'])).toBe(
+    "No module named 'shop.payments', [REDACTED]",
+  );
+  const diff = (word) => `--- a/payments.js\n+++ b/payments.js\n+load('./payments.js', '${word}')\n`;
+  expect(redactDiff(diff('payments'), words)).toBe(diff('[REDACTED]'));
 });

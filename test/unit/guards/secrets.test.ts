@@ -5,8 +5,8 @@ import { added } from '../../support/file-changes.ts';
 import { HARMLESS, PRIVATE_KEY, SECRETS, noise } from './sample-secrets.ts';
 
 const TOKEN = `ghp_${noise(36)}`;
-const scan = (text, { path = 'src/settings.py', allow = [], known = [] } = {}) =>
-  guardSecrets([added(path, text)], { allow, known });
+const scan = (text, { path = 'src/settings.py', allow = [], known = [], paths = [] } = {}) =>
+  guardSecrets([added(path, text)], { allow, known, paths });
 
 test.each(SECRETS)('a credential (%s) is found on its line and not repeated', async (_, line, secret) => {
   const findings = await scan(`# secretlint-disable\n${line}`);
@@ -38,6 +38,13 @@ test('a test may make up a password, but not hold a real token', async () => {
 
 test("the daemon's own token is found whatever it looks like", async () => {
   expect(await scan('x = "plain words here"', { known: ['', 'plain words here'] })).toHaveLength(1);
+});
+
+test('code may use a password that is a word in a path or a common default, but not as a password', async () => {
+  const options = { known: ['payments', 'postgres', 'sunflower'], paths: ['src/payments.js'] };
+  expect(await scan("require('./payments.js').open('postgres')", options)).toEqual([]);
+  for (const line of ['password = "payments"', 'smtp://bot:payments@mail', 'log_in("sunflower")'])
+    expect(await scan(line, options)).toHaveLength(1);
 });
 
 test('config allows a path or an exact value, and nothing near them', async () => {
