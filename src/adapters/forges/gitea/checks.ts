@@ -5,7 +5,7 @@ import { checkOf, readWorkflowRuns, standingRuns } from '../workflow-runs.ts';
 
 /**
  * Gitea Actions name a job's status after its workflow's display name, so two files can overwrite each other's.
- * The runs tell them apart. Gitea lists those since 1.25.
+ * The runs tell them apart. Gitea 1.25 lists those only for the repository's owner.
  */
 export async function withWorkflowRuns(
   client: Client,
