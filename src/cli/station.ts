@@ -52,7 +52,7 @@ export async function withStationOn<T>(
   let revision = configRevision(loaded);
   let redact = createRedactor(loaded.secrets);
   let assembly: Assembly;
-  const log = ownLog ?? createLog(terminal, (text) => redact(text));
+  const log = ownLog ?? createLog(terminal, (text, ours) => redact(text, ours));
 
   const plant = {
     installation,

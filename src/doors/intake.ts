@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { writeWhole } from '../adapters/write-whole.ts';
 import { digest } from '../core/digest.ts';
+import type { Redact } from '../core/redact-all.ts';
 import type { Desk, TicketDraft, Tracker } from '../core/tracker.ts';
 import { formatTicketFile, parseTicketFile } from '../intake/ticket-file.ts';
 import { fileOnce, type Filed, type Ledger } from './file-once.ts';
@@ -17,12 +18,15 @@ export interface Submission {
 
 export interface Intake extends Ledger {
   tracker: Pick<Tracker, 'read'> & Pick<Desk, 'submit'>;
-  redact: (text: string) => string;
+  redact: Redact;
   stateDir: string;
 }
 
+/** It holds the key, the epic and the lane's label. */
+const FRONT_MATTER = /^\s*---[^]*?\n(?:---|\.\.\.)/g;
+
 export function draftOf({ redact }: Pick<Intake, 'redact'>, submission: Submission): TicketDraft {
-  const draft = parseTicketFile(redact(submission.text), submission.name);
+  const draft = parseTicketFile(redact(submission.text, FRONT_MATTER), submission.name);
   return { ...draft, labels: [...new Set([...draft.labels, ...(submission.labels ?? [])])] };
 }
 

@@ -3,6 +3,7 @@ import type { Alert } from '../core/alerts.ts';
 import { isOutage, messageOf, ServiceError } from '../core/errors.ts';
 import { wantedStatus } from '../core/flow.ts';
 import { isOutdated, recordOf } from '../core/record.ts';
+import { redactMessage } from '../core/redact-outside.ts';
 import type { Delivery } from '../core/run.ts';
 import type { Ticket } from '../core/ticket.ts';
 import { flowOf } from '../steering/rules.ts';
@@ -21,13 +22,13 @@ export async function project(engine: Engine, held: HeldRun, ticket: Ticket): Pr
   const posts = held.run.outbox.filter((delivery) => !isAlert(delivery));
   const happenings: Happening[] = [];
   for (const post of posts) {
-    happenings.push(await unlessHopeless(held, () => deliver(engine, ticket, post)));
+    happenings.push(await unlessHopeless(engine, held, () => deliver(engine, ticket, post)));
   }
   await held.commit({ ...held.run, outbox: held.run.outbox.filter(isAlert) }, happenings);
 
   const record = recordOf(flow, held.run);
   if (isOutdated(ticket.record, record)) {
-    await unlessHopeless(held, () => tracker.saveRecord(ticket, record));
+    await unlessHopeless(engine, held, () => tracker.saveRecord(ticket, record));
   }
 
   const wanted = wantedStatus(flow, held.run);
@@ -41,7 +42,7 @@ export async function sendNotices(engine: Engine, held: HeldRun): Promise<void> 
   for (const notice of held.run.outbox.filter((delivery) => delivery.kind === 'notice')) {
     const happenings = await announce(engine, notice).catch((error: unknown) => {
       engine.signal.throwIfAborted();
-      return [undelivered(error)];
+      return [undelivered(engine, held, error)];
     });
     await held.commit(
       { ...held.run, outbox: held.run.outbox.filter((other) => !isDeepStrictEqual(other, notice)) },
@@ -55,7 +56,7 @@ export async function sendAlerts(engine: Engine, held: HeldRun): Promise<void> {
   const happenings: Happening[] = [];
   const stillStopped = held.run.stop !== null;
   for (const alert of stillStopped ? held.run.outbox.filter(isAlert) : []) {
-    happenings.push(...[await unlessHopeless(held, () => announce(engine, alert))].flat());
+    happenings.push(...[await unlessHopeless(engine, held, () => announce(engine, alert))].flat());
   }
   await held.commit({ ...held.run, outbox: [] }, happenings);
 }
@@ -70,8 +71,9 @@ async function announce(engine: Engine, alert: Alert): Promise<Happening[]> {
   return [{ kind: 'alerted', summary: `Sent ${what}: ${alert.subject}` }];
 }
 
-function undelivered(error: unknown): Happening {
-  return { kind: 'undelivered', summary: `Not delivered: ${messageOf(error)}` };
+function undelivered(engine: Engine, { run }: HeldRun, error: unknown): Happening {
+  const reason = redactMessage(messageOf(error), engine.setup().redact, run.keys);
+  return { kind: 'undelivered', summary: `Not delivered: ${reason}` };
 }
 
 async function deliver(
@@ -101,12 +103,16 @@ async function deliver(
  * A write that is refused for good is a fault, and in the end stops the run. From then on it is passed over,
  * or it would keep the reason for the stop from ever being posted.
  */
-async function unlessHopeless<T>(held: HeldRun, write: () => Promise<T>): Promise<T | Happening> {
+async function unlessHopeless<T>(
+  engine: Engine,
+  held: HeldRun,
+  write: () => Promise<T>,
+): Promise<T | Happening> {
   try {
     return await write();
   } catch (error) {
     const isWorking = held.run.stop === null && (held.run.state === 'active' || held.run.state === 'waiting');
     if (isWorking || isOutage(error) || !(error instanceof ServiceError)) throw error;
-    return undelivered(error);
+    return undelivered(engine, held, error);
   }
 }

@@ -2,6 +2,7 @@ import { isOutage, messageOf, NotNow, ServiceError } from '../core/errors.ts';
 import { afterFault, afterOutage } from '../core/fault.ts';
 import { currentStage } from '../core/flow.ts';
 import { FROM_A_BACKUP, isFromNewerRelease, recover } from '../core/record.ts';
+import { redactMessage } from '../core/redact-outside.ts';
 import { spendBeyond } from '../core/spend.ts';
 import { StaleLease } from '../core/store.ts';
 import type { Ticket } from '../core/ticket.ts';
@@ -34,23 +35,16 @@ export async function reconcile(engine: Engine, scope: Scope, id: string, seat: 
       return await work(engine, scope, held, seat);
     } catch (error) {
       if (engine.signal.aborted || error instanceof StaleLease) throw error;
+      const reason = redactMessage(messageOf(error), engine.setup().redact, held.run.keys);
       if (isOutage(error) || error instanceof NotNow) {
-        await held.commit(afterOutage(held.run, error.message), [
-          { kind: 'postponed', summary: error.message },
-        ]);
+        await held.commit(afterOutage(held.run, reason), [{ kind: 'postponed', summary: reason }]);
         throw error;
       }
       const { rules, faultLimit, pollIntervalMs } = engine.setup();
       const faultRules = { limit: faultLimit, pollIntervalMs };
-      const next = afterFault(
-        flowOf(rules, held.run),
-        held.run,
-        messageOf(error),
-        faultRules,
-        engine.clock.now(),
-      );
+      const next = afterFault(flowOf(rules, held.run), held.run, reason, faultRules, engine.clock.now());
       engine.log.debug({ ticket: next.key, err: error }, 'fault');
-      await held.commit(next, [{ kind: 'fault', summary: messageOf(error) }]);
+      await held.commit(next, [{ kind: 'fault', summary: reason }]);
       if (next.trouble !== null) return;
     }
   }

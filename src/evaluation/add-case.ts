@@ -7,7 +7,7 @@ import { writeWhole } from '../adapters/write-whole.ts';
 import type { LoadedConfig } from '../config/load.ts';
 import { decodeText } from '../config/read-text.ts';
 import { UsageError } from '../core/errors.ts';
-import { redactAll } from '../core/redact-all.ts';
+import { redactFields } from '../core/redact-outside.ts';
 import type { Repositories } from '../core/repository.ts';
 import type { Store } from '../core/store.ts';
 import type { Ticket } from '../core/ticket.ts';
@@ -59,7 +59,7 @@ export async function writeCaseFromRun(
   const criteria = stored === null ? [] : Review.parse(JSON.parse(stored)).criteria;
   const ticket = (await readTicket(run.id)) ?? { summary: run.summary, description: '' };
   const person = (await git(['config', '--global', 'user.name'], { accept: 'any' })).text.trim();
-  const written = redactAll(
+  const written = redactFields(
     {
       labelled: 'person',
       labelledBy: person || userInfo().username,
@@ -71,6 +71,7 @@ export async function writeCaseFromRun(
       ...files,
     },
     createRedactor(loaded.secrets),
+    ['labelled', 'source', 'lane', 'file', 'executable'],
   );
 
   const [problem] = CaseFile.safeParse(written).error?.issues ?? [];

@@ -66,8 +66,16 @@ async function findingsIn(context: Context, subject: Subject, changes: FileChang
   return [
     ...(plan ? guardScope(changes, { files: [...plan.files, ...admitted] }) : []),
     ...guardProtected(changes, await context.protectionOf(lane), plan?.unlocks ?? []),
-    ...(await guardTampering(changes, tamperingOptions(context, plan))),
+    ...withQuotesRedacted(context, await guardTampering(changes, tamperingOptions(context, plan))),
   ];
+}
+
+/** These findings quote tests' names and scripts from the repository. */
+function withQuotesRedacted({ redact }: Context, findings: Finding[]): Finding[] {
+  return findings.map((finding) => ({
+    ...finding,
+    text: finding.text.replace(/["`].*["`]/s, (quoted) => redact(quoted)),
+  }));
 }
 
 function tamperingOptions(context: Context, plan: Subject['plan']): TamperingOptions {
@@ -84,10 +92,13 @@ async function abandonedTests(
   if (!failure) return [];
   for (const { id, parents, byWriter } of scope.commits.toReversed()) {
     if ((await repository.treeOf(id)) === failure.tree)
-      return guardFailedTests(
-        await repository.changes(id, head),
-        failure.output,
-        tamperingOptions(context, plan),
+      return withQuotesRedacted(
+        context,
+        await guardFailedTests(
+          await repository.changes(id, head),
+          failure.output,
+          tamperingOptions(context, plan),
+        ),
       );
     if (!byWriter || parents.length > 1) break;
   }

@@ -80,7 +80,7 @@ async function runWithoutTheChange(
     tests.map(({ path }) => path),
   );
   const id = digest(['red', tree, commands.build, commands.test, env]);
-  const evidence = { gate: 'red', line: commands.test, tree };
+  const evidence = { gate: 'red', line: context.redact(commands.test), tree };
   const known = await store.pass(run.id, id);
   if (known) return { ...evidence, result: 'failed', output: known.output };
 

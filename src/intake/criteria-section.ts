@@ -1,6 +1,8 @@
 import { blankCodeBlocks, withUnixLineEnds } from './code-blocks.ts';
 
-const LABEL = /^(?:acceptance[ -]criteri(?:a|on)|acs?)(?: ?\([^()]*\))?(?: ?[:：] ?(.*)| [-–—] (.*)|\.)?$/i;
+// Either word is redacted when it is also a configured password.
+const LABEL =
+  /^(?:acceptance[ -](?:criteri(?:a|on)|\[REDACTED\])|REDACTED\][ -]criteri(?:a|on)|acs?)(?: ?\([^()]*\))?(?: ?[:：] ?(.*)| [-–—] (.*)|\.)?$/i;
 /** Titles that end the criteria however they are set, even as a sub-heading or a bare line. */
 const OTHER_SECTION =
   /^(?:(?:(?:technical|tech|implementation|additional|dev|design|other) )?(?:notes|details|context|information)|out[ -]of[ -]scope|not in scope|non-goals|background|description|definition of done|(?:open )?questions|links|references|attachments|dependencies|test plan|steps to reproduce)(?: ?:.*)?$/i;

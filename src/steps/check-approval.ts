@@ -2,6 +2,7 @@ import { advance, unread } from '../core/cursor.ts';
 import { digest } from '../core/digest.ts';
 import { laneOf } from '../core/lane-choice.ts';
 import { paragraphs } from '../reports/markdown.ts';
+import { planDocument, redactPlan } from '../reports/plan.ts';
 import { approvedPlanArtefact, verifyApproval } from '../work/approval.ts';
 import type { Step } from '../work/context.ts';
 import { feedbackOn } from '../work/plans.ts';
@@ -34,7 +35,7 @@ export const checkApproval: Step = {
           changes: { approval: null, plan: run.plan && { ...run.plan, basis: '' } },
         };
       case 'valid': {
-        const { plan, name, document, author, at } = approval;
+        const { plan, name, author, at } = approval;
         // What was said just before the approval was approved with it. What came later was not.
         const saysMore = unread(ticket.comments, run.planned).filter(
           ({ id, body }) =>
@@ -54,7 +55,9 @@ export const checkApproval: Step = {
               ...lastWords.map((comment) => ({ author: comment.author.name, body: comment.body })),
             ],
           },
-          artefacts: [{ name: approvedPlanArtefact(run), text: document }],
+          artefacts: [
+            { name: approvedPlanArtefact(run), text: planDocument(redactPlan(plan, context.redact)) },
+          ],
         };
       }
     }

@@ -1,3 +1,4 @@
+import { redactMessage } from '../core/redact-outside.ts';
 import type { Repository } from '../core/repository.ts';
 import type { Run, Work } from '../core/run.ts';
 import { Blocked, type StepResult } from '../core/step.ts';
@@ -96,7 +97,7 @@ async function tryToLand(
   const [stray] = scope.strays;
   if (stray) {
     throw new Blocked(
-      `${work.branch} holds another ticket's commit, which no review here covers: ${stray.id.slice(0, 8)} ${code(stray.subject)}. Land that ticket first.`,
+      `${work.branch} holds another ticket's commit, which no review here covers: ${stray.id.slice(0, 8)} ${code(redactMessage(stray.subject, context.redact, []))}. Land that ticket first.`,
     );
   }
   const { passes, gateResults } = await upgradedVerdicts(run, repository, scope);

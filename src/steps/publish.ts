@@ -1,4 +1,5 @@
 import type { PullRequest } from '../core/forge.ts';
+import { redactOwn } from '../core/redact-all.ts';
 import type { Repository } from '../core/repository.ts';
 import { Blocked, type StepResult } from '../core/step.ts';
 import { ticketSection, titleFor, withSection } from '../reports/pull-request.ts';
@@ -30,7 +31,7 @@ async function publishOn(context: Context, repository: Repository, laneBranch: s
   if (closed) return closed;
 
   const earlier = latest?.state === 'open' ? latest.body : '';
-  const body = withSection(earlier, ticket.id, context.redact(ticketSection(ticket, run, plan)));
+  const body = withSection(earlier, ticket.id, redactOwn(ticketSection(ticket, run, plan), context.redact));
   await context.confirm();
   const draft = {
     branch: laneBranch,

@@ -88,7 +88,7 @@ async function repositoryProblem(context: WatchContext, lane: Lane | undefined):
     throwIfDiskFault(error);
     return {
       id: 'repository',
-      text: `The lane's repository cannot be used: check the lane's \`repo\` and our access to it (${messageOf(error)}).`,
+      text: `The lane's repository cannot be used: check the lane's \`repo\` and our access to it (${context.redact(messageOf(error))}).`,
     };
   }
 }

@@ -5,12 +5,12 @@ import type { Act, Run } from '../core/run.ts';
 import { Blocked } from '../core/step.ts';
 import type { Attachment, Author, Ticket } from '../core/ticket.ts';
 import { commandIn } from '../intake/commands.ts';
-import { planProse, readPlan } from '../reports/plan.ts';
+import { planProse, readPlan, redactPlan } from '../reports/plan.ts';
 import { mayApprove } from '../steering/rules.ts';
 import type { Context } from './context.ts';
 
 export type Approval =
-  | { kind: 'valid'; plan: Plan; document: string; name: string; author: Author; at: number }
+  | { kind: 'valid'; plan: Plan; name: string; author: Author; at: number }
   | { kind: 'refused'; reason: string }
   | { kind: 'unreadable'; reason: string };
 
@@ -55,7 +55,7 @@ export async function verifyApproval({ run, ticket, config, tracker }: Context):
   if (plan.basis !== basisOf(ticket, Object.keys(config.lanes))) {
     return refused(`The summary, description or lane has changed since ${latest.name} was written.`);
   }
-  return { kind: 'valid', plan, document, name: latest.name, author: act.author, at: act.at };
+  return { kind: 'valid', plan, name: latest.name, author: act.author, at: act.at };
 }
 
 export function approvingAct(
@@ -82,7 +82,8 @@ export async function approvedPlan(context: Context): Promise<{ plan: Plan; text
   if (known) return { plan: known, text: planProse(known) };
   const approval = await verifyApproval(context);
   if (approval.kind !== 'valid') throw new Blocked(approval.reason);
-  return { plan: approval.plan, text: planProse(approval.plan) };
+  const plan = redactPlan(approval.plan, context.redact);
+  return { plan, text: planProse(plan) };
 }
 
 /** With the files that have since joined its scope. Only a person's permission unlocks a guarded path. */

@@ -1,6 +1,7 @@
 import type { Lane } from '../config/schema.ts';
 import { digest } from '../core/digest.ts';
 import type { Finding } from '../core/finding.ts';
+import { redactOutput } from '../core/redact-outside.ts';
 import type { Evidence } from '../core/run.ts';
 import type { ShellResult } from '../core/shell.ts';
 import type { Document } from '../core/tracker.ts';
@@ -53,8 +54,8 @@ export async function setUp(context: Context, bench: Bench, commit: string): Pro
   await worktree.lend();
   await worktree.checkout(commit);
   if (reuseSetup && (await worktree.borrowInstall(setupId))) return worktree.keepLeftovers(setupId);
-  const { passed, output } = await execute(context, bench, { name: 'setup', line, commit });
-  if (!passed) throw new Error(`The lane's setup command failed: \`${line}\`\n\n${excerpt(output, 2000)}`);
+  const { passed, line: shown, output } = await execute(context, bench, { name: 'setup', line, commit });
+  if (!passed) throw new Error(`The lane's setup command failed: \`${shown}\`\n\n${excerpt(output, 2000)}`);
   await worktree.keepLeftovers(setupId);
   // Only before the writer has had a hand in the files that setup runs.
   if (reuseSetup && commit === context.run.work?.cutFrom) await worktree.shareInstall();
@@ -77,7 +78,14 @@ export async function runCommands(
     const id = digest([tree, line, lane.env]);
     const known = await store.pass(run.id, id);
     if (known) {
-      evidence.push({ gate, line, tree, result: known.flaky ? 'flaky' : 'passed', output: known.output });
+      const shown = await redactedIn(context, bench, commit, line);
+      evidence.push({
+        gate,
+        line: shown,
+        tree,
+        result: known.flaky ? 'flaky' : 'passed',
+        output: known.output,
+      });
       continue;
     }
     await setUp(context, bench, commit);
@@ -116,10 +124,11 @@ export async function runBuilt(
 
 async function execute(
   context: Context,
-  { repository, worktree }: Bench,
+  bench: Bench,
   { name, line, commit }: { name: CommandName; line: string; commit: string },
 ): Promise<Execution> {
-  const { shell, config, signal, store, lease, clock, redact } = context;
+  const { shell, config, signal, store, lease, clock } = context;
+  const { repository, worktree } = bench;
   const lane = laneIn(context);
   const reportPaths = coverageReportsOf(lane);
   const measures = name === 'coverage' || (name === 'test' && lane.commands.coverage === undefined);
@@ -144,18 +153,33 @@ async function execute(
   await worktree.tidy();
 
   const passed = result.exitCode === 0 && !result.timedOut;
-  const output = redact(describe(result, config.limits.commandTimeout));
+  const output = await redactedIn(context, bench, commit, describe(result, config.limits.commandTimeout));
+  const shown = await redactedIn(context, bench, commit, line);
   const at = clock.now();
   const artefact = `${name}-${commit.slice(0, 8)}-${at}.log`;
   const artefacts: Document[] = [{ name: artefact, text: output }];
   if (report !== undefined)
     artefacts.push({ name: coverageArtefact(await repository.treeOf(commit)), text: report });
-  const summary = redact(
-    `${name} ${passed ? 'passed' : 'failed'} on ${commit.slice(0, 8)} in ${(result.durationMs / 1000).toFixed(1)} s: ${line}`,
-  );
+  const summary = `${name} ${passed ? 'passed' : 'failed'} on ${commit.slice(0, 8)} in ${(result.durationMs / 1000).toFixed(1)} s: ${shown}`;
   const data = { command: name, passed, exitCode: result.exitCode, durationMs: result.durationMs, artefact };
   await store.commit(lease, { events: [{ at, kind: 'command', summary, data }], artefacts });
-  return { name, line, passed, output: excerpt(output, EVIDENCE_CHARACTERS) };
+  return { name, line: shown, passed, output: excerpt(output, EVIDENCE_CHARACTERS) };
+}
+
+/** A run without the change names the files that it lacks, so the work's own files count too. */
+async function redactedIn(
+  { run, redact }: Context,
+  { repository }: Bench,
+  commit: string,
+  text: string,
+): Promise<string> {
+  const trees = await Promise.all([commit, run.work?.head ?? commit].map((id) => repository.files(id)));
+  return redactOutput(
+    text,
+    redact,
+    run.keys,
+    trees.flatMap((files) => [...files.keys()]),
+  );
 }
 
 function describe({ output, timedOut }: ShellResult, timeoutMs: number): string {

@@ -1,5 +1,6 @@
 import type { Finding } from '../core/finding.ts';
 import type { ChangeRequest, Check } from '../core/forge.ts';
+import { redactOutput } from '../core/redact-outside.ts';
 import type { Repository } from '../core/repository.ts';
 import type { Run } from '../core/run.ts';
 import type { StepResult } from '../core/step.ts';
@@ -23,18 +24,24 @@ function isOurs({ context, fellows }: SharedEvent, names: (file: string) => bool
   return owner?.id === context.run.id;
 }
 
+function redacted({ context, fellows }: SharedEvent, text: string): string {
+  const files = fellows.flatMap(({ landing }) => landing?.files ?? []);
+  return redactOutput(text, context.redact, context.run.keys, files);
+}
+
 export async function reworkRejection(
   event: SharedEvent,
   requests: ChangeRequest[],
 ): Promise<StepResult | null> {
-  const { run } = event.context;
+  const { run, redact } = event.context;
   const hasTaken = ({ pullRequest }: Run, id: string): boolean =>
     [...(pullRequest?.reworking ?? []), ...(pullRequest?.reworked ?? [])].includes(id);
   const isOwned = (file: string): boolean =>
     event.fellows.some(({ landing }) => landing?.files.includes(file));
 
-  const ours = requests.flatMap(({ id, author, body, comments }) => {
+  const ours = requests.flatMap(({ id, author: name, body, comments }) => {
     if (hasTaken(run, id)) return [];
+    const author = redact(name);
     const owned = comments.filter(({ file }) => isOwned(file));
     const unowned = comments.filter(({ file }) => !isOwned(file));
     const mine = owned.filter(({ file }) => isOurs(event, (other) => other === file));
@@ -45,12 +52,12 @@ export async function reworkRejection(
     if (mine.length === 0 && !leads) return [];
     const asked = { source: `review by ${author}`, severity: 'blocking' } as const;
     const findings: Finding[] = [
-      { ...asked, text: body.trim() || 'Changes were requested.' },
+      { ...asked, text: redacted(event, body.trim()) || 'Changes were requested.' },
       ...[...mine, ...(leads ? unowned : [])].map(({ file, line, text }) => ({
         ...asked,
         file,
         ...(line !== null && { line }),
-        text,
+        text: redacted(event, text),
       })),
     ];
     return [{ id, author, findings }];
@@ -104,7 +111,8 @@ export async function failedCheckRejection(event: SharedEvent, checks: Check[]):
   if (failed.length === 0) return null;
   const findings: Finding[] = [];
   for (const check of failed.slice(0, CHECKS_READ)) {
-    const output = relevantPart(context.redact(await forgeIn(context, repository).checkOutput(head, check)));
+    const log = await forgeIn(context, repository).checkOutput(head, check);
+    const output = relevantPart(redacted(event, log));
     findings.push({
       source: 'check',
       severity: 'blocking',

@@ -1,3 +1,4 @@
+import { redactMessage } from '../core/redact-outside.ts';
 import type { Commit, Repository } from '../core/repository.ts';
 import type { Run } from '../core/run.ts';
 import { Blocked } from '../core/step.ts';
@@ -46,7 +47,7 @@ export async function laneFault(
   if (!last) return null;
   const name = laneIn(context).base;
   return [
-    `${name} was force-pushed, and merging ${laneBranch} would bring back ${countOf(dropped.length, 'commit')} that it dropped, up to ${last.id.slice(0, 8)} ${code(last.subject)}.`,
+    `${name} was force-pushed, and merging ${laneBranch} would bring back ${countOf(dropped.length, 'commit')} that it dropped, up to ${last.id.slice(0, 8)} ${code(redactMessage(last.subject, context.redact, []))}.`,
     `Rebase ${laneBranch} onto ${name} without them, or delete it and its tickets are built again on ${name}. Then comment \`@agent retry\` on each.`,
   ].join(' ');
 }

@@ -1,4 +1,5 @@
 import { ownerOf } from '../core/commit-owner.ts';
+import { redactDiff, redactMessage } from '../core/redact-outside.ts';
 import type { Commit, Repository } from '../core/repository.ts';
 import type { Run, Work } from '../core/run.ts';
 import { Blocked } from '../core/step.ts';
@@ -64,7 +65,7 @@ export async function transplant(
   const theirs = commits.find(({ byWriter }) => !byWriter);
   if (theirs) {
     throw new Blocked(
-      `${why}, and this ticket's work conflicts with what is there now. It holds a person's commit, ${theirs.id.slice(0, 8)} ${code(theirs.subject)}, so it is not written again. Put the work on top of ${tips.lane === null ? base : work.laneBranch} by hand, and force-push that to ${work.branch}.`,
+      `${why}, and this ticket's work conflicts with what is there now. It holds a person's commit, ${theirs.id.slice(0, 8)} ${code(redactMessage(theirs.subject, context.redact, []))}, so it is not written again. Put the work on top of ${tips.lane === null ? base : work.laneBranch} by hand, and force-push that to ${work.branch}.`,
     );
   }
   const earlier = (await scopeOfWork(context, repository, work))?.changes ?? [];
@@ -73,7 +74,7 @@ export async function transplant(
     severity: 'blocking',
     text: `${why}, and the change that was written before no longer applies.`,
     remedy: 'Write it again on the code as it is now. Its diff follows.',
-    output: excerpt(context.redact(earlier.map(({ patch }) => patch).join('')), PATCH_CHARACTERS),
+    output: excerpt(redactDiff(earlier.map(({ patch }) => patch).join(''), context.redact), PATCH_CHARACTERS),
   } as const;
   return { ...moved, needsWriter: true, findings: [...context.run.findings, finding], lastRejection: null };
 }

@@ -1,3 +1,4 @@
+import { redactDiff } from '../core/redact-outside.ts';
 import { Blocked } from '../core/step.ts';
 import type { Context } from './context.ts';
 import type { Bench } from './subject.ts';
@@ -8,7 +9,7 @@ export async function saveUnsaved(context: Context, { repository, worktree }: Be
   const unsaved = await worktree.unsaved();
   if (!unsaved) return;
   const name = `${run.key}-unsaved-${unsaved.tree.slice(0, 8)}.patch`;
-  const text = context.redact(await repository.patch(unsaved.since, unsaved.tree));
+  const text = redactDiff(await repository.patch(unsaved.since, unsaved.tree), context.redact);
   const path = await context.keepPatch({ name, text });
   const summary = `The worktree had uncommitted edits. They are saved as ${path} in the state folder.`;
   await worktree.checkout(unsaved.since);

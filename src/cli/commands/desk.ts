@@ -8,6 +8,7 @@ import { loadConfig } from '../../config/load.ts';
 import { decodeText, readText } from '../../config/read-text.ts';
 import type { Config } from '../../config/schema.ts';
 import { UsageError } from '../../core/errors.ts';
+import { redactComment } from '../../core/redact-outside.ts';
 import type { Ticket } from '../../core/ticket.ts';
 import type { Desk, Tracker } from '../../core/tracker.ts';
 import { fileTicket } from '../../doors/intake.ts';
@@ -71,7 +72,7 @@ export async function comment(
   if (text.trim() === '') throw new UsageError('The comment is empty. Give its text after the key.');
   const { desk, redact } = await openDesk(terminal, configFile);
   const ticket = await requireTicket(desk, key);
-  await desk.comment(ticket.key, redact(text));
+  await desk.comment(ticket.key, redactComment(text, redact));
   terminal.stderr.write(`Your comment is on ${ticket.key}.\n`);
   return EXIT.ok;
 }

@@ -5,6 +5,7 @@ import { styleText } from 'node:util';
 import { loadConfig } from '../../config/load.ts';
 import type { Diagnosis } from '../../core/diagnosis.ts';
 import { UsageError } from '../../core/errors.ts';
+import { redactOwn } from '../../core/redact-all.ts';
 import { createRedactor } from '../../intake/redact.ts';
 import { failure } from '../doctor/check.ts';
 import { examine } from '../doctor/examine.ts';
@@ -48,8 +49,8 @@ export async function doctor(
 }
 
 function redacted(line: Diagnosis, redact: (text: string) => string): Diagnosis {
-  const told = { ...line, subject: redact(line.subject), detail: redact(line.detail) };
-  return told.level === 'pass' ? told : { ...told, fix: redact(told.fix) };
+  const told = { ...line, subject: redactOwn(line.subject, redact), detail: redact(line.detail) };
+  return told.level === 'pass' ? told : { ...told, fix: redactOwn(told.fix, redact) };
 }
 
 function documentOf(checks: Diagnosis[]): string {

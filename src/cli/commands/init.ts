@@ -9,6 +9,7 @@ import type { ForgeConfig } from '../../config/forge.ts';
 import { loadConfig } from '../../config/load.ts';
 import { UsageError } from '../../core/errors.ts';
 import type { Forge } from '../../core/forge.ts';
+import { redactOwn } from '../../core/redact-all.ts';
 import { createRedactor } from '../../intake/redact.ts';
 import { configText } from '../init/config-text.ts';
 import { chooseForge } from '../init/forge.ts';
@@ -72,7 +73,7 @@ export async function init(terminal: Terminal, configFile: string, options: Init
     ...interview.notes.map((note) => `${note}\n`),
     nextSteps(terminal, configFile, config, lane),
   ];
-  terminal.stdout.write(printable(createRedactor(secrets)(report.join('\n'))));
+  terminal.stdout.write(printable(redactOwn(report.join('\n'), createRedactor(secrets))));
   return EXIT.ok;
 }
 

@@ -8,7 +8,7 @@ import type { Document } from '../../core/tracker.ts';
 import { wholeRange } from '../../critic/diff-scope.ts';
 import { unlockedBy } from '../../guards/protected-paths.ts';
 import { criteriaOf } from '../../intake/criteria.ts';
-import { planProse, readPlan } from '../../reports/plan.ts';
+import { planProse, readPlan, redactPlan } from '../../reports/plan.ts';
 import { laneIn, type Context } from '../../work/context.ts';
 import type { Subject } from '../../work/subject.ts';
 import { inspectCheckout } from './checkout.ts';
@@ -26,7 +26,7 @@ export async function checkoutSubject(
   if (!scope?.foundation || scope.changes.length === 0)
     throw new Error(`HEAD adds nothing to ${request.base}, so there is nothing to review.`);
   const criteria = criteriaOf(ticket.description);
-  const plan = request.plan && (await planIn(context, request.plan, criteria));
+  const plan = request.plan && redactPlan(await planIn(context, request.plan, criteria), context.redact);
   const worktree = repository.worktree(ticket.key, 'review');
   worktree.readable.push(join(gitDir, 'objects'));
   return {

@@ -1,6 +1,7 @@
 import { finalJson } from '../../core/answer.ts';
 import { subjectFor } from '../../core/commit-owner.ts';
 import { digest } from '../../core/digest.ts';
+import { redactDiff } from '../../core/redact-outside.ts';
 import { WriterAnswer } from '../../core/role-answers.ts';
 import { checksGate } from '../../gates/commands.ts';
 import { guardsGate } from '../../gates/guards.ts';
@@ -81,6 +82,10 @@ async function runRacer(context: Context, name: string): Promise<Finish> {
     if (gate !== guardsGate || grave.length > 0) return out(grave[0]?.text ?? result.reason);
   }
   return {
-    candidate: { commit, assumptions, diff: subject.scope.changes.map(({ patch }) => patch).join('') },
+    candidate: {
+      commit,
+      assumptions,
+      diff: redactDiff(subject.scope.changes.map(({ patch }) => patch).join(''), context.redact),
+    },
   };
 }

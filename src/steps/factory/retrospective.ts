@@ -1,4 +1,5 @@
 import { RetrospectiveAnswer } from '../../core/factory-answers.ts';
+import { redactDiff } from '../../core/redact-outside.ts';
 import { retrospectiveDocument } from '../../reports/factory.ts';
 import { excerpt } from '../../reports/markdown.ts';
 import { approvedPlan } from '../../work/approval.ts';
@@ -20,7 +21,7 @@ export const retrospective: Step = {
       (await scopeOfWork(context, repository, work))?.changes.map(({ patch }) => patch).join('') ?? '';
     const material = [
       { name: 'triage', text: (await approvedPlan(context)).text },
-      { name: 'the fix', text: excerpt(diff, DIFF_CHARACTERS) },
+      { name: 'the fix', text: excerpt(redactDiff(diff, context.redact), DIFF_CHARACTERS) },
     ];
     const answer = await askRole(context, 'retrospective', { material, answer: RetrospectiveAnswer });
     const name = `${ticket.key}-retrospective.md`;
