@@ -32,7 +32,12 @@ export async function unclearedCommits(
   head: string,
   base: string,
 ): Promise<Commit[]> {
-  const cleared = new Set(fellows.flatMap(({ landing }) => landing?.cleared ?? []));
+  const cleared = new Set<string>();
+  for (const { landing } of fellows) {
+    // A review passes commits together. Without the last of them, the rest may be a draft that it rejected.
+    if (landing && (await repository.contains(head, landing.commit)))
+      for (const id of landing.cleared) cleared.add(id);
+  }
   const uncleared: Commit[] = [];
   for (const commit of await repository.commits(head, [base])) {
     if (!cleared.has(commit.id) && !(await isCleanMerge(repository, commit))) uncleared.push(commit);

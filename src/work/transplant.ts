@@ -96,10 +96,8 @@ async function commitsToKeep(
       (await forgeIn(context, repository).pullRequest(run.pullRequest.number)).state === 'merged'
     )
       return true;
-    // A person who rebased the lane branch has made them again already.
-    for (const commit of tips.lane === null
-      ? []
-      : await repository.commits(tips.lane, [tips.base, work.head]))
+    // A person who rebased or reset the lane branch has chosen which of them it holds.
+    for (const commit of tips.lane === null ? [] : await repository.commits(tips.lane, [tips.base]))
       if (await isOurs(commit)) return true;
     return false;
   };

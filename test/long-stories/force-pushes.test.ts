@@ -142,3 +142,17 @@ test("a commit that a person force-pushes off the ticket's own branch stays off"
 
   expect(world.origin.subjects(LANE)).toEqual([OURS]);
 });
+
+test('a pull request that is reset to a rejected draft is not green, and that draft is reviewed on request', async () => {
+  const world = await createWorld({ critic: ['fail'] });
+  await world.build('PAY-7');
+
+  world.origin.git('update-ref', `refs/heads/${LANE}`, `${LANE}~1`);
+  await world.settle();
+  expect(gate(world)).toBe('pending');
+
+  await world.say('PAY-7', '@critic');
+  expect(world.calls('critic')[2].prompt).toContain('+// Attempt 1');
+  expect(world.origin.subjects(LANE)).toEqual([OURS]);
+  expect(gate(world)).toBe('success');
+});
