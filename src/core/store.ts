@@ -36,8 +36,8 @@ export interface Write {
   events?: RunEvent[];
   artefacts?: Document[];
   call?: AgentCall;
-  /** Spend that the ticket's record knows of and this store does not. */
-  earlierSpend?: Spend;
+  /** The run's whole spend, by the record on its ticket. Only what this store lacks of it is added. */
+  recordedSpend?: Spend;
   pass?: CommandPass;
 }
 

@@ -3,7 +3,7 @@ import { afterFault, afterOutage } from '../core/fault.ts';
 import { currentStage } from '../core/flow.ts';
 import { FROM_A_BACKUP, isFromNewerRelease, recover } from '../core/record.ts';
 import { redactMessage } from '../core/redact-outside.ts';
-import { spendBeyond } from '../core/spend.ts';
+import { addSpend, spendBeyond } from '../core/spend.ts';
 import { StaleLease } from '../core/store.ts';
 import type { Ticket } from '../core/ticket.ts';
 import { adopt } from '../steering/adopt.ts';
@@ -65,7 +65,7 @@ async function hold(engine: Engine, id: string): Promise<HeldRun | null> {
     if (!run) return null;
     const held = new HeldRun(engine, await store.claim(id), run);
     const summary = run.sequence > 0 ? 'Resumed from the record on the ticket' : 'Picked up the ticket';
-    await held.save(run, [{ kind: 'adopted', summary }], { earlierSpend: run.spend });
+    await held.save(run, [{ kind: 'adopted', summary }], { recordedSpend: run.spend });
     return held;
   }
   const lease = await store.claim(id);
@@ -79,11 +79,15 @@ async function hold(engine: Engine, id: string): Promise<HeldRun | null> {
 async function catchUp(engine: Engine, held: HeldRun): Promise<void> {
   const ticket = await readTicket(engine, held.run.id);
   const run = ticket && recover(ticket, engine.setup().rules.flowNamed);
-  if (!run || run.sequence <= held.run.sequence) return;
+  if (!run) return;
+  const extra = { recordedSpend: run.spend };
+  if (run.sequence <= held.run.sequence) {
+    // A call that a person cut short is paid for, though no step has finished.
+    const spend = addSpend(held.run.spend, spendBeyond(run.spend, held.run.spend));
+    return held.commit({ ...held.run, spend }, [], extra);
+  }
   const summary = 'Resumed from the record on the ticket, which is newer than the backup';
-  await held.save(run, [{ kind: 'adopted', summary }], {
-    earlierSpend: spendBeyond(run.spend, held.run.spend),
-  });
+  await held.save(run, [{ kind: 'adopted', summary }], extra);
 }
 
 async function work(engine: Engine, scope: Scope, held: HeldRun, seat: Seat): Promise<void> {

@@ -1,5 +1,5 @@
 import type { Run } from '../../src/core/run.ts';
-import { addSpend, NO_SPEND, type Spend } from '../../src/core/spend.ts';
+import { addSpend, NO_SPEND, spendBeyond, type Spend } from '../../src/core/spend.ts';
 import { needOf, StaleLease, type Lease, type RunSummary, type Write } from '../../src/core/store.ts';
 import { Clone } from './clone.ts';
 import type { World } from './world.ts';
@@ -30,11 +30,13 @@ function memoryStore(world: World) {
       epochs.set(runId, (epochs.get(runId) ?? 0) + 1);
       return { runId, epoch: epochs.get(runId) };
     },
-    commit({ runId, epoch }: Lease, { run, artefacts = [], call, earlierSpend, pass }: Write) {
+    commit({ runId, epoch }: Lease, { run, artefacts = [], call, recordedSpend, pass }: Write) {
       if (epochs.get(runId) !== epoch) throw new StaleLease(`Another worker has taken over run ${runId}.`);
       world.lastCommitAt = world.scheduler.now;
       if (call) charge(call.id, { ...call, runId }, { ...NO_SPEND, calls: 1, usd: call.usage.usd });
-      if (earlierSpend?.calls) charge(runId, { runId, role: 'earlier', at: 0 }, earlierSpend);
+      const known = Object.values(spending.get(runId) ?? {}).reduce(addSpend, NO_SPEND);
+      const lacking = spendBeyond(recordedSpend ?? NO_SPEND, known);
+      if (lacking.calls > 0) charge(`${runId} ${known.calls}`, { runId, role: 'earlier', at: 0 }, lacking);
       if (run) runs.set(runId, run);
       for (const { name, text } of artefacts) kept.set(`${runId} ${name}`, text);
       if (pass) kept.set(`${runId} ${pass.id}`, pass);

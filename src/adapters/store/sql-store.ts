@@ -1,7 +1,7 @@
 import type { Kysely } from 'kysely';
 import { z } from 'zod';
 import type { Run } from '../../core/run.ts';
-import { addSpend, NO_SPEND, type Spend } from '../../core/spend.ts';
+import { addSpend, NO_SPEND, spendBeyond, type Spend } from '../../core/spend.ts';
 import {
   StaleLease,
   type CommandPass,
@@ -29,6 +29,21 @@ export async function claimIn(db: Kysely<Tables>, runId: string): Promise<Lease>
   return { runId, epoch };
 }
 
+/** The difference is taken inside the transaction, so a repeat adds nothing. */
+async function raiseSpendTo(db: Kysely<Tables>, runId: string, total: Spend): Promise<void> {
+  const rows = await db.selectFrom('calls').selectAll().where('run_id', '=', runId).execute();
+  const lacking = spendBeyond(total, rows.map(spendFrom).reduce(addSpend, NO_SPEND));
+  if (lacking.calls === 0) return;
+  const { id } = earlierSpendRow(runId, lacking);
+  const earlier = rows.filter((call) => call.id === id).map(spendFrom);
+  const row = earlierSpendRow(runId, earlier.reduce(addSpend, lacking));
+  await db
+    .insertInto('calls')
+    .values(row)
+    .onConflict((conflict) => conflict.column('id').doUpdateSet(row))
+    .execute();
+}
+
 /** The store, in SQL that any of Kysely's dialects takes. */
 export class SqlStore implements Store {
   readonly #db: Kysely<Tables>;
@@ -46,7 +61,7 @@ export class SqlStore implements Store {
   }
 
   async commit({ runId, epoch }: Lease, write: Write): Promise<void> {
-    const { run, events = [], artefacts = [], call, earlierSpend, pass } = write;
+    const { run, events = [], artefacts = [], call, recordedSpend, pass } = write;
     await this.#db.transaction().execute(async (db) => {
       // An update, not a read, so that the row stays locked against a claim until this transaction ends.
       const held = await db
@@ -65,13 +80,7 @@ export class SqlStore implements Store {
           .executeTakeFirst();
         if (inserted.numInsertedOrUpdatedRows === 0n) return;
       }
-      if (earlierSpend && earlierSpend.calls > 0) {
-        await db
-          .insertInto('calls')
-          .values(earlierSpendRow(runId, earlierSpend))
-          .onConflict((conflict) => conflict.doNothing())
-          .execute();
-      }
+      if (recordedSpend) await raiseSpendTo(db, runId, recordedSpend);
       if (run) {
         const row = runRow(run, Date.now());
         await db

@@ -14,7 +14,7 @@ export interface Tables {
   };
   events: { id: Generated<number>; run_id: string; at: number; kind: string; summary: string; data: string };
   artefacts: { run_id: string; name: string; text: string };
-  /** One row an agent call, or one for all the calls that a recovered run had made. */
+  /** One row an agent call, and one for all the calls that only a ticket's record knew of. */
   calls: {
     id: string;
     run_id: string;

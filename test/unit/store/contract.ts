@@ -120,7 +120,7 @@ export function storeContract(createDatabase) {
     const { store, write } = await setUp();
     const earlier = { calls: 3, unpricedCalls: 0, usd: 4, inputTokens: 0, outputTokens: 0 };
     for (let times = 0; times < 2; times++) {
-      await write('1', { earlierSpend: earlier });
+      await write('1', { recordedSpend: earlier });
       await write('1', { call: callOf('a', 'writer', 0.5), events: [eventOf('called')] });
     }
     await write('1', { call: callOf('b', 'writer', null) });
@@ -132,6 +132,17 @@ export function storeContract(createDatabase) {
     });
     expect(await store.events('1')).toHaveLength(1);
     expect(await Promise.all([1000, 2000, 2001].map((at) => store.usdSince(at)))).toEqual([0.75, 0.25, 0]);
+  });
+
+  test("a ticket's record adds only the spend that the store lacks, however often it is taken in", async () => {
+    const { store, write } = await setUp();
+    const spend = (calls, usd) => ({ calls, unpricedCalls: 0, usd, inputTokens: 0, outputTokens: 0 });
+    await write('1', { recordedSpend: spend(3, 4) });
+    await write('1', { call: callOf('a', 'writer', 0.5) });
+
+    for (const total of [spend(6, 7), spend(6, 7), spend(1, 1)]) await write('1', { recordedSpend: total });
+
+    expect(await store.spendByRole('1')).toMatchObject({ earlier: spend(5, 6.5), writer: { usd: 0.5 } });
   });
 
   test('runs are found by any key, by lane branch and by what they need', async () => {
