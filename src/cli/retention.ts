@@ -1,6 +1,7 @@
 import { existsSync, statSync } from 'node:fs';
 import { readdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
+import { pruneCopies } from '../doors/copies.ts';
 import type { Station } from './station.ts';
 
 /** Drops what is older than `retention`. */
@@ -10,6 +11,7 @@ export async function prune(station: Station): Promise<void> {
   const before = engine.clock.now() - retention;
   const isOld = (path: string): boolean => statSync(path).mtimeMs < before;
   await engine.store.prune(before);
+  await pruneCopies(stateDir, engine.store.submissions, before);
 
   const patches = join(stateDir, 'patches');
   for (const name of await readdir(patches).catch(() => [])) {

@@ -19,6 +19,8 @@ export interface Submissions {
   renew(id: SubmissionId, by: { holder: string; at: number }): Promise<void>;
   /** A ticket has one content at a time, so any that it had before is forgotten. */
   record(id: SubmissionId, key: string): Promise<void>;
+  /** The digests that were claimed, and have no key yet. */
+  unfiled(kind: SubmissionId['kind']): Promise<string[]>;
   /** Only while it still has that key. */
   forget(id: SubmissionId, key: string | null): Promise<void>;
 }

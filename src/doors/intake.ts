@@ -1,9 +1,8 @@
-import { join } from 'node:path';
-import { writeWhole } from '../adapters/write-whole.ts';
 import { digest } from '../core/digest.ts';
 import type { Redact } from '../core/redact-all.ts';
 import type { Desk, TicketDraft, Tracker } from '../core/tracker.ts';
 import { formatTicketFile, parseTicketFile } from '../intake/ticket-file.ts';
+import { keepCopy } from './copies.ts';
 import { fileOnce, type Filed, type Ledger } from './file-once.ts';
 
 /** All that a door's adapter produces. */
@@ -41,7 +40,7 @@ async function fileDraft(intake: Intake, draft: TicketDraft): Promise<Filed> {
   const id = { kind: 'content', digest: contentDigest(draft) } as const;
   const file = (): Promise<Filed> =>
     fileOnce(intake, id, async (triedMsAgo) => {
-      await writeWhole(join(intake.stateDir, 'submissions', `${id.digest}.md`), formatTicketFile(draft));
+      await keepCopy(intake.stateDir, id.digest, formatTicketFile(draft));
       return { key: await intake.tracker.submit(draft, triedMsAgo), duplicate: false };
     });
 

@@ -49,6 +49,11 @@ export function sqlSubmissions(db: Kysely<Tables>): Submissions {
           .execute();
       }),
 
+    async unfiled(kind) {
+      const query = db.selectFrom('submissions').select('digest').where('kind', '=', kind);
+      return (await query.where('key', 'is', null).execute()).map(({ digest }) => digest);
+    },
+
     async forget(id, key) {
       await db
         .deleteFrom('submissions')
