@@ -1,25 +1,41 @@
-import type { Sighting, Ticket } from '../core/ticket.ts';
+import { NotNow } from '../core/errors.ts';
+import type { Ticket } from '../core/ticket.ts';
 import type { Tracker } from '../core/tracker.ts';
 
 /**
- * Whether tickets still match the configured query. Taking a label off is how people take a ticket back, and
- * such a ticket simply stops appearing in searches.
+ * Whether tickets still match the configured query. The query may name any field, and a ticket that stops
+ * matching simply stops appearing in searches.
  */
 export class Scope {
-  readonly #labelsWhenFound = new Map<string, string>();
+  readonly #revisionWhenFound = new Map<string, string>();
 
-  found({ id, labels }: Pick<Sighting, 'id' | 'labels'>): void {
-    this.#labelsWhenFound.set(id, labels.toSorted().join('\n'));
+  found({ id, revision }: Pick<Ticket, 'id' | 'revision'>): void {
+    this.#revisionWhenFound.set(id, revision);
   }
 
   forgetAll(): void {
-    this.#labelsWhenFound.clear();
+    this.#revisionWhenFound.clear();
   }
 
+  /** Enough to go on working. It asks only about a ticket that has changed, and does not wait for a lagging search. */
   async holds(ticket: Ticket, tracker: Pick<Tracker, 'inScope'>): Promise<boolean> {
-    if (this.#labelsWhenFound.get(ticket.id) === ticket.labels.toSorted().join('\n')) return true;
-    if (!(await tracker.inScope(ticket))) return false;
-    this.found(ticket);
-    return true;
+    if (this.#revisionWhenFound.get(ticket.id) === ticket.revision) return true;
+    try {
+      return await this.confirms(ticket, tracker);
+    } catch (error) {
+      if (error instanceof NotNow) return true;
+      throw error;
+    }
+  }
+
+  /**
+   * Enough to push. It always asks, since a ticket can leave a query such as `sprint in openSprints()` with no
+   * change of its own. Throws `NotNow` while the search has not caught up with the ticket.
+   */
+  async confirms(ticket: Ticket, tracker: Pick<Tracker, 'inScope'>): Promise<boolean> {
+    const matches = await tracker.inScope(ticket);
+    if (matches) this.found(ticket);
+    else this.#revisionWhenFound.delete(ticket.id);
+    return matches;
   }
 }

@@ -1,3 +1,4 @@
+import { NotNow } from '../core/errors.ts';
 import { addSpend, NO_SPEND } from '../core/spend.ts';
 import { Blocked, Overruled, type StepResult } from '../core/step.ts';
 import type { Ticket } from '../core/ticket.ts';
@@ -24,19 +25,27 @@ export async function takeTurn(
   held: HeldRun,
   { step, ticket, seat }: { step: string; ticket: Ticket; seat: Seat },
 ): Promise<void> {
-  const { steps, rules, tracker } = engine.setup();
+  const { steps, rules } = engine.setup();
   const { run, lease } = held;
   const controller = new AbortController();
   const { signal } = controller;
   const shutDown = (): void => controller.abort(engine.signal.reason);
 
-  const lookAgain = async (): Promise<void> => {
+  const lookAgain = async (check: 'holds' | 'confirms'): Promise<void> => {
     const latest = await readTicket(engine, run.id);
-    if (latest && !overrules(run, latest, rules) && (await scope.holds(latest, tracker))) return;
+    // The query may have been changed in the config since the step began.
+    const { tracker } = engine.setup();
+    if (latest && !overrules(run, latest, rules) && (await scope[check](latest, tracker))) return;
     controller.abort(new Overruled(`A person stepped in on ${run.key}.`));
   };
   const confirm = async (): Promise<void> => {
-    await lookAgain();
+    try {
+      await lookAgain('confirms');
+    } catch (error) {
+      if (!(error instanceof NotNow)) throw error;
+      // By the signal, so that a step which has a way round a failed push waits too.
+      controller.abort(error);
+    }
     signal.throwIfAborted();
     await engine.store.commit(lease, {});
   };
@@ -45,7 +54,7 @@ export async function takeTurn(
   let result: StepResult;
   engine.signal.throwIfAborted();
   engine.signal.addEventListener('abort', shutDown);
-  seat.onChange = lookAgain;
+  seat.onChange = () => lookAgain('holds');
   try {
     result = await steps.run(step, { run, lease, ticket, slot: seat.slot, signal, confirm });
   } catch (error) {

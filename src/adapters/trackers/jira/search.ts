@@ -1,15 +1,18 @@
-import { ServiceError } from '../../../core/errors.ts';
-import type { Sighting, TicketRef } from '../../../core/ticket.ts';
+import { NotNow, ServiceError } from '../../../core/errors.ts';
+import type { Sighting, Ticket, TicketRef } from '../../../core/ticket.ts';
 import type { Board } from './board.ts';
 import { isWhole, toComments } from './comments.ts';
 import { type Found, type Query, RECORD_PROPERTY } from './dialect.ts';
 import { isRefusal, orNull } from './faults.ts';
-import { embeddedHistory } from './history.ts';
+import { embeddedHistory, wholeHistory } from './history.ts';
 import { changedWithin, quoted } from './jql.ts';
 import { OVERVIEW_FIELDS, overviewOf } from './overview.ts';
 import type { Issue } from './wire.ts';
 
 const PAGE_LIMIT = 10_000;
+
+/** We change these ourselves just before a push. A person's move stops the run, and labels are compared by value. */
+const FIELDS_NOT_WAITED_FOR = new Set(['status', 'attachment', 'labels']);
 
 /** While tickets change, Jira repeats them across pages and may hand out the same page for ever. */
 export async function* issuesOf({ site, log }: Board, query: Query): AsyncGenerator<Issue> {
@@ -73,11 +76,23 @@ function sightingOf(board: Board, issue: Issue): Sighting {
   };
 }
 
-export async function inScope(board: Board, { id, key }: TicketRef): Promise<boolean> {
+/** With the `revision` that the caller has read, a match that may predate an edit is `NotNow`. */
+export async function inScope(
+  board: Board,
+  { id, key, revision }: TicketRef & Partial<Pick<Ticket, 'revision'>>,
+): Promise<boolean> {
   const { site, scope } = board;
   try {
-    const query = { jql: `${scope} AND key = ${quoted(key)}`, fields: ['status'], freshId: id };
-    for await (const issue of issuesOf(board, query)) if (issue.id === id) return true;
+    const fields = ['status', ...OVERVIEW_FIELDS];
+    const query = { jql: `${scope} AND key = ${quoted(key)}`, fields, freshId: id };
+    for await (const issue of issuesOf(board, query)) {
+      if (issue.id !== id) continue;
+      const isBehind = revision !== undefined && overviewOf(board, issue).revision !== revision;
+      if (!isBehind || !(await site.http.retrying(() => isEditedSince(board, issue)))) return true;
+      throw new NotNow(
+        `Jira's search does not yet show the last edit to ${key}, so it may no longer match tracker.jql. Nothing is pushed until the search catches up.`,
+      );
+    }
   } catch (error) {
     // A query that names a deleted ticket is refused just as a bad query is.
     const gone = isRefusal(error, 400) && !(await site.http.retrying(() => orNull(site.issue(key, []), 404)));
@@ -85,4 +100,17 @@ export async function inScope(board: Board, { id, key }: TicketRef): Promise<boo
   }
   await site.http.retrying(() => site.whoAmI());
   return false;
+}
+
+/** Only Cloud can be told to bring a ticket's entry in the index up to date. */
+async function isEditedSince({ site, stages }: Board, indexed: Issue): Promise<boolean> {
+  const live = await orNull(site.issue(indexed.id, ['labels'], { expand: 'changelog' }), 404);
+  if (!live) return true;
+  const labels = (issue: Issue): string => stages.labelsOf(issue).toSorted().join(' ');
+  if (labels(live) !== labels(indexed)) return true;
+  return (await wholeHistory(site, live)).some(
+    ({ created, items }) =>
+      created > (indexed.fields.updated ?? 0) &&
+      items.some(({ field }) => !FIELDS_NOT_WAITED_FOR.has(field)),
+  );
 }
