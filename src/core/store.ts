@@ -1,4 +1,5 @@
 import type { Usage } from './agent.ts';
+import { isGone } from './gone.ts';
 import type { Run } from './run.ts';
 import type { Spend } from './spend.ts';
 import type { Submissions } from './submissions.ts';
@@ -61,10 +62,14 @@ export interface RunSummary
 }
 
 export function needOf(run: Run): RunSummary['need'] {
+  if (isGone(run)) return 'rest';
   const unfinished = run.errand !== null || run.outbox.length > 0 || run.trouble !== null;
   if (run.state === 'active' || unfinished) return 'work';
   return run.state === 'waiting' && typeof run.wait?.seen === 'string' ? 'watch' : 'rest';
 }
+
+/** By id, the runs whose tickets full searches omit: how many in a row have, and when the ticket was last read. */
+export type Absences = Record<string, { searches: number; readAt: number }>;
 
 /** What one worker of a fleet last said of itself. */
 export interface WorkerReport {
@@ -93,6 +98,9 @@ export interface Store {
   summaries(ids: string[]): Promise<RunSummary[]>;
   /** Every run whose need is not `rest`. */
   restless(): Promise<RunSummary[]>;
+  unfinishedIds(): Promise<string[]>;
+  absences(): Promise<Absences>;
+  setAbsences(absences: Absences): Promise<void>;
 
   events(runId: string): Promise<RunEvent[]>;
   artefact(runId: string, name: string): Promise<string | null>;

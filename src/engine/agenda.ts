@@ -2,6 +2,7 @@ import { backoffMs } from '../core/backoff.ts';
 import { ServiceError } from '../core/errors.ts';
 import type { Job } from '../core/priority.ts';
 import { startOfDay } from '../core/spend.ts';
+import { OutOfScope } from './scope.ts';
 import type { Engine } from './setup.ts';
 import type { Seat } from './turn.ts';
 import { predatesClockChange } from './waits.ts';
@@ -14,13 +15,26 @@ export interface Outlook {
   noticed: (Job & { notBefore: number })[];
 }
 
+interface Postponement {
+  failures: number;
+  since: number;
+  until: number;
+  isOutOfScope: boolean;
+}
+
+/** A ticket with something to do, and what keeps it from a slot, if anything does. */
+export interface Candidate {
+  job: Job;
+  heldBackBy: 'pause' | 'ceiling' | 'back-off' | null;
+}
+
 /** Which tickets are to be looked at, are being looked at, or are sitting out an outage. Losing it costs only time. */
 export class Agenda {
   readonly #engine: Engine;
   readonly #retries: boolean;
   readonly #changed = new Map<string, Job>();
   readonly #seats = new Map<string, Seat>();
-  readonly #postponed = new Map<string, { failures: number; since: number; until: number }>();
+  readonly #postponed = new Map<string, Postponement>();
   /** When set, a back-off that has not passed by this time is left for another day. */
   readonly #horizon: number;
 
@@ -46,6 +60,12 @@ export class Agenda {
     this.#changed.set(job.id, job);
   }
 
+  /** A search has shown it changed. If it had left the query, it is back, and need not sit out its wait. */
+  changed(job: Job): void {
+    this.add(job);
+    if (this.#retries && this.#postponed.get(job.id)?.isOutOfScope) this.#postponed.delete(job.id);
+  }
+
   seatOf(id: string): Seat | undefined {
     return this.#seats.get(id);
   }
@@ -67,27 +87,47 @@ export class Agenda {
     const askedMs = error instanceof ServiceError ? (error.retryAfterMs ?? 0) : 0;
     const waitMs = Math.max(askedMs, backoffMs(failures, this.#engine.setup().pollIntervalMs));
     const since = this.#engine.clock.now();
-    this.#postponed.set(job.id, { failures, since, until: since + waitMs });
+    this.#postponed.set(job.id, {
+      failures,
+      since,
+      until: since + waitMs,
+      isOutOfScope: error instanceof OutOfScope,
+    });
     this.#seats.delete(job.id);
     this.#changed.set(job.id, job);
   }
 
   /** Only tickets with something to do now. */
   async due(): Promise<Job[]> {
+    return (await this.candidates()).filter(({ heldBackBy }) => heldBackBy === null).map(({ job }) => job);
+  }
+
+  async candidates(): Promise<Candidate[]> {
     const { store, clock, setup } = this.#engine;
-    if (await store.isPaused()) return [];
+    const isPaused = await store.isPaused();
     const now = clock.now();
     const backedOffUntil = this.#retries ? now : this.#horizon;
     const dayIsSpent = (await store.usdSince(startOfDay(now))) >= setup().dayUsd;
-    const unfinished = (await store.restless()).filter(
-      ({ need, notBefore }) =>
-        need === 'work' &&
-        (notBefore <= backedOffUntil || predatesClockChange(notBefore, now, setup().pollIntervalMs)),
+    const unfinished = (await store.restless()).filter(({ need }) => need === 'work');
+    const backingOff = new Set(
+      unfinished
+        .filter(
+          ({ notBefore }) =>
+            notBefore > backedOffUntil && !predatesClockChange(notBefore, now, setup().pollIntervalMs),
+        )
+        .map(({ id }) => id),
     );
+    const obstacleTo = (job: Job): Candidate['heldBackBy'] => {
+      if (isPaused) return 'pause';
+      // What people did is taken in even during a back-off, since it may end it.
+      if (this.#isPostponed(job, now) || (backingOff.has(job.id) && !this.#changed.has(job.id)))
+        return 'back-off';
+      return dayIsSpent && isNewWork(job) ? 'ceiling' : null;
+    };
     const jobs = new Map<string, Job>([...unfinished.map((run) => [run.id, run] as const), ...this.#changed]);
-    return [...jobs.values()].filter(
-      (job) => !this.#seats.has(job.id) && !this.#isPostponed(job, now) && !(dayIsSpent && isNewWork(job)),
-    );
+    return [...jobs.values()]
+      .filter(({ id }) => !this.#seats.has(id))
+      .map((job) => ({ job, heldBackBy: obstacleTo(job) }));
   }
 
   /** A clock that is put back ends the wait, which would otherwise grow by as much. */

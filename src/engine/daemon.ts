@@ -2,7 +2,9 @@ import { backoffMs } from '../core/backoff.ts';
 import type { Dispatcher } from '../core/dispatcher.ts';
 import { isOutage, messageOf, ServiceError } from '../core/errors.ts';
 import type { Job } from '../core/priority.ts';
-import { Agenda, type Outlook } from './agenda.ts';
+import { checkAbsent } from './absent.ts';
+import { Agenda, type Candidate, type Outlook } from './agenda.ts';
+import { Interruptions } from './interruptions.ts';
 import { Poller } from './poller.ts';
 import { reconcile } from './reconcile.ts';
 import { Scope } from './scope.ts';
@@ -21,6 +23,7 @@ export class Daemon {
   readonly #scope = new Scope();
   readonly #agenda: Agenda;
   readonly #watcher: Watcher;
+  readonly #interruptions: Interruptions;
   readonly #poller: Poller;
   #alarm = new AbortController();
   #looksEnded = 0;
@@ -37,7 +40,13 @@ export class Daemon {
     this.#reconcile = look ?? (({ id }, seat) => reconcile(engine, this.#scope, id, seat));
     this.#agenda = new Agenda(engine, { retries: !once });
     this.#watcher = new Watcher(engine, this.#agenda, { repeats: !once });
-    this.#poller = new Poller(engine, { agenda: this.#agenda, scope: this.#scope, watcher: this.#watcher });
+    this.#interruptions = new Interruptions(engine, this.#agenda);
+    this.#poller = new Poller(engine, {
+      agenda: this.#agenda,
+      scope: this.#scope,
+      watcher: this.#watcher,
+      interruptions: this.#interruptions,
+    });
   }
 
   get outlook(): Outlook {
@@ -61,9 +70,22 @@ export class Daemon {
       if (!signal.aborted) throw error;
     } finally {
       await this.#dispatcher.stop();
+      await this.#interruptions.ended();
       signal.removeEventListener('abort', wake);
     }
     if (this.#fatal !== null && !signal.aborted) throw this.#fatal;
+  }
+
+  /** What a single pass would begin with. Nothing is given a slot. */
+  async candidates(): Promise<Candidate[]> {
+    await this.#survey();
+    return this.#agenda.candidates();
+  }
+
+  async #survey(): Promise<void> {
+    const absent = await this.#poller.poll();
+    if (absent) await checkAbsent(this.#engine, this.#agenda, absent);
+    await this.#watcher.check();
   }
 
   async #untilIdle(): Promise<void> {
@@ -71,8 +93,7 @@ export class Daemon {
     while (!signal.aborted) {
       this.#alarm = new AbortController();
       const looksEnded = this.#looksEnded;
-      await this.#poller.poll();
-      await this.#watcher.check();
+      await this.#survey();
       const offered = await this.#offer();
       if (offered === 0 && !this.#agenda.isBusy && looksEnded === this.#looksEnded) return;
       await clock.sleep(setup().pollIntervalMs, this.#alarm.signal);
@@ -83,13 +104,18 @@ export class Daemon {
     const { signal, clock, setup, log } = this.#engine;
     let failures = 0;
     let watching: Promise<void> | null = null;
+    let checking: Promise<void> | null = null;
     while (!signal.aborted) {
       this.#alarm = new AbortController();
       const startedAt = clock.now();
       let waitMs = setup().pollIntervalMs;
       try {
-        await this.#poller.poll();
-        // A slow forge must not hold up the tracker's polls.
+        const absent = await this.#poller.poll();
+        // Neither a slow forge nor a ticket that is slow to read must hold up the tracker's polls.
+        if (absent) {
+          const check = (): Promise<void> => checkAbsent(this.#engine, this.#agenda, absent);
+          checking ??= this.#logFailure(check).finally(() => (checking = null));
+        }
         watching ??= this.#watch().finally(() => (watching = null));
         await this.#offer();
         failures = 0;
@@ -102,7 +128,7 @@ export class Daemon {
       }
       await clock.sleep(waitMs, this.#alarm.signal);
     }
-    await watching;
+    await Promise.all([watching, checking]);
   }
 
   async #watch(): Promise<void> {

@@ -1,4 +1,5 @@
 import type { Agenda } from './agenda.ts';
+import type { Interruptions } from './interruptions.ts';
 import type { Scope } from './scope.ts';
 import type { Engine } from './setup.ts';
 import { jobFor, triage } from './triage.ts';
@@ -11,16 +12,23 @@ const OVERLAP_MS = 2 * 60_000;
 const FEWEST_POLLS_PER_SWEEP = 120;
 const TICKETS_PER_POLL_SAVED = 5;
 
+interface Parts {
+  agenda: Agenda;
+  scope: Scope;
+  watcher: Watcher;
+  interruptions: Interruptions;
+}
+
 /** Asks the tracker what has changed, and puts it on the agenda. */
 export class Poller {
   readonly #engine: Engine;
-  readonly #parts: { agenda: Agenda; scope: Scope; watcher: Watcher };
+  readonly #parts: Parts;
   /** The revisions in the last answer that were acted on, since the overlap shows each many times. */
   #handled = new Map<string, string>();
   #lastPollAt: number | null = null;
   #pollsUntilSweep = 0;
 
-  constructor(engine: Engine, parts: { agenda: Agenda; scope: Scope; watcher: Watcher }) {
+  constructor(engine: Engine, parts: Parts) {
     this.#engine = engine;
     this.#parts = parts;
   }
@@ -29,9 +37,10 @@ export class Poller {
     this.#pollsUntilSweep = 0;
   }
 
-  async poll(): Promise<void> {
+  /** After a full search, gives the ids of the unfinished runs that it did not show. */
+  async poll(): Promise<string[] | null> {
     const { store, clock, setup } = this.#engine;
-    const { agenda, scope, watcher } = this.#parts;
+    const { agenda, scope, watcher, interruptions } = this.#parts;
     const { tracker, rules } = setup();
     const now = clock.now();
     // After the clock is put back, there is no telling how long ago the last poll was.
@@ -40,6 +49,8 @@ export class Poller {
         ? null
         : now - this.#lastPollAt;
     if (sinceMs === null) scope.forgetAll();
+    const absent = sinceMs === null ? new Set(await store.unfinishedIds()) : null;
+    interruptions.repeat();
 
     const handled = new Map<string, string>();
     let count = 0;
@@ -50,14 +61,15 @@ export class Poller {
     )) {
       count++;
       const { id, revision } = sighting;
+      absent?.delete(id);
       if (reason !== null || (run && run.need !== 'rest')) scope.found(sighting);
       if (reason === null && !watcher.isAwaited(id)) continue;
       handled.set(id, revision);
       if (this.#handled.get(id) === revision) continue;
       watcher.progressed(id);
       if (reason === null) continue;
-      agenda.add(jobFor(sighting, rules.lanes));
-      await agenda.seatOf(id)?.onChange?.();
+      agenda.changed(jobFor(sighting, rules.lanes));
+      interruptions.changed(sighting);
     }
 
     this.#handled = handled;
@@ -66,5 +78,6 @@ export class Poller {
       sinceMs === null
         ? Math.max(FEWEST_POLLS_PER_SWEEP, count / TICKETS_PER_POLL_SAVED)
         : this.#pollsUntilSweep - 1;
+    return absent && [...absent];
   }
 }

@@ -1,6 +1,7 @@
 import { isOutage, messageOf, NotNow, ServiceError } from '../core/errors.ts';
 import { afterFault, afterOutage } from '../core/fault.ts';
 import { currentStage } from '../core/flow.ts';
+import { asFound, isGone } from '../core/gone.ts';
 import { FROM_A_BACKUP, isFromNewerRelease, recover } from '../core/record.ts';
 import { redactMessage } from '../core/redact-outside.ts';
 import { addSpend, spendBeyond } from '../core/spend.ts';
@@ -9,10 +10,11 @@ import type { Ticket } from '../core/ticket.ts';
 import { adopt } from '../steering/adopt.ts';
 import { flowOf } from '../steering/rules.ts';
 import { steer } from '../steering/steer.ts';
+import { putAsideAsGone } from './absent.ts';
 import { HeldRun } from './held-run.ts';
 import { project, sendAlerts, sendNotices } from './projection.ts';
 import { readTicket } from './read-ticket.ts';
-import type { Scope } from './scope.ts';
+import { OutOfScope, type Scope } from './scope.ts';
 import type { Engine } from './setup.ts';
 import { takeTurn, type Seat } from './turn.ts';
 import { isBackingOff } from './waits.ts';
@@ -70,8 +72,14 @@ async function hold(engine: Engine, id: string): Promise<HeldRun | null> {
   }
   const lease = await store.claim(id);
   const run = await store.run(id);
-  const held = run && new HeldRun(engine, lease, run);
-  if (held?.run.seen.revision === FROM_A_BACKUP) await catchUp(engine, held);
+  if (!run) return null;
+  const held = new HeldRun(engine, lease, run);
+  if (isGone(run)) {
+    // A search may go on showing a deleted ticket for a while.
+    if (!(await readTicket(engine, id))) return null;
+    await held.commit(asFound(run), [{ kind: 'found', summary: 'The ticket can be read again' }]);
+  }
+  if (held.run.seen.revision === FROM_A_BACKUP) await catchUp(engine, held);
   return held;
 }
 
@@ -99,16 +107,14 @@ async function work(engine: Engine, scope: Scope, held: HeldRun, seat: Seat): Pr
     const { rules, tracker, pollIntervalMs } = engine.setup();
     if (!fresh) readAt = engine.clock.now();
     const ticket: Ticket | null = fresh ?? (await readTicket(engine, held.run.id));
-    if (!ticket) return abandon(held);
+    if (!ticket) return putAsideAsGone(held);
     await takeIn(engine, held, ticket);
 
     const { run } = held;
     if (isBackingOff(run.trouble?.notBefore ?? 0, engine.clock.now(), pollIntervalMs))
       return held.commit(seenAt(held, ticket));
     const step = run.errand ?? currentStage(flowOf(rules, run), run)?.step;
-    if (step !== undefined && !(await scope.holds(ticket, tracker))) {
-      throw new NotNow(`${ticket.key} no longer matches tracker.jql, so it is left alone.`);
-    }
+    if (step !== undefined && !(await scope.holds(ticket, tracker))) throw new OutOfScope(ticket.key);
     fresh = await project(engine, held, ticket);
     if (!fresh) continue;
     await sendNotices(engine, held);
@@ -144,11 +150,4 @@ async function takeIn(engine: Engine, held: HeldRun, ticket: Ticket): Promise<vo
 
 function seenAt({ run }: HeldRun, { revision }: Ticket): HeldRun['run'] {
   return { ...run, seen: { ...run.seen, revision } };
-}
-
-function abandon(held: HeldRun): Promise<void> {
-  const state = held.run.state === 'finished' ? 'finished' : 'parked';
-  return held.commit({ ...held.run, state, errand: null, wait: null, trouble: null, outbox: [] }, [
-    { kind: 'gone', summary: 'The ticket has been deleted, or can no longer be read' },
-  ]);
 }

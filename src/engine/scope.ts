@@ -2,6 +2,12 @@ import { NotNow } from '../core/errors.ts';
 import type { Ticket } from '../core/ticket.ts';
 import type { Tracker } from '../core/tracker.ts';
 
+export class OutOfScope extends NotNow {
+  constructor(key: string) {
+    super(`${key} no longer matches tracker.jql, so it is left alone.`);
+  }
+}
+
 /**
  * Whether tickets still match the configured query. The query may name any field, and a ticket that stops
  * matching simply stops appearing in searches.

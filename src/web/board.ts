@@ -1,3 +1,4 @@
+import { isGone } from '../core/gone.ts';
 import { byUrgency, type Job } from '../core/priority.ts';
 import type { Run } from '../core/run.ts';
 import { startOfDay } from '../core/spend.ts';
@@ -35,7 +36,9 @@ export async function boardOf({ store, clock, setup }: Engine, outlook: Outlook)
   const { order, dayUsd, concurrency, laneConcurrency, rules } = setup();
   const now = clock.now();
   const urgency = byUrgency(order);
-  const runs = (await store.runs(Number.MAX_SAFE_INTEGER)).toSorted((a, b) => urgency(jobOf(a), jobOf(b)));
+  const runs = (await store.runs(Number.MAX_SAFE_INTEGER))
+    .filter((run) => !isGone(run))
+    .toSorted((a, b) => urgency(jobOf(a), jobOf(b)));
   const paused = await store.isPaused();
   const usd = await store.usdSince(startOfDay(now));
 

@@ -4,6 +4,7 @@ import type { Run } from '../../core/run.ts';
 import { addSpend, NO_SPEND, spendBeyond, type Spend } from '../../core/spend.ts';
 import {
   StaleLease,
+  type Absences,
   type CommandPass,
   type Lease,
   type RunEvent,
@@ -16,6 +17,7 @@ import { sqlSubmissions } from './sql-submissions.ts';
 import type { Tables } from './tables.ts';
 
 const EventData = z.record(z.string(), z.unknown());
+const StoredAbsences = z.record(z.string(), z.object({ searches: z.number(), readAt: z.number() }));
 
 export async function claimIn(db: Kysely<Tables>, runId: string): Promise<Lease> {
   const { epoch } = await db
@@ -154,6 +156,19 @@ export class SqlStore implements Store {
     return rows.map(summaryFrom);
   }
 
+  async unfinishedIds(): Promise<string[]> {
+    const rows = await this.#db.selectFrom('runs').select('id').where('finished_at', 'is', null).execute();
+    return rows.map(({ id }) => id);
+  }
+
+  async absences(): Promise<Absences> {
+    return stored(StoredAbsences, (await this.#setting('absences')) ?? '{}');
+  }
+
+  setAbsences(absences: Absences): Promise<void> {
+    return this.#set('absences', JSON.stringify(absences));
+  }
+
   async events(runId: string): Promise<RunEvent[]> {
     const rows = await this.#db
       .selectFrom('events')
@@ -210,21 +225,11 @@ export class SqlStore implements Store {
   }
 
   async isPaused(): Promise<boolean> {
-    const row = await this.#db
-      .selectFrom('settings')
-      .select('value')
-      .where('name', '=', 'paused')
-      .executeTakeFirst();
-    return row?.value === 'true';
+    return (await this.#setting('paused')) === 'true';
   }
 
-  async setPaused(paused: boolean): Promise<void> {
-    const value = String(paused);
-    await this.#db
-      .insertInto('settings')
-      .values({ name: 'paused', value })
-      .onConflict((conflict) => conflict.column('name').doUpdateSet({ value }))
-      .execute();
+  setPaused(paused: boolean): Promise<void> {
+    return this.#set('paused', String(paused));
   }
 
   async prune(before: number): Promise<void> {
@@ -236,5 +241,18 @@ export class SqlStore implements Store {
 
   close(): Promise<void> {
     return this.#db.destroy();
+  }
+
+  async #setting(name: string): Promise<string | null> {
+    const query = this.#db.selectFrom('settings').select('value').where('name', '=', name);
+    return (await query.executeTakeFirst())?.value ?? null;
+  }
+
+  async #set(name: string, value: string): Promise<void> {
+    await this.#db
+      .insertInto('settings')
+      .values({ name, value })
+      .onConflict((conflict) => conflict.column('name').doUpdateSet({ value }))
+      .execute();
   }
 }

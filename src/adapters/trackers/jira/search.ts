@@ -1,4 +1,4 @@
-import { NotNow, ServiceError } from '../../../core/errors.ts';
+import { messageOf, NotNow, ServiceError } from '../../../core/errors.ts';
 import type { Sighting, Ticket, TicketRef } from '../../../core/ticket.ts';
 import type { Board } from './board.ts';
 import { isWhole, toComments } from './comments.ts';
@@ -56,16 +56,15 @@ export async function* search(board: Board, changedWithinMs: number | null): Asy
 }
 
 function sightingOf(board: Board, issue: Issue): Sighting {
-  const { site, stages, config } = board;
-  const { comment, updated } = issue.fields;
+  const { site, stages } = board;
   const history = embeddedHistory(issue);
-  const comments = comment && isWhole(comment) ? toComments(comment.comments, config) : null;
+  const comments = commentsOn(board, issue);
   const mayHaveBeenReady = history === null || stages.everReady(issue, history);
   const hasOurComment = comments?.some(({ marker }) => marker !== null);
   return {
     ...overviewOf(board, issue),
     status: stages.stageOf(issue, issue.changelog?.histories ?? []).status,
-    updatedAt: updated ?? 0,
+    updatedAt: issue.fields.updated ?? 0,
     // Where a search cannot tell, any ticket that we may have worked on is worth a read.
     hasRecord: site.dialect.searchesRecords
       ? (issue.properties?.[RECORD_PROPERTY] ?? null) !== null ||
@@ -74,6 +73,16 @@ function sightingOf(board: Board, issue: Issue): Sighting {
     mayHaveBeenReady,
     comments,
   };
+}
+
+/** One ticket's text must not end the search for all. Null leaves the fault to a reading of that ticket. */
+function commentsOn({ config, log }: Board, { key, fields: { comment } }: Issue): Sighting['comments'] {
+  try {
+    return comment && isWhole(comment) ? toComments(comment.comments, config) : null;
+  } catch (error) {
+    log.warn({ ticket: key, reason: messageOf(error) }, 'could not read the comments on a ticket');
+    return null;
+  }
 }
 
 /** With the `revision` that the caller has read, a match that may predate an edit is `NotNow`. */
@@ -110,7 +119,6 @@ async function isEditedSince({ site, stages }: Board, indexed: Issue): Promise<b
   if (labels(live) !== labels(indexed)) return true;
   return (await wholeHistory(site, live)).some(
     ({ created, items }) =>
-      created > (indexed.fields.updated ?? 0) &&
-      items.some(({ field }) => !FIELDS_NOT_WAITED_FOR.has(field)),
+      created > (indexed.fields.updated ?? 0) && items.some(({ field }) => !FIELDS_NOT_WAITED_FOR.has(field)),
   );
 }
