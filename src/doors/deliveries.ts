@@ -38,10 +38,14 @@ export async function fileDelivery(intake: Intake, { file, text }: Kept, log: Lo
   }
 }
 
+export function deliveriesIn(stateDir: string): Promise<string[]> {
+  return ticketFilesIn(waitingIn(stateDir));
+}
+
 /** Files what an outage or a kill left waiting, and says how many. */
 export async function takeDeliveries(intake: Intake, log: Log): Promise<number> {
   let taken = 0;
-  for (const file of await ticketFilesIn(waitingIn(intake.stateDir))) {
+  for (const file of await deliveriesIn(intake.stateDir)) {
     // Its own request may have filed it since the folder was listed.
     if (!existsSync(file)) continue;
     try {

@@ -1,77 +1,112 @@
-import { unread } from '../core/cursor.ts';
-import { lanesNamedBy } from '../core/lane-choice.ts';
+import { messageOf, NotNow } from '../core/errors.ts';
+import { isGone } from '../core/gone.ts';
 import { byUrgency, type Job } from '../core/priority.ts';
 import type { Run } from '../core/run.ts';
-import { startOfDay } from '../core/spend.ts';
-import type { Store } from '../core/store.ts';
-import type { Ticket } from '../core/ticket.ts';
-import { adopt } from '../steering/adopt.ts';
-import { peoplesComments, steer } from '../steering/steer.ts';
-import { isNewWork } from './agenda.ts';
-import { readTicket } from './read-ticket.ts';
-import type { Setup } from './setup.ts';
-import { jobFor, triage } from './triage.ts';
+import { rowOf } from '../reports/overview.ts';
+import type { Candidate } from './agenda.ts';
+import { Daemon } from './daemon.ts';
+import type { DryTracker } from './dry-adapters.ts';
+import { reconcile } from './reconcile.ts';
+import { Scope } from './scope.ts';
+import type { Engine } from './setup.ts';
+import { Slots } from './slots.ts';
 
-type Known = Pick<Setup, 'tracker' | 'rules' | 'redact' | 'order' | 'dayUsd'>;
-type Explained = Job & { reason: string };
+/** Ends a dry run's look at a ticket, where the real one would begin work that has an effect. */
+export class WouldWork extends NotNow {}
 
-/** What a pass would pick, in order, and why each other ticket would be left. It only reads. */
-export async function forecast(
-  setup: Known,
-  store: Store,
-  now: number,
-): Promise<{ picked: Explained[]; left: Explained[] }> {
-  const { tracker, rules } = setup;
-  const isPaused = await store.isPaused();
-  const dayIsSpent = (await store.usdSince(startOfDay(now))) >= setup.dayUsd;
-  const picked: Explained[] = [];
-  const left: Explained[] = [];
-
-  for await (const { sighting, run: summary, reason } of triage(tracker.search(null), store, now)) {
-    const job = jobFor(sighting, rules.lanes);
-    const ticket = reason !== null || summary ? await readTicket({ setup: () => setup }, job.id) : null;
-    const known = ticket && ((await store.run(job.id)) ?? adopt(ticket, rules, now));
-    const verdict =
-      ticket && known
-        ? judge(steer(known, ticket, rules), ticket, setup, now)
-        : {
-            isDue: false,
-            reason: `not ours: it is not in ${rules.statusName('readyForPlanning')}, and nobody has asked for a review`,
-          };
-    if (!verdict.isDue) left.push({ ...job, reason: verdict.reason });
-    else if (isPaused) left.push({ ...job, reason: 'Lanekeeper is paused' });
-    else if (dayIsSpent && isNewWork(job)) left.push({ ...job, reason: "the day's ceiling is reached" });
-    else picked.push({ ...job, reason: verdict.reason });
-  }
-  return { picked: picked.toSorted(byUrgency(setup.order)), left };
+interface Explained {
+  key: string;
+  reason: string;
 }
 
-function judge(run: Run, ticket: Ticket, { rules }: Known, now: number): { isDue: boolean; reason: string } {
-  const due = (reason: string): { isDue: boolean; reason: string } => ({
-    isDue: true,
-    reason: `${ticket.statusName}: ${reason}`,
-  });
-  const idle = (reason: string): { isDue: boolean; reason: string } => ({ ...due(reason), isDue: false });
-  const lanes = lanesNamedBy(ticket.labels, rules.lanes);
-  const blockers = ticket.blockers.filter(({ done }) => !done).map(({ key }) => key);
+type Prospect = Explained & { isPicked: boolean };
 
-  if (run.trouble && run.trouble.notBefore > now)
-    return idle(`backing off after an error (${run.trouble.reason.split('\n', 1).join('')})`);
-  if (run.errand !== null) return due('a comment asks for a review');
-  if (run.state === 'parked' || run.state === 'finished')
-    return idle(run.stage === null ? 'not ours' : run.state);
-  if (lanes.length !== 1 && run.work === null)
-    return idle(`it needs exactly one lane label, and has ${lanes.join(' and ') || 'none'}`);
-  if (ticket.description.trim() === '' && run.work === null) return idle('it has no description');
-  if (run.state === 'waiting') {
-    const hasFeedback =
-      run.plan !== null &&
-      run.approval === null &&
-      run.stop === null &&
-      unread(peoplesComments(ticket.comments), run.planned).length > 0;
-    return hasFeedback ? due('a person has commented on its plan') : idle(run.wait?.reason ?? 'waiting');
+/**
+ * What a pass would pick, in order, and why each other ticket would be left. It has no rules of its own: it runs
+ * the daemon's, on an engine whose adapters write nothing and whose steps throw `WouldWork`.
+ */
+export async function forecast(
+  engine: Engine,
+  tracker: Pick<DryTracker, 'found' | 'unmade'>,
+): Promise<{ picked: Explained[]; left: Explained[] }> {
+  const candidates = await new Daemon(engine, new Slots(engine.setup), { once: true }).candidates();
+  const urgency = byUrgency(engine.setup().order);
+  const prospects = new Map<string, Prospect>();
+  for (const candidate of candidates.toSorted((a, b) => urgency(a.job, b.job))) {
+    prospects.set(candidate.job.id, await prospectOf(engine, tracker, candidate));
   }
-  if (run.approval !== null && run.work === null && blockers.length > 0)
-    return idle(`blocked by ${blockers.join(', ')}`);
-  return due(`next is "${run.stage ?? ''}", in the ${lanes[0] ?? run.lane ?? ''} lane`);
+  const picked = [...prospects.values()].filter(({ isPicked }) => isPicked);
+
+  const left: Explained[] = [];
+  const keys = new Map([...tracker.found, ...candidates.map(({ job }) => [job.id, job.key] as const)]);
+  for (const [id, key] of keys) {
+    const prospect = prospects.get(id);
+    if (!prospect?.isPicked) left.push(prospect ?? { key, reason: await whyLeft(engine, id) });
+  }
+  return { picked, left };
+}
+
+async function prospectOf(
+  engine: Engine,
+  tracker: Pick<DryTracker, 'unmade'>,
+  { job, heldBackBy }: Candidate,
+): Promise<Prospect> {
+  const left = (reason: string): Prospect => ({ key: job.key, reason, isPicked: false });
+  if (heldBackBy === 'pause') return left('Lanekeeper is paused');
+  if (heldBackBy === 'ceiling') return left("the day's ceiling is reached");
+  if (heldBackBy === 'back-off') return left(await whyLeft(engine, job.id));
+
+  const before = await engine.store.run(job.id);
+  try {
+    await reconcile(engine, new Scope(), job.id, { slot: 0, onChange: null });
+  } catch (error) {
+    engine.signal.throwIfAborted();
+    const run = await engine.store.run(job.id);
+    if (!(error instanceof WouldWork) || !run)
+      return left(firstLine(engine.setup().redact(messageOf(error))));
+    return {
+      key: job.key,
+      reason: `${statusOf(engine, job, run)}: ${whyPicked(before, run)}`,
+      isPicked: true,
+    };
+  }
+  const { comments, move } = tracker.unmade(job.id);
+  const changes = [
+    ...(comments.length > 0 ? ['get a comment'] : []),
+    ...(move ? [`move to ${move.statusName}`] : []),
+  ];
+  const aside = changes.length > 0 ? ` It would only ${changes.join(' and ')}.` : '';
+  return left((await whyLeft(engine, job.id, job)) + aside);
+}
+
+function whyPicked(before: Run | null, run: Run): string {
+  const lane = run.lane === null ? '' : `, in the ${run.lane} lane`;
+  const next = `next is "${run.errand ?? run.stage ?? ''}"${lane}`;
+  if (run.errand === null && run.wait) return `${next}. There is news since: ${firstLine(run.wait.reason)}`;
+  const happened = run.trail.at(-1);
+  return happened === undefined || happened === before?.trail.at(-1)
+    ? next
+    : `${next}. ${firstLine(happened)}`;
+}
+
+async function whyLeft(engine: Engine, id: string, job?: Job): Promise<string> {
+  const run = await engine.store.run(id);
+  if (!run) {
+    const ready = engine.setup().rules.statusName('readyForPlanning');
+    return `not ours: it is not in ${ready}, and nobody has asked for a review`;
+  }
+  if (isGone(run)) return 'it has been deleted, or can no longer be read';
+  const note = run.trouble
+    ? `backing off after an error (${firstLine(run.trouble.reason)})`
+    : rowOf(run).note;
+  return `${statusOf(engine, job, run)}: ${note}`;
+}
+
+/** Where the ticket is now. The run may have been moved on, in memory. */
+function statusOf({ setup }: Engine, job: Job | undefined, { seen }: Run): string {
+  return job?.status && job.status !== seen.status ? setup().rules.statusName(job.status) : seen.statusName;
+}
+
+function firstLine(text: string): string {
+  return text.split('\n', 1).join('');
 }
