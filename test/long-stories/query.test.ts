@@ -101,8 +101,10 @@ test('an escalation waits for a lagging search, and then pushes its branch', asy
 test('a ticket that leaves the query once it has landed gets no pull request', async () => {
   const world = await createWorld({ config: STORIES });
   await world.planAndApprove('PAY-7', STORY);
-  world.forge.intercept(async () => {
-    if (world.origin.branches().includes('PAY-100-api')) world.jira.edit('PAY-7', { type: 'Bug' });
+  const remove = world.forge.intercept(async () => {
+    if (!world.origin.branches().includes('PAY-100-api')) return;
+    remove();
+    world.jira.edit('PAY-7', { type: 'Bug' });
   });
 
   await world.settle();

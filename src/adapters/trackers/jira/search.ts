@@ -1,4 +1,4 @@
-import { messageOf, NotNow, ServiceError } from '../../../core/errors.ts';
+import { NotNow, ServiceError } from '../../../core/errors.ts';
 import type { Sighting, Ticket, TicketRef } from '../../../core/ticket.ts';
 import type { Board } from './board.ts';
 import { isWhole, toComments } from './comments.ts';
@@ -56,15 +56,16 @@ export async function* search(board: Board, changedWithinMs: number | null): Asy
 }
 
 function sightingOf(board: Board, issue: Issue): Sighting {
-  const { site, stages } = board;
+  const { site, stages, config } = board;
+  const { comment, updated } = issue.fields;
   const history = embeddedHistory(issue);
-  const comments = commentsOn(board, issue);
+  const comments = comment && isWhole(comment) ? toComments(comment.comments, config) : null;
   const mayHaveBeenReady = history === null || stages.everReady(issue, history);
   const hasOurComment = comments?.some(({ marker }) => marker !== null);
   return {
     ...overviewOf(board, issue),
     status: stages.stageOf(issue, issue.changelog?.histories ?? []).status,
-    updatedAt: issue.fields.updated ?? 0,
+    updatedAt: updated ?? 0,
     // Where a search cannot tell, any ticket that we may have worked on is worth a read.
     hasRecord: site.dialect.searchesRecords
       ? (issue.properties?.[RECORD_PROPERTY] ?? null) !== null ||
@@ -73,16 +74,6 @@ function sightingOf(board: Board, issue: Issue): Sighting {
     mayHaveBeenReady,
     comments,
   };
-}
-
-/** One ticket's text must not end the search for all. Null leaves the fault to a reading of that ticket. */
-function commentsOn({ config, log }: Board, { key, fields: { comment } }: Issue): Sighting['comments'] {
-  try {
-    return comment && isWhole(comment) ? toComments(comment.comments, config) : null;
-  } catch (error) {
-    log.warn({ ticket: key, reason: messageOf(error) }, 'could not read the comments on a ticket');
-    return null;
-  }
 }
 
 /** With the `revision` that the caller has read, a match that may predate an edit is `NotNow`. */
