@@ -37,7 +37,7 @@ async function workedOn(world) {
 }
 
 test('"LGTM" on a plan is no work, read or unread, and a request is', async () => {
-  const world = await createWorld();
+  const world = await createWorld({ config: { concurrency: 1 } });
   for (const key of ['PAY-1', 'PAY-2', 'PAY-3', 'PAY-4']) world.file(key);
   await world.settle();
   await world.say('PAY-1', 'LGTM');
@@ -49,7 +49,7 @@ test('"LGTM" on a plan is no work, read or unread, and a request is', async () =
 
   expect(picked).toEqual(['PAY-3', 'PAY-4']);
   expect(stdout).toMatch(/PAY-3 .*commented on the plan[^]*not pick[^]*PAY-1 .*waits for approval/);
-  expect((await workedOn(world)).toSorted()).toEqual(picked);
+  expect(await workedOn(world)).toEqual(picked);
 });
 
 test('a blocker that has landed on the same lane branch blocks nothing', async () => {

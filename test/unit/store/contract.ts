@@ -145,6 +145,17 @@ export function storeContract(createDatabase) {
     expect(await store.spendByRole('1')).toMatchObject({ earlier: spend(5, 6.5), writer: { usd: 0.5 } });
   });
 
+  test('unfinished runs are listed, and their absences from searches are kept', async () => {
+    const { store, save } = await setUp();
+    await save('1', { state: 'waiting' });
+    await save('2', { state: 'finished' });
+    expect([await store.unfinishedIds(), await store.absences()]).toEqual([['1'], {}]);
+
+    await store.setAbsences({ 1: { searches: 2, readAt: 1000 } });
+
+    expect(await store.absences()).toEqual({ 1: { searches: 2, readAt: 1000 } });
+  });
+
   test('runs are found by any key, by lane branch and by what they need', async () => {
     const { store, save } = await setUp();
     const trouble = { reason: 'down', faults: 1, notBefore: 99 };
