@@ -19,6 +19,7 @@ export interface Tracker {
   search(changedWithinMs: number | null): AsyncIterable<Sighting>;
   /** The ticket as it is now, by id or key; null when it is gone. */
   read(idOrKey: string): Promise<Ticket | null>;
+  /** Given a whole ticket, it throws `NotNow` when it could answer only for an older state of that ticket. */
   inScope(ticket: TicketRef): Promise<boolean>;
   /** Whether tickets here can have keys that start with it, such as `PAY`. */
   hasProject(project: string): Promise<boolean>;

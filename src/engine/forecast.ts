@@ -1,5 +1,4 @@
 import { messageOf, NotNow } from '../core/errors.ts';
-import { isGone } from '../core/gone.ts';
 import { byUrgency, type Job } from '../core/priority.ts';
 import type { Run } from '../core/run.ts';
 import { rowOf } from '../reports/overview.ts';
@@ -95,7 +94,6 @@ async function whyLeft(engine: Engine, id: string, job?: Job): Promise<string> {
     const ready = engine.setup().rules.statusName('readyForPlanning');
     return `not ours: it is not in ${ready}, and nobody has asked for a review`;
   }
-  if (isGone(run)) return 'it has been deleted, or can no longer be read';
   const note = run.trouble
     ? `backing off after an error (${firstLine(run.trouble.reason)})`
     : rowOf(run).note;

@@ -1,4 +1,5 @@
 import type { Config } from '../config/schema.ts';
+import { isGone } from '../core/gone.ts';
 import { byUrgency, type Job } from '../core/priority.ts';
 import type { ReviewEntry, Run } from '../core/run.ts';
 import { addSpend, NO_SPEND, startOfDay, type Spend } from '../core/spend.ts';
@@ -52,7 +53,9 @@ function reported(spend: Spend): ReportedSpend {
   return { ...spend, usd: spend.calls > 0 && spend.unpricedCalls === spend.calls ? null : spend.usd };
 }
 
-function noteOn({ trouble, errand, state, stage, wait }: Run): string {
+function noteOn(run: Run): string {
+  const { trouble, errand, state, stage, wait } = run;
+  if (isGone(run)) return 'The ticket has been deleted, or can no longer be read.';
   if (trouble) return `Will try again: ${trouble.reason.split('\n', 1).join('')}`;
   if (errand !== null) return 'Being graded.';
   switch (state) {
@@ -107,7 +110,13 @@ export async function overviewOf(
 ): Promise<Overview> {
   const jobOf = (run: Run): Job => ({ ...run, status: run.seen.status });
   const urgency = byUrgency(config.order);
-  const rows = [...runs.toSorted((a, b) => urgency(jobOf(a), jobOf(b))).map(rowOf), ...unseen];
+  const rows = [
+    ...runs
+      .filter((run) => !isGone(run))
+      .toSorted((a, b) => urgency(jobOf(a), jobOf(b)))
+      .map(rowOf),
+    ...unseen,
+  ];
   const group = ({ needsPerson, state }: Row): number =>
     needsPerson ? -1 : ['active', 'new', 'waiting', 'parked', 'finished'].indexOf(state);
   return {

@@ -32,7 +32,8 @@ test('deleted tickets need nobody after the next full search, even during a paus
   for (const key of ['PAY-1', 'PAY-2', 'PAY-3']) world.jira.remove(key);
   await world.settle();
   expect(await needingAPerson(world)).toEqual(['PAY-4', 'PAY-5']);
-  expect((await world.cli('status', 'PAY-3')).stdout).toContain('has been deleted');
+  expect((await world.cli('status')).stdout).not.toMatch(/PAY-[123]/);
+  expect((await world.cli('status', 'PAY-3')).stdout).toMatch(/^In Planning\. .*has been deleted/m);
 
   const reads = () => world.jira.requests.filter(({ path }) => path.includes('/issue/')).length;
   const before = [reads(), world.forge.requests.length];

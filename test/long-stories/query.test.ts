@@ -162,3 +162,23 @@ test('a running ticket that is slow to read holds up no other', async () => {
   expect(slowReads).toBe(1);
   answer();
 });
+
+test.each(['cloud', 'datacenter'])(
+  'on %s, a ticket that cannot be parsed hides no other',
+  async (deployment) => {
+    const world = await createWorld({ jira: { deployment, pageSize: 2 } });
+    for (const key of ['PAY-1', 'PAY-2', 'PAY-3', 'PAY-4']) world.file(key);
+    world.jira.intercept(async ({ path }, proceed) => {
+      if (!path.includes('/search')) return;
+      for (const { key, fields } of (await proceed()).body.issues ?? []) {
+        if (key === 'PAY-1') fields.created = 'last Tuesday';
+        if (key === 'PAY-2') delete fields.status;
+      }
+    });
+
+    const { stderr } = await world.settle();
+
+    expect(['PAY-3', 'PAY-4'].map(world.jira.status)).toEqual(['In Planning', 'In Planning']);
+    expect(stderr).toMatch(/PAY-1.*must be a date and time.*passed over/);
+  },
+);

@@ -26,7 +26,8 @@ export function cloudDialect(http: Transport): Dialect {
           ...(cursor !== null && { nextPageToken: cursor }),
         }),
       );
-      return { issues: page.issues, next: page.isLast ? null : page.nextPageToken || null };
+      const { issues, unreadable } = page;
+      return { issues, unreadable, next: page.isLast ? null : page.nextPageToken || null };
     },
 
     history: (issueIdOrKey) =>

@@ -25,12 +25,12 @@ export function dataCenterDialect(http: Transport): Dialect {
         maxResults: PAGE_SIZE,
         ...(detailed && { expand: ['changelog'] }),
       };
-      const { issues, total } = await expecting(
+      const { issues, unreadable, total } = await expecting(
         SearchPage,
         http.sendRequest({ method: 'POST', url: '/rest/api/2/search', body }),
       );
-      const next = startAt + issues.length;
-      return { issues, next: issues.length > 0 && next < (total ?? Infinity) ? String(next) : null };
+      const next = startAt + issues.length + unreadable.length;
+      return { issues, unreadable, next: next > startAt && next < (total ?? Infinity) ? String(next) : null };
     },
 
     history: async () => null,

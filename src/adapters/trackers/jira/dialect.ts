@@ -1,6 +1,6 @@
 import type { Attachment } from '../../../core/ticket.ts';
 import type { AdfDocument, AdfNode } from '../markup/adf.ts';
-import type { History, Issue, Priority } from './wire.ts';
+import type { History, Issue, Priority, Unreadable } from './wire.ts';
 
 export interface Query {
   jql: string;
@@ -13,6 +13,7 @@ export interface Query {
 
 export interface Found {
   issues: Issue[];
+  unreadable: Unreadable[];
   /** Null on the last page. */
   next: string | null;
 }

@@ -21,7 +21,11 @@ export async function* issuesOf({ site, log }: Board, query: Query): AsyncGenera
   let cursor: string | null = null;
   while (cursors.size < PAGE_LIMIT) {
     const at: string | null = cursor;
-    const { issues, next }: Found = await site.http.retrying(() => site.dialect.searchPage(query, at));
+    const { issues, unreadable, next }: Found = await site.http.retrying(() =>
+      site.dialect.searchPage(query, at),
+    );
+    for (const { key, reason } of unreadable)
+      log.warn({ ticket: key, reason }, 'ticket in a search passed over');
     for (const issue of issues) {
       if (seen.has(issue.id)) continue;
       seen.add(issue.id);

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { messageOf } from '../../../core/errors.ts';
 import { AdfNode } from '../markup/adf.ts';
 
 // The parts of Jira's answers that we read. What a site may hide or leave empty is optional.
@@ -115,7 +116,29 @@ export const Issue = z.object({
 });
 export type Issue = z.infer<typeof Issue>;
 
-export const SearchPage = Paging.extend({ issues: z.array(Issue), nextPageToken: Maybe });
+export interface Unreadable {
+  key: string;
+  reason: string;
+}
+
+/** One ticket that cannot be parsed must not hide the others on its page. */
+export const SearchPage = Paging.extend({
+  issues: z.array(z.looseObject({ id: Id, key: z.string() })),
+  nextPageToken: Maybe,
+}).transform((page) => {
+  const issues: Issue[] = [];
+  const unreadable: Unreadable[] = [];
+  for (const issue of page.issues) {
+    try {
+      issues.push(Issue.parse(issue));
+    } catch (error) {
+      // Text that is nested too deeply overflows the stack, which is no error of zod's.
+      const reason = error instanceof z.ZodError ? z.prettifyError(error) : messageOf(error);
+      unreadable.push({ key: issue.key, reason });
+    }
+  }
+  return { ...page, issues, unreadable };
+});
 
 const ScreenField = z.object({
   name: Maybe,
