@@ -111,6 +111,8 @@ const Signal = z.object({
 });
 export type Signal = z.infer<typeof Signal>;
 
+const State = z.enum(['active', 'waiting', 'parked', 'finished']);
+
 /** All that must survive a restart. */
 export const Run = z.object({
   version: z.literal(1),
@@ -127,7 +129,9 @@ export const Run = z.object({
   lane: z.string().nullable(),
   /** Null for a ticket that is not ours, which we only grade on request. */
   stage: z.string().nullable(),
-  state: z.enum(['active', 'waiting', 'parked', 'finished']),
+  state: State,
+  /** Its state when the ticket was found to be deleted or hidden. Null while the ticket is there. */
+  goneWhile: State.nullable().default(null),
   /** A step to run once, outside the flow, leaving the stage as it is. */
   errand: z.string().nullable(),
   wait: z
@@ -260,6 +264,7 @@ export function newRun(ticket: Ticket, flow: string): Run {
     lane: null,
     stage: null,
     state: 'parked',
+    goneWhile: null,
     errand: null,
     wait: null,
     sequence: 0,

@@ -88,16 +88,16 @@ export class Watcher {
   async #glance(summary: RunSummary): Promise<boolean> {
     const { store, setup, signal, log } = this.#engine;
     const { steps, rules } = setup();
-    const run = await store.run(summary.id);
-    const stage = run && currentStage(flowOf(rules, run), run);
-    if (!run?.wait || !stage) return true;
     try {
+      const run = await store.run(summary.id);
+      const stage = run && currentStage(flowOf(rules, run), run);
+      if (!run?.wait || !stage) return true;
       const { seen, free } = await steps.watch(stage.step, run, signal);
       if (seen !== run.wait.seen) this.#agenda.add(summary);
       return free;
     } catch (error) {
       signal.throwIfAborted();
-      log.warn({ ticket: run.key, reason: messageOf(error) }, 'could not check what a ticket waits on');
+      log.warn({ ticket: summary.key, reason: messageOf(error) }, 'could not check what a ticket waits on');
       // The step will meet the same fault, and the run can count it.
       if (!isOutage(error)) this.#agenda.add(summary);
       return false;

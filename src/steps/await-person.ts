@@ -18,7 +18,7 @@ export const awaitPerson: Step = {
     // If it is finishing that failed, going round again unasked would only fail again.
     if (run.pullRequest === null || run.pullRequest.mergeSeen) return { kind: 'waiting', reason };
     const { state, seen } = await standingOf(context);
-    if (state === 'open') await withdrawGateIfDue(context);
+    if (state === 'open' && seen !== run.wait?.seen) await withdrawGateIfDue(context);
     if (state !== 'merged') return { kind: 'waiting', reason, seen };
     return {
       kind: 'passed',

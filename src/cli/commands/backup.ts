@@ -7,7 +7,6 @@ import { createGit } from '../../adapters/git/git-cli.ts';
 import { databaseFile, openDatabase } from '../../adapters/store/sqlite.ts';
 import { loadConfig } from '../../config/load.ts';
 import { messageOf, ServiceError, UsageError } from '../../core/errors.ts';
-import { asFound, asGone, isGone } from '../../core/gone.ts';
 import { FROM_A_BACKUP } from '../../core/record.ts';
 import type { Run } from '../../core/run.ts';
 import { EXIT, type Terminal } from '../terminal.ts';
@@ -69,8 +68,8 @@ async function markUnfinished(database: string): Promise<Run[]> {
   try {
     const runs = await store.runs(Number.MAX_SAFE_INTEGER);
     for (const run of runs) {
-      const marked = { ...asFound(run), seen: { ...run.seen, revision: FROM_A_BACKUP } };
-      await store.commit(await store.claim(run.id), { run: isGone(run) ? asGone(marked) : marked });
+      const marked = { ...run, seen: { ...run.seen, revision: FROM_A_BACKUP } };
+      await store.commit(await store.claim(run.id), { run: marked });
     }
     return runs;
   } finally {
