@@ -1,7 +1,9 @@
 import { dirname } from 'node:path';
 import { AgentResult, UNKNOWN_USAGE, type OnOutput } from '../core/agent.ts';
 import { finalJson } from '../core/answer.ts';
+import { fullDiskMessage } from '../core/shell.ts';
 import type { Job } from '../critic/job.ts';
+import { isDiskFull } from './process/disk-room.ts';
 import { criticEnvironment } from './process/environment.ts';
 import type { Host } from './process/host.ts';
 import { OUTPUT_LIMIT_CHARS, type ProcessResult, runProcess } from './process/run-process.ts';
@@ -30,8 +32,15 @@ export async function runCritic(
       command: [process.execPath, entry],
       cwd: dirname(entry),
       env: criticEnvironment(env, [agent]),
-      input: JSON.stringify({ host: machine, agent: program, brief, request, live: onOutput !== undefined }),
+      input: JSON.stringify({
+        host: { ...machine, daemonPid: process.pid },
+        agent: program,
+        brief,
+        request,
+        live: onOutput !== undefined,
+      }),
       timeoutMs: request.limits.timeoutMs + SLACK_MS,
+      getsHeartbeats: true,
       maxOutputChars: RESULT_CHARS,
       keepChars: RESULT_CHARS,
       onLine(line) {
@@ -45,9 +54,12 @@ export async function runCritic(
   const reported = AgentResult.safeParse(finalJson(result.stdout));
   if (result.exitCode === 0 && reported.success) return reported.data;
   const { durationMs, stderr } = result;
+  const receipt = { usage: UNKNOWN_USAGE, durationMs, transcript: stderr };
+  if (await isDiskFull(request.worktree))
+    return { kind: 'unavailable', reason: fullDiskMessage(request.worktree), ...receipt };
   const reason =
     `The critic process ${fateOf(result)} without a result. ${stderr.slice(-STDERR_SHOWN)}`.trim();
-  return { kind: 'failed', reason, usage: UNKNOWN_USAGE, durationMs, transcript: stderr };
+  return { kind: 'failed', reason, ...receipt };
 }
 
 function fateOf({ ended, exitCode }: ProcessResult): string {

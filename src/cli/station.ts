@@ -1,8 +1,10 @@
+import { once, setMaxListeners } from 'node:events';
 import { existsSync, readdirSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { requireSharedServices } from '../adapters/fleet/requirements.ts';
 import { fileReceipts } from '../adapters/store/file-receipts.ts';
-import { lockStateDir, openSqliteStore } from '../adapters/store/sqlite.ts';
+import { databaseFile, lockFile, lockStateDir, openSqliteStore } from '../adapters/store/sqlite.ts';
 import { systemClock } from '../adapters/system-clock.ts';
 import { loadConfig, type LoadedConfig } from '../config/load.ts';
 import { UsageError } from '../core/errors.ts';
@@ -13,8 +15,12 @@ import { createRedactor } from '../intake/redact.ts';
 import { assemble, type Assembly } from './assembly.ts';
 import { createLog } from './logger.ts';
 import { configRevision } from './reload.ts';
-import { lazyRepositories } from './services.ts';
+import { watchState } from './state-watch.ts';
+import { daemonRepositories, requiringStateDir } from './state-writers.ts';
 import type { Terminal } from './terminal.ts';
+
+/** Service managers kill ten seconds after they ask. Agents and commands are ended well within this. */
+const STOP_WITHIN_MS = 7000;
 
 /** An engine on a state folder that it has to itself. */
 export interface Station {
@@ -39,7 +45,10 @@ export async function withStation<T>(
   }
 }
 
-/** The caller holds the state folder's lock, and closes the store. */
+/**
+ * The caller holds the state folder's lock, and closes the store. If the folder is lost, the station stops as it
+ * does on SIGTERM, and the cause is thrown: its lock no longer keeps a second daemon out.
+ */
 export async function withStationOn<T>(
   store: Store,
   terminal: Terminal,
@@ -47,6 +56,35 @@ export async function withStationOn<T>(
   use: (station: Station) => Promise<T>,
   ownLog?: Log,
 ): Promise<T> {
+  const { stateDir, store: database } = loaded.config;
+  const heldFiles = database.kind === 'sqlite' ? [databaseFile(stateDir), lockFile(stateDir)] : [];
+  const state = watchState(stateDir, heldFiles);
+  const signal = AbortSignal.any([terminal.signal, state.lost]);
+  setMaxListeners(0, signal);
+  const working = stationOn(store, { ...terminal, signal }, loaded, state.require, ownLog).then(use);
+  try {
+    await Promise.race([working, stopIsOverdue(state.lost)]);
+  } finally {
+    state.close();
+    // Whatever else went wrong meanwhile followed from the loss.
+    state.require();
+  }
+  return working;
+}
+
+/** A call that cannot be cancelled, such as mail, is left behind. That is as safe as a crash. */
+export async function stopIsOverdue(signal: AbortSignal): Promise<void> {
+  if (!signal.aborted) await once(signal, 'abort');
+  await sleep(STOP_WITHIN_MS, undefined, { ref: false });
+}
+
+async function stationOn(
+  store: Store,
+  terminal: Terminal,
+  loaded: LoadedConfig,
+  requireStateDir: () => void,
+  ownLog?: Log,
+): Promise<Station> {
   const { installation, signal } = terminal;
   const { stateDir } = loaded.config;
   let revision = configRevision(loaded);
@@ -59,11 +97,11 @@ export async function withStationOn<T>(
     signal,
     log,
     store,
-    repositories: lazyRepositories(loaded, () => assembly.services.forge),
+    repositories: daemonRepositories(loaded, () => assembly.services.forge, { log, requireStateDir }),
   };
-  assembly = await assemble(loaded, plant, null);
+  assembly = requiringStateDir(await assemble(loaded, plant, null), requireStateDir);
   await takeOver(assembly, log);
-  return use({
+  return {
     engine: {
       setup: () => assembly.setup,
       store: assembly.monitor.countingFaults(store),
@@ -85,11 +123,11 @@ export async function withStationOn<T>(
       if (next.config.store.kind === 'postgres') requireSharedServices(next.config);
       // Steps that are running still hold the old credentials.
       const secrets = [...new Set([...assembly.loaded.secrets, ...next.secrets])];
-      assembly = await assemble({ ...next, secrets }, plant, assembly);
+      assembly = requiringStateDir(await assemble({ ...next, secrets }, plant, assembly), requireStateDir);
       redact = assembly.services.redact;
       return true;
     },
-  });
+  };
 }
 
 /** Ends what a killed daemon left running, before anything else touches its worktrees. */

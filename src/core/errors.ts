@@ -27,6 +27,18 @@ export class ServiceError extends Error {
   }
 }
 
+/** Our clone was damaged, and an empty one has taken its place. The work that met this can be done again at once. */
+export class CloneReplaced extends ServiceError {
+  constructor(dir: string) {
+    super('store', 'transient', `The clone ${dir} was damaged or deleted, and has been made again.`);
+  }
+}
+
+/** A commit that an earlier step made is no longer in our clone. */
+export class CommitGone extends Error {
+  override readonly name = 'CommitGone';
+}
+
 /** Bad arguments, config or input files. The message names the cause and the fix; the command exits 2. */
 export class UsageError extends Error {
   override readonly name = 'UsageError';

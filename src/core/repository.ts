@@ -24,9 +24,10 @@ export interface History {
   /** Reachable from `head` and from none of `excluding`, oldest first. */
   commits(head: string, excluding: string[]): Promise<Commit[]>;
   changes(from: string, to: string): Promise<FileChange[]>;
-  /** The same as a patch that `git apply` takes, binary files included. */
-  patch(from: string, to: string): Promise<string>;
-  has(commit: string): Promise<boolean>;
+  /** The same as a patch that `git apply` takes, binary files included. Null when it is too large to hold. */
+  patch(from: string, to: string): Promise<string | null>;
+  /** Whether that commit or tree is here. */
+  has(id: string): Promise<boolean>;
   /** False also when either commit is unknown here. */
   contains(descendant: string, ancestor: string): Promise<boolean>;
   mergeBase(a: string, b: string): Promise<string | null>;
@@ -67,7 +68,10 @@ export interface Repository extends History {
   deleteRemote(branch: string, expected: string): Promise<void>;
 
   tip(branch: string): Promise<string | null>;
+  /** Throws `CommitGone` for a commit that is not here. */
   setTip(branch: string, commit: string | null): Promise<void>;
+  /** Keeps a commit on no branch, where it is never pushed. Gives the ref from which a person can fetch it. */
+  keepUnsaved(name: string, commit: string): Promise<string>;
   worktree(name: string, branch: string): Worktree;
 }
 
@@ -82,7 +86,7 @@ export interface Worktree {
   lend(): Promise<void>;
   /** Everything in it now, staged or not, as a tree. */
   snapshot(): Promise<string>;
-  /** Edits that no commit holds. Null when there are none, or no worktree yet. */
+  /** Edits that no commit holds. Null when there are none, no worktree yet, or its commit is gone. */
   unsaved(): Promise<{ since: string; tree: string } | null>;
   /** Takes the files that are not committed for what `setup` installed. */
   keepLeftovers(setupId: string): Promise<void>;

@@ -10,6 +10,18 @@ export interface ShellRequest {
   readable: string[];
 }
 
+/**
+ * What points to a full disk as the cause of a failure.
+ * - `measured`: the worktree's disk is full now.
+ * - `likely`: it was full for a time, or the program complained of it while there was little room.
+ * - `claimed`: the program complained of it, but there was room all along.
+ */
+export type FullDisk = 'measured' | 'likely' | 'claimed';
+
+export function fullDiskMessage(folder: string): string {
+  return `The disk is full: there is too little space for the work in ${folder}. Make room, and it goes on.`;
+}
+
 export interface ShellResult {
   /** Null when the command was ended by a signal or its time limit. */
   exitCode: number | null;
@@ -17,6 +29,8 @@ export interface ShellResult {
   /** Both streams as they arrived. Very long output keeps its start and end. */
   output: string;
   durationMs: number;
+  /** Null for a command that passed. */
+  fullDisk: FullDisk | null;
 }
 
 /** Runs a lane's commands. */

@@ -20,6 +20,9 @@ export type Outcome =
   | { kind: 'waiting'; reason: string; seen?: string; tickets?: string[] }
   | { kind: 'blocked'; reason: string };
 
+/** The cause of a rejection that needs no edge: the run's commits are gone, and it goes on at its stage's `recoverAt`. */
+export const WORK_LOST = 'workLost';
+
 type EngineOwned =
   'version' | 'id' | 'stage' | 'state' | 'wait' | 'sequence' | 'outbox' | 'seen' | 'counters';
 

@@ -2,7 +2,7 @@ import { digest } from './digest.ts';
 import { isBlocking, type Finding } from './finding.ts';
 import { enter, stageOf, stopped, type Flow } from './flow.ts';
 import { withComment, withTrail, type Run } from './run.ts';
-import type { Outcome, StepResult } from './step.ts';
+import { WORK_LOST, type Outcome, type StepResult } from './step.ts';
 
 type Rejection = Extract<Outcome, { kind: 'rejected' }>;
 
@@ -30,7 +30,8 @@ export function transition(flow: Flow, before: Run, result: StepResult): Run {
     case 'blocked':
       return counted(stopped(flow, run, result.reason));
     case 'rejected':
-      return counted(afterRejection(flow, run, result));
+      if (result.cause !== WORK_LOST) return counted(afterRejection(flow, run, result));
+      return counted(enter(withTrail(run, result.reason), stage.recoverAt ?? run.stage ?? ''));
   }
 }
 

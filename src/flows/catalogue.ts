@@ -2,6 +2,7 @@ import { diskFaultAsOutage } from '../core/errors.ts';
 import type { Steps } from '../core/step.ts';
 import { gateStep } from '../gates/gate-step.ts';
 import type { Services, Step } from '../work/context.ts';
+import { againInNewClone, runUnlessWorkIsLost } from '../work/lost-work.ts';
 
 /** What must have passed, or been overridden, for exactly the diff that lands. */
 const LANDING_GATES = ['guards', 'learned', 'knowledge', 'checks', 'proof', 'critic', 'panel', 'suite'];
@@ -72,15 +73,19 @@ export function stepsOver(services: Services): Steps {
   return {
     async run(name, turn) {
       try {
-        return await (await stepNamed(name)).run({ ...services, ...turn, asked: new Map() });
+        const step = await stepNamed(name);
+        return await againInNewClone(() =>
+          runUnlessWorkIsLost(step, { ...services, ...turn, asked: new Map() }),
+        );
       } catch (error) {
         throw diskFaultAsOutage(error);
       }
     },
     async watch(name, run, signal) {
       const step = await stepNamed(name);
-      if (!step.watch) throw new Error(`The step "${name}" waits on something that it cannot watch.`);
-      return step.watch({ ...services, run, signal });
+      const watch = step.watch?.bind(step);
+      if (!watch) throw new Error(`The step "${name}" waits on something that it cannot watch.`);
+      return againInNewClone(() => watch({ ...services, run, signal }));
     },
   };
 }

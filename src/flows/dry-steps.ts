@@ -23,7 +23,7 @@ function wouldWork(): never {
 export function drySteps(services: Services): Steps {
   const steps = stepsOver({
     ...services,
-    repositories: { open: async (...where) => onlyPeeking(await services.repositories.open(...where)) },
+    repositories: { open: async (...where) => onlyLooking(await services.repositories.open(...where)) },
     shell: { run: wouldWork },
     agent: wouldWork,
     judge: wouldWork,
@@ -43,12 +43,12 @@ export function drySteps(services: Services): Steps {
   };
 }
 
-function onlyPeeking(repository: Repository): Repository {
+function onlyLooking(repository: Repository): Repository {
   return new Proxy(repository, {
     get(target, name): unknown {
       const member: unknown = Reflect.get(target, name);
       if (typeof member !== 'function') return member;
-      return name === 'peek' ? member.bind(target) : wouldWork;
+      return name === 'peek' || name === 'has' ? member.bind(target) : wouldWork;
     },
   });
 }

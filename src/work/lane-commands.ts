@@ -1,13 +1,15 @@
 import type { Lane } from '../config/schema.ts';
 import { digest } from '../core/digest.ts';
+import { ServiceError } from '../core/errors.ts';
 import type { Finding } from '../core/finding.ts';
 import { redactOutput } from '../core/redact-outside.ts';
 import type { Evidence } from '../core/run.ts';
-import type { ShellResult } from '../core/shell.ts';
+import { fullDiskMessage, type ShellResult } from '../core/shell.ts';
 import type { Document } from '../core/tracker.ts';
 import { isManifest } from '../guards/file-kinds.ts';
 import { excerpt } from '../reports/markdown.ts';
 import { laneIn, type Context } from './context.ts';
+import { waitsForRoom } from './full-disk.ts';
 import type { Bench } from './subject.ts';
 
 export type CommandName = keyof Lane['commands'];
@@ -149,8 +151,11 @@ async function execute(
     readable: worktree.readable,
   };
   const result = await shell.run(request, signal);
-  const report = await takeReport();
-  await worktree.tidy();
+  const { fullDisk } = result;
+  const waits = fullDisk ? await waitsForRoom(context, { name, commit }, fullDisk) : false;
+  const report = waits ? undefined : await takeReport();
+  // What the command half wrote is of no use, and may be what keeps the disk full.
+  await (waits ? worktree.remove() : worktree.tidy());
 
   const passed = result.exitCode === 0 && !result.timedOut;
   const output = await redactedIn(context, bench, commit, describe(result, config.limits.commandTimeout));
@@ -160,9 +165,22 @@ async function execute(
   const artefacts: Document[] = [{ name: artefact, text: output }];
   if (report !== undefined)
     artefacts.push({ name: coverageArtefact(await repository.treeOf(commit)), text: report });
-  const summary = `${name} ${passed ? 'passed' : 'failed'} on ${commit.slice(0, 8)} in ${(result.durationMs / 1000).toFixed(1)} s: ${shown}`;
-  const data = { command: name, passed, exitCode: result.exitCode, durationMs: result.durationMs, artefact };
+  const summary = `${name} ${passed ? 'passed' : waits ? 'ran out of disk space' : 'failed'} on ${commit.slice(0, 8)} in ${(result.durationMs / 1000).toFixed(1)} s: ${shown}`;
+  const data = {
+    command: name,
+    passed,
+    exitCode: result.exitCode,
+    durationMs: result.durationMs,
+    artefact,
+    ...(waits && { commit, fullDisk }),
+  };
   await store.commit(lease, { events: [{ at, kind: 'command', summary, data }], artefacts });
+  if (waits)
+    throw new ServiceError(
+      'store',
+      'transient',
+      `The ${name} command failed. ${fullDiskMessage(worktree.path)}`,
+    );
   return { name, line: shown, passed, output: excerpt(output, EVIDENCE_CHARACTERS) };
 }
 

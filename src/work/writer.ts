@@ -1,4 +1,5 @@
 import type { AgentResult } from '../core/agent.ts';
+import { throwIfDiskFault } from '../core/errors.ts';
 import { effortAt } from '../core/factory.ts';
 import type { Plan } from '../core/plan.ts';
 import { Overruled } from '../core/step.ts';
@@ -111,9 +112,10 @@ export async function withoutLitter(
 
   const bare = await repository.scratch(await repository.overlay(written, start, unplanned), [start]);
   // A failure here is the gates' to report.
-  await runCommands(context, bench, bare, ['build', 'lint', 'test', 'coverage']).catch(() =>
-    context.signal.throwIfAborted(),
-  );
+  await runCommands(context, bench, bare, ['build', 'lint', 'test', 'coverage']).catch((error: unknown) => {
+    context.signal.throwIfAborted();
+    throwIfDiskFault(error);
+  });
   const litter = new Set([...(await worktree.litter()), ...coverageReportsOf(laneIn(context))]);
   return repository.overlay(
     written,

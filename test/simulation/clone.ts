@@ -59,7 +59,8 @@ export class Clone {
           .changes(need(from), need(to))
           .map(({ patch }) => patch)
           .join(''),
-      has: (commit) => this.#known.has(commit),
+      // Trees are not tracked, and outlive the clone here.
+      has: (id) => this.#known.has(id) || !git.node(id),
       contains: (a, b) => a === b || (this.#known.has(a) && git.contains(a, b)),
       mergeBase: (a, b) => git.mergeBase(need(a), need(b)),
       treeOf: (commit) => git.node(need(commit)).tree,

@@ -4,10 +4,12 @@ import type { Conclusion, Exit, Reader } from './driver.ts';
 
 const LAST_WORDS_CHARS = 600;
 
+export const STOPPED: Conclusion = { kind: 'failed', reason: 'The agent was stopped.' };
+
 /** Tells an answer from a ceiling, a fault of this ticket and an outage. */
 export function conclude(reader: Reader, result: Exit & Pick<ProcessResult, 'ended'>): Conclusion {
   const { ended } = result;
-  if (ended === 'abort') return { kind: 'failed', reason: 'The agent was stopped.' };
+  if (ended === 'abort') return STOPPED;
   if (ended === 'unstarted') return { kind: 'unavailable', reason: result.stderr };
 
   // A program may answer SIGTERM with any exit code, so that code counts only when the program chose to exit.

@@ -6,14 +6,16 @@ import {
   type AgentResult,
   type OnOutput,
 } from '../../core/agent.ts';
+import { fullDiskMessage } from '../../core/shell.ts';
+import { isDiskFull, watchingRoom } from '../process/disk-room.ts';
 import { agentEnvironment } from '../process/environment.ts';
 import { Excerpt } from '../process/excerpt.ts';
 import type { Host } from '../process/host.ts';
 import { findProgram } from '../process/paths.ts';
-import { runProcess } from '../process/run-process.ts';
+import { runProcess, type ProcessResult } from '../process/run-process.ts';
 import { withoutCaches } from '../process/sandbox.ts';
 import { withScratch } from '../process/scratch.ts';
-import { conclude } from './conclude.ts';
+import { conclude, STOPPED } from './conclude.ts';
 import type { Driver } from './driver.ts';
 import { hookLine } from './hook-line.ts';
 import { missingProgram, sandboxed } from './launch.ts';
@@ -38,8 +40,12 @@ const DRIVERS: Readonly<Record<AgentSpec['kind'], () => Promise<{ driver: Driver
 /** Ceilings come from each request; the caller has already applied the spec's own. */
 export function createAgent(spec: AgentSpec, host: Host): Agent {
   return {
-    run: (request, signal, onOutput) =>
-      withScratch(host, (scratch) => runAgent(spec, host, request, scratch, signal, onOutput)),
+    async run(request, signal, onOutput) {
+      if (await isDiskFull(request.worktree))
+        return { kind: 'unavailable', reason: fullDiskMessage(request.worktree), ...NEVER_STARTED };
+      if (signal.aborted) return { ...STOPPED, ...NEVER_STARTED };
+      return withScratch(host, (scratch) => runAgent(spec, host, request, scratch, signal, onOutput));
+    },
   };
 }
 
@@ -76,7 +82,7 @@ async function runAgent(
     env: { ...(host.sandbox ? withoutCaches(inherited) : inherited), ...added, ...invocation.env },
   };
   const reader = driver.read(request.limits);
-  const result = await withLogins(invocation.logins, () =>
+  const start = (): Promise<ProcessResult> =>
     runProcess(
       host,
       {
@@ -91,16 +97,26 @@ async function runAgent(
         input: request.prompt,
         timeoutMs: limits.timeoutMs,
         silenceMs: limits.silenceMs,
+        daemonPid: host.daemonPid,
         graceMs: GRACE_MS,
         onOutput,
         ...(reader.line && { onLine: reader.line, keepChars: TRANSCRIPT_CHARS }),
       },
       signal,
-    ),
-  );
-  const { durationMs } = result;
+    );
+  const result = await watchingRoom(worktree, env, () => withLogins(invocation.logins, start));
+  const { durationMs, fullDisk } = result;
   const kept = new Excerpt(TRANSCRIPT_CHARS);
   kept.add(result.output);
   const transcript = kept.toString();
-  return { ...conclude(reader, result), usage: priced(reader.usage(result), spec), durationMs, transcript };
+  const receipt = { usage: priced(reader.usage(result), spec), durationMs, transcript };
+  const conclusion = conclude(reader, result);
+  // A writer that answers on a full disk may have left its files half written.
+  const isSpoiled =
+    fullDisk === 'measured'
+      ? conclusion.kind !== 'answered' || access === 'write'
+      : fullDisk === 'likely' && conclusion.kind === 'failed';
+  return isSpoiled && !signal.aborted
+    ? { kind: 'unavailable', reason: fullDiskMessage(worktree), ...receipt }
+    : { ...conclusion, ...receipt };
 }

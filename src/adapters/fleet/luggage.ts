@@ -136,11 +136,6 @@ export class Luggage {
   }
 }
 
-/** A writer's receipt names the tree that it left. */
-export function treeIn(receipt: unknown): string | null {
-  return z.object({ tree: z.string() }).safeParse(receipt).data?.tree ?? null;
-}
-
 /** The base of every lane that uses that repository. */
 export function basesAt({ lanes }: Config, location: string): string[] {
   return Object.values(lanes).flatMap(({ repo, base }) => (repo === location ? base : []));

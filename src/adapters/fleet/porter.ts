@@ -1,10 +1,11 @@
 import type { LoadedConfig } from '../../config/load.ts';
+import { treeIn } from '../../core/receipt-tree.ts';
 import type { Receipts } from '../../core/receipts.ts';
 import type { Repositories, Repository } from '../../core/repository.ts';
 import type { Run } from '../../core/run.ts';
 import type { Steps } from '../../core/step.ts';
 import { Turns } from '../../core/turns.ts';
-import { basesAt, treeIn, type Holder, type Luggage } from './luggage.ts';
+import { basesAt, type Holder, type Luggage } from './luggage.ts';
 import { overriding } from './overriding.ts';
 
 /** For one look: unpacks the run's luggage when a step first opens the repository, and packs whatever steps make. */
@@ -50,7 +51,9 @@ export class Porter {
         const repository = await repositories.open(location, signal);
         const holder = { repository, bases: basesAt(config, location), env, signal };
         await this.#turns.take(location, signal, async () => {
-          if (this.#unpacked.has(location)) return;
+          // The clone may have been replaced since.
+          if (this.#unpacked.has(location) && (!this.#work || (await repository.has(this.#work.head))))
+            return;
           await this.#luggage.unpack(holder, this.#work ? [this.#work.branch, this.#work.laneBranch] : []);
           this.#unpacked.add(location);
         });

@@ -1,7 +1,9 @@
 import { existsSync } from 'node:fs';
 import { mkdir, readdir, readFile, rm, writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
+import { digest } from '../../core/digest.ts';
 import { writeWhole } from '../write-whole.ts';
+import { withoutLogin } from './remote.ts';
 
 const CONFIG = `[core]
 \trepositoryformatversion = 0
@@ -10,6 +12,15 @@ const CONFIG = `[core]
 [gc]
 \tautoDetach = false
 `;
+
+/** Holds edits that were too large to save as a patch. */
+export const UNSAVED_REFS = 'refs/unsaved/';
+
+export function cloneDirOf(stateDir: string, originUrl: string): string {
+  const url = withoutLogin(originUrl);
+  const name = `${basename(url, '.git').replace(/[^\w.-]/g, '-')}-${digest(url).slice(0, 8)}.git`;
+  return join(stateDir, 'repos', name);
+}
 
 /** Makes a git directory by hand: it is quicker than `git init`, and takes no hooks from a template. */
 export async function layOutGitDir(dir: string, branch: string): Promise<void> {

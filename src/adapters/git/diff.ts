@@ -103,7 +103,11 @@ export async function readBlobs(git: Git, ids: string[]): Promise<Map<string, st
     const headerEnd = stdout.indexOf('\n', at);
     const [id = '', type, size] = stdout.toString('utf8', at, headerEnd).split(' ');
     at = headerEnd + 1;
-    if (size === undefined) continue;
+    if (size === undefined) {
+      // A batch passes over a lost object in silence. Asked for by itself, git complains, and the clone is checked.
+      if (/[^0]/.test(id)) await git(['cat-file', '-t', id], { accept: 'any' });
+      continue;
+    }
     if (type === 'blob') contents.set(id, stdout.toString('utf8', at, at + Number(size)));
     at += Number(size) + 1;
   }

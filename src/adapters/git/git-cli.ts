@@ -2,6 +2,7 @@ import { Readable } from 'node:stream';
 import { finished } from 'node:stream/promises';
 import { GitPluginError, simpleGit } from 'simple-git';
 import { messageOf, ServiceError } from '../../core/errors.ts';
+import { startAwakeTimer } from '../process/awake-timer.ts';
 
 export interface GitCall {
   input?: string;
@@ -79,13 +80,19 @@ export function createGit(
       ...call.env,
     };
     let ended: Ending = { exitCode: 0, stdOut: [], stdErr: [] };
-    const overflow = new AbortController();
+    const cutOff = new AbortController();
     const pipes: NodeJS.ReadableStream[] = [];
     let printedBytes = 0;
+    const silent = (): void =>
+      cutOff.abort(new ServiceError('git', 'transient', `git ${args[0]} failed: the remote fell silent.`));
+    const silence = call.remote ? startAwakeTimer(REMOTE_SILENCE_MS, silent) : undefined;
+    const abort = (): void => cutOff.abort(signal.reason);
+    signal.addEventListener('abort', abort);
     try {
+      signal.throwIfAborted();
       await simpleGit({
         baseDir: call.cwd ?? '/',
-        abort: call.limit ? AbortSignal.any([signal, overflow.signal]) : signal,
+        abort: cutOff.signal,
         config,
         // simple-git's checks are for values from strangers. These are the operator's own, or constants.
         allowEnvironment: Object.keys(env),
@@ -94,7 +101,6 @@ export function createGit(
         // An SSH master connection outlives git and holds its pipes open.
         // Neither may be false: simple-git would then keep a promise for every call, for ever.
         completion: { onClose: true, onExit: call.remote ? 200 : true },
-        ...(call.remote && { timeout: { block: REMOTE_SILENCE_MS } }),
         input: () => call.input,
         errors(error, result) {
           ended = result;
@@ -103,9 +109,10 @@ export function createGit(
       })
         .outputHandler((_command, stdout, stderr) => {
           pipes.push(stdout, stderr);
+          for (const pipe of pipes) pipe.on('data', () => silence?.refresh());
           stdout.on('data', (chunk: Buffer) => {
             printedBytes += chunk.length;
-            if (call.limit && printedBytes > call.limit.bytes) overflow.abort(call.limit.error);
+            if (call.limit && printedBytes > call.limit.bytes) cutOff.abort(call.limit.error);
           });
         })
         .env(env)
@@ -114,18 +121,20 @@ export function createGit(
       if (!call.remote) await Promise.all(pipes.map((pipe) => finished(pipe, { signal, writable: false })));
     } catch (cause) {
       signal.throwIfAborted();
-      overflow.signal.throwIfAborted();
+      cutOff.signal.throwIfAborted();
       throw new ServiceError(
         'git',
         call.remote ? 'transient' : 'permanent',
         `git ${args[0]} failed: ${messageOf(cause)}`,
       );
     } finally {
+      silence?.clear();
+      signal.removeEventListener('abort', abort);
       // A transport or hook that outlives git would hold these open, and with them this process.
       for (const pipe of pipes) if (pipe instanceof Readable) pipe.destroy();
     }
     signal.throwIfAborted();
-    overflow.signal.throwIfAborted();
+    cutOff.signal.throwIfAborted();
     const { exitCode } = ended;
     const stdout = Buffer.concat(ended.stdOut);
     const stderr = Buffer.concat(ended.stdErr)

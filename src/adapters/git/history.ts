@@ -10,6 +10,9 @@ import { Memo } from './memo.ts';
 
 const WRITER_TRAILER = 'Written-by: Lanekeeper';
 
+/** A patch is held in memory, redacted and stored in the database. */
+const MAX_PATCH_BYTES = 5e6;
+
 const OUR_IDENTITY = { name: 'Lanekeeper', email: 'lanekeeper@localhost' };
 
 /** Fixed, so that the same tree and parents always give the same scratch commit. */
@@ -56,12 +59,22 @@ export class GitHistory implements History {
     return from === to ? [] : this.memos.changes.get(`${from} ${to}`, () => readChanges(this.git, from, to));
   }
 
-  async patch(from: string, to: string): Promise<string> {
-    return (await this.git(['diff-tree', '-r', '-M', '--patch', '--binary', from, to])).text;
+  async patch(from: string, to: string): Promise<string | null> {
+    const limit = { bytes: MAX_PATCH_BYTES, error: new Error('The patch is too large.') };
+    try {
+      return (await this.git(['diff-tree', '-r', '-M', '--patch', '--binary', from, to], { limit })).text;
+    } catch (error) {
+      if (error === limit.error) return null;
+      throw error;
+    }
   }
 
-  async has(commit: string): Promise<boolean> {
-    return (await this.git(['cat-file', '-e', commit], { accept: [1] })).exitCode === 0;
+  async has(id: string): Promise<boolean> {
+    // Only a yes is remembered, since a fetch may change a no.
+    if (this.memos.text.has(`has ${id}`)) return true;
+    const isThere = (await this.git(['cat-file', '-e', id], { accept: [1] })).exitCode === 0;
+    if (isThere) this.memos.text.set(`has ${id}`, '');
+    return isThere;
   }
 
   async contains(descendant: string, ancestor: string): Promise<boolean> {
@@ -194,6 +207,7 @@ export class GitHistory implements History {
   #made(tree: string, output: string): string {
     const id = output.trim();
     this.memos.text.set(`rev-parse ${id}^{tree}`, tree);
+    this.memos.text.set(`has ${id}`, '');
     return id;
   }
 

@@ -1,8 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { constants, existsSync } from 'node:fs';
-import { cp, lstat, mkdir, readdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
+import { cp, lstat, mkdir, readdir, rename, rm, writeFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { z } from 'zod';
+import { readJsonFile } from './json-file.ts';
 
 /** Test runners write here, inside what was installed, on every honest run. */
 const CACHES = /^(\.cache|\.vite.*|\.tmp|__pycache__)$/;
@@ -49,9 +50,12 @@ export class Installs {
   async restore(setupId: string, worktree: string): Promise<boolean> {
     const saved = join(this.#dir, setupId);
     if (!existsSync(saved)) return false;
-    for (const path of z
-      .array(z.string())
-      .parse(JSON.parse(await readFile(join(saved, 'paths.json'), 'utf8')))) {
+    const paths = await readJsonFile(join(saved, 'paths.json'), z.array(z.string()));
+    if (paths === null) {
+      await rm(saved, { recursive: true, force: true });
+      return false;
+    }
+    for (const path of paths) {
       await rm(join(worktree, path), { recursive: true, force: true });
       await cp(join(saved, 'files', path), join(worktree, path), COPY);
     }

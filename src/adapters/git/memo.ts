@@ -12,6 +12,10 @@ export class Memo<T> {
     return answer;
   }
 
+  has(key: string): boolean {
+    return this.#answers.has(key);
+  }
+
   set(key: string, answer: T): void {
     if (this.#answers.size === 0) setTimeout(() => this.#answers.clear(), LIFETIME_MS).unref();
     this.#answers.set(key, answer);

@@ -1,27 +1,30 @@
 import { existsSync } from 'node:fs';
 import { copyFile, writeFile } from 'node:fs/promises';
-import { basename, join } from 'node:path';
-import { digest } from '../../core/digest.ts';
+import { join } from 'node:path';
 import { UsageError } from '../../core/errors.ts';
 import type { Forge } from '../../core/forge.ts';
 import type { Repositories, Repository } from '../../core/repository.ts';
 import { Turns } from '../../core/turns.ts';
-import { prepareClone, restoreConfig } from './clone.ts';
+import { CloneRepair, type RepairRights } from './clone-repair.ts';
+import { cloneDirOf, prepareClone, restoreConfig } from './clone.ts';
 import { createGit, type Git } from './git-cli.ts';
 import { Memos } from './history.ts';
-import { originOf, RemoteAccess, withoutLogin, type Origin } from './remote.ts';
+import { originOf, RemoteAccess, type Origin } from './remote.ts';
 import { GitRepository, type Clone } from './repository.ts';
 
 export interface GitSettings {
   stateDir: string;
   env: Record<string, string>;
   credentials: Forge['gitCredentials'];
+  /** Without it, a damaged clone is left as it is. */
+  repair?: RepairRights;
 }
 
 /** Keeps one bare clone for each remote, shared by every lane and ticket that uses it. */
-export function createRepositories({ stateDir, env, credentials }: GitSettings): Repositories {
+export function createRepositories({ stateDir, env, credentials, repair }: GitSettings): Repositories {
   const origins = new Map<string, Origin>();
   const clones = new Map<string, Clone>();
+  const repairs = new Map<Clone, CloneRepair>();
   const opening = new Turns();
   let recentGit: Promise<string> | undefined;
 
@@ -32,12 +35,9 @@ export function createRepositories({ stateDir, env, credentials }: GitSettings):
     const known = clones.get(origin.url);
     if (known) return known;
 
-    const url = withoutLogin(origin.url);
-    const dir = join(
-      stateDir,
-      'repos',
-      `${basename(url, '.git').replace(/[^\w.-]/g, '-')}-${digest(url).slice(0, 8)}.git`,
-    );
+    const dir = cloneDirOf(stateDir, origin.url);
+    const isNew = !existsSync(dir);
+    repair?.requireStateDir();
     await prepareClone(dir);
     const clone: Clone = {
       ...origin,
@@ -48,6 +48,12 @@ export function createRepositories({ stateDir, env, credentials }: GitSettings):
       turns: new Turns(),
       peeks: new Map(),
     };
+    if (repair) {
+      const repairing = new CloneRepair(dir, env, repair, () => (clone.memos = new Memos()));
+      await restoreConfig(dir);
+      if (!isNew) await repairing.checkBriefly(signal);
+      repairs.set(clone, repairing);
+    }
     clones.set(origin.url, clone);
     return clone;
   }
@@ -61,7 +67,8 @@ export function createRepositories({ stateDir, env, credentials }: GitSettings):
         await restoreConfig(clone.dir);
         return git(args, call);
       };
-      return new GitRepository(guarded, clone, signal);
+      const watched = (await repairs.get(clone)?.watching(guarded, signal)) ?? guarded;
+      return new GitRepository(watched, clone, signal);
     },
   };
 }

@@ -1,6 +1,7 @@
-import { ServiceError } from '../../core/errors.ts';
+import { CommitGone, ServiceError } from '../../core/errors.ts';
 import type { Repository, Worktree } from '../../core/repository.ts';
 import type { Turns } from '../../core/turns.ts';
+import { UNSAVED_REFS } from './clone.ts';
 import type { Git, GitResult } from './git-cli.ts';
 import { GitHistory, type Memos } from './history.ts';
 import { withoutLogin, type Origin, type RemoteAccess } from './remote.ts';
@@ -90,8 +91,16 @@ export class GitRepository extends GitHistory implements Repository {
     return (await this.#tips(HEADS, [branch])).get(branch) ?? null;
   }
 
-  setTip(branch: string, commit: string | null): Promise<void> {
-    return this.#setRef(HEADS + branch, commit);
+  async setTip(branch: string, commit: string | null): Promise<void> {
+    if (commit !== null && !(await this.has(commit)))
+      throw new CommitGone(`Commit ${commit.slice(0, 8)} is not in ${this.clonePath}.`);
+    await this.#setRef(HEADS + branch, commit);
+  }
+
+  async keepUnsaved(name: string, commit: string): Promise<string> {
+    const ref = UNSAVED_REFS + name.replace(/[^\w-]/g, '-');
+    await this.#setRef(ref, commit);
+    return ref;
   }
 
   worktree(name: string, branch: string): Worktree {

@@ -2,11 +2,13 @@ import { existsSync } from 'node:fs';
 import { copyFile, mkdir, readFile, realpath, rm, writeFile } from 'node:fs/promises';
 import { dirname, join, sep } from 'node:path';
 import { z } from 'zod';
+import { ServiceError } from '../../core/errors.ts';
 import type { Repository, Worktree } from '../../core/repository.ts';
 import { writeWhole } from '../write-whole.ts';
 import { layOutGitDir } from './clone.ts';
 import { nulSeparated, type Git } from './git-cli.ts';
 import { Installs, wasEditedSince } from './installed-files.ts';
+import { readJsonFile } from './json-file.ts';
 
 /** What running Python or Node leaves behind, whether or not the repository ignores it. */
 const USUAL_LITTER = [
@@ -47,14 +49,15 @@ export class GitWorktree implements Worktree {
   readonly path: string;
   readonly readable: string[];
   readonly #git: Git;
-  readonly #repository: Pick<Repository, 'clonePath' | 'treeOf'>;
+  readonly #repository: Pick<Repository, 'clonePath' | 'treeOf' | 'has'>;
   readonly #branch: string;
   readonly #private: string;
+  readonly #index: string;
   readonly #installs: Installs;
 
   constructor(
     git: Git,
-    repository: Pick<Repository, 'clonePath' | 'treeOf'>,
+    repository: Pick<Repository, 'clonePath' | 'treeOf' | 'has'>,
     place: { parent: string; name: string; branch: string },
   ) {
     this.path = join(place.parent, place.name);
@@ -63,12 +66,13 @@ export class GitWorktree implements Worktree {
     this.#repository = repository;
     this.#branch = place.branch;
     this.#private = join(dirname(place.parent), 'indexes', place.name);
+    this.#index = join(this.#private, 'index');
     this.#installs = new Installs(join(dirname(place.parent), 'installs'));
   }
 
   async checkout(commit: string): Promise<void> {
     const found = await this.#notes();
-    if (found.commit === commit && found.pristine) return;
+    if (found.commit === commit && found.pristine && existsSync(this.#index)) return;
     // Tests must not pass by an edit to a dependency, which no commit would hold.
     const edits = await Promise.all(
       (found.pristine ? [] : found.installed).map((path) =>
@@ -92,14 +96,16 @@ export class GitWorktree implements Worktree {
     await this.#note({ ...(await this.#notes()), pristine: false });
   }
 
-  async snapshot(): Promise<string> {
-    await this.#inTree(['add', '--all']);
-    return (await this.#inTree(['write-tree'])).trim();
+  snapshot(): Promise<string> {
+    return this.#withIndex(async () => {
+      await this.#call(['add', '--all']);
+      return (await this.#call(['write-tree'])).trim();
+    });
   }
 
   async unsaved(): Promise<{ since: string; tree: string } | null> {
     const { commit } = await this.#notes();
-    if (commit === null) return null;
+    if (commit === null || !(await this.#repository.has(commit))) return null;
     const tree = await this.snapshot();
     if (tree === (await this.#repository.treeOf(commit))) return null;
     await this.lend();
@@ -170,15 +176,18 @@ export class GitWorktree implements Worktree {
 
   /** A worktree that is half there, or belongs to another clone, is started again. */
   async #notes(): Promise<Notes> {
-    const file = join(this.#private, 'notes.json');
     const clone = this.#repository.clonePath.split(sep).at(-1);
-    const stored =
-      existsSync(file) && existsSync(this.path)
-        ? Notes.parse(JSON.parse(await readFile(file, 'utf8')))
-        : null;
+    const stored = existsSync(this.path) ? await this.#storedNotes() : null;
+    // With no commit noted, the next checkout puts every file right. A command may be running there until then.
+    if (stored === 'damaged') return Notes.parse({ clone });
     if (stored && stored.clone === clone) return stored;
     await this.remove();
     return Notes.parse({ clone });
+  }
+
+  async #storedNotes(): Promise<Notes | 'damaged' | null> {
+    const file = join(this.#private, 'notes.json');
+    return existsSync(file) ? ((await readJsonFile(file, Notes)) ?? 'damaged') : null;
   }
 
   async #note(notes: Notes): Promise<void> {
@@ -186,13 +195,35 @@ export class GitWorktree implements Worktree {
     await writeWhole(join(this.#private, 'notes.json'), JSON.stringify(notes));
   }
 
-  async #inTree(args: string[]): Promise<string> {
-    const index = join(this.#private, 'index');
+  #inTree(args: string[]): Promise<string> {
+    return this.#withIndex(() => this.#call(args));
+  }
+
+  /** The index holds nothing that the noted commit and the files do not, so one that git fails on is made again. */
+  async #withIndex<T>(work: () => Promise<T>): Promise<T> {
+    if (!existsSync(this.#index)) await this.#remakeIndex();
+    try {
+      return await work();
+    } catch (error) {
+      if (!(error instanceof ServiceError) || error.kind !== 'permanent') throw error;
+      await this.#remakeIndex();
+      return work();
+    }
+  }
+
+  async #remakeIndex(): Promise<void> {
+    await rm(this.#index, { force: true });
+    const notes = await this.#storedNotes();
+    const commit = notes === 'damaged' ? null : notes?.commit;
+    if (commit) await this.#call(['read-tree', commit]);
+  }
+
+  async #call(args: string[]): Promise<string> {
     // The run's lease makes this index ours alone, so a lock on it was left by a call that was killed.
-    await rm(`${index}.lock`, { force: true });
+    await rm(`${this.#index}.lock`, { force: true });
     const { text } = await this.#git(args, {
       cwd: this.path,
-      env: { GIT_WORK_TREE: this.path, GIT_INDEX_FILE: index },
+      env: { GIT_WORK_TREE: this.path, GIT_INDEX_FILE: this.#index },
       config: ['core.bare=false', `core.excludesFile=${join(this.#private, 'exclude')}`],
     });
     return text;
@@ -209,7 +240,7 @@ export class GitWorktree implements Worktree {
       writeFile(join(dir, 'config'), '[core]\n\trepositoryformatversion = 0\n\tbare = false\n'),
       writeFile(join(dir, 'objects', 'info', 'alternates'), `${this.readable.join('\n')}\n`),
       writeFile(join(dir, 'info', 'exclude'), excludesOf(notes)),
-      copyFile(join(this.#private, 'index'), join(dir, 'index')),
+      copyFile(this.#index, join(dir, 'index')),
     ]);
   }
 }

@@ -20,6 +20,8 @@ export const Host = z.object({
   /** The built `src/bin/hook.ts`. */
   hookEntry: z.string(),
   sandbox: Sandbox.nullable(),
+  /** Set in the critic process, whose agent's limits follow that process's heartbeats. */
+  daemonPid: z.number().optional(),
 });
 export type Host = z.infer<typeof Host>;
 

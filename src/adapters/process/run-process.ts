@@ -1,6 +1,7 @@
 import { execa } from 'execa';
 import { capture } from './capture.ts';
 import { killFamily, membersOf, sendSignal, type Family } from './family.ts';
+import { sendHeartbeats } from './heartbeat.ts';
 import type { Environment, Host } from './host.ts';
 import { withInputFile } from './input-file.ts';
 import { endOrphans, register, type Registration } from './orphans.ts';
@@ -21,6 +22,10 @@ export interface ProcessRequest {
   input?: string;
   timeoutMs: number;
   silenceMs?: number;
+  /** The limits stand still while that process, our parent, sends no heartbeats. */
+  daemonPid?: number | undefined;
+  /** The child keeps limits of its own, and is sent heartbeats. */
+  getsHeartbeats?: boolean;
   /** Between SIGTERM and SIGKILL. */
   graceMs?: number;
   /** Past this, on both streams together, the process is ended. */
@@ -96,6 +101,7 @@ async function supervise(
   // execa's own promise and time-out wait for the pipes, which a grandchild may hold for ever.
   const exited = new Promise<null>((resolve) => child.once('exit', () => resolve(null)));
   const watchdog = startWatchdog(request, signal);
+  const stopHeartbeats = request.getsHeartbeats ? sendHeartbeats(pid) : undefined;
   const pipes = capture(child, keepChars, {
     onData(text, totalChars) {
       request.onOutput?.(text);
@@ -123,6 +129,7 @@ async function supervise(
     }
   } finally {
     watchdog.dismiss();
+    stopHeartbeats?.();
     // Searching every process for descendants that left the group takes time, which a tidy exit is spared.
     if (!tidy) await killFamily(family);
     sendSignal(-pid, 'SIGKILL');

@@ -1,6 +1,7 @@
 import { mkdirSync } from 'node:fs';
 import { isAbsolute, join } from 'node:path';
 import { execa } from 'execa';
+import { startAwakeTimer } from './awake-timer.ts';
 import { CACHE_VARIABLES } from './environment.ts';
 import type { Environment, Sandbox } from './host.ts';
 import { mountArguments } from './mounts.ts';
@@ -32,13 +33,16 @@ export async function findSandbox(env: Environment): Promise<{ bwrap: string } |
     inferred: [],
     hidden: [],
   });
+  const overdue = new AbortController();
+  const timer = startAwakeTimer(PROBE_TIMEOUT_MS, () => overdue.abort());
   const probe = await execa(bwrap, [...ISOLATION, ...mounts, '--', '/bin/sh', '-c', ':'], {
     cwd: '/',
     extendEnv: false,
     stdin: 'ignore',
     reject: false,
-    timeout: PROBE_TIMEOUT_MS,
+    cancelSignal: overdue.signal,
   });
+  timer.clear();
   if (!probe.failed) return { bwrap };
   return {
     missing:

@@ -1,6 +1,5 @@
-import { statfs } from 'node:fs/promises';
-import { ServiceError } from '../../core/errors.ts';
 import type { Shell, ShellRequest } from '../../core/shell.ts';
+import { watchingRoom } from './disk-room.ts';
 import { allowedEnvironment } from './environment.ts';
 import type { Host } from './host.ts';
 import { runProcess, type ProcessResult } from './run-process.ts';
@@ -8,25 +7,26 @@ import { confine, withoutCaches, type Launch } from './sandbox.ts';
 import { withScratch, worktreeHome } from './scratch.ts';
 
 const KEPT_OUTPUT_CHARS = 4 * 1024 * 1024;
-const LEAST_ROOM_BYTES = 1024 * 1024;
 
 export function createShell(host: Host): Shell {
   return {
     async run(request, signal) {
-      const { exitCode, ended, output, durationMs } = await runLine(host, request, signal);
       signal.throwIfAborted();
-      if (exitCode !== 0) await requireRoom(request.worktree);
-      return { exitCode: ended === null ? exitCode : null, timedOut: ended === 'time', output, durationMs };
+      const { exitCode, ended, output, durationMs, fullDisk } = await watchingRoom(
+        request.worktree,
+        { ...host.env, ...request.env },
+        () => runLine(host, request, signal),
+      );
+      signal.throwIfAborted();
+      return {
+        exitCode: ended === null ? exitCode : null,
+        timedOut: ended === 'time',
+        output,
+        durationMs,
+        fullDisk: exitCode === 0 ? null : fullDisk,
+      };
     },
   };
-}
-
-/** A command that fails on a full disk says nothing about the code. */
-async function requireRoom(folder: string): Promise<void> {
-  // The command may have removed its own folder, and some file systems report no size at all.
-  const disk = await statfs(folder).catch(() => null);
-  if (!disk?.blocks || disk.bavail * disk.bsize >= LEAST_ROOM_BYTES) return;
-  throw new ServiceError('store', 'transient', `The disk that holds ${folder} is full. Make room on it.`);
 }
 
 async function runLine(host: Host, request: ShellRequest, signal: AbortSignal): Promise<ProcessResult> {

@@ -1,8 +1,9 @@
+import { startAwakeTimer, type AwakeTimer } from './awake-timer.ts';
+import { hearHeartbeats } from './heartbeat.ts';
+
 /** Why we ended a process. `lingered`: it had said its last word. `stopped`: its reader asked. */
 export type Ending = 'time' | 'silence' | 'output' | 'abort' | 'lingered' | 'stopped';
 
-/** A longer delay overflows Node's timers, which then fire at once. */
-const LONGEST_DELAY_MS = 2 ** 31 - 1;
 const LINGER_MS = 2000;
 
 export interface Watchdog {
@@ -14,18 +15,21 @@ export interface Watchdog {
   dismiss(): void;
 }
 
+/** With `daemonPid`, the limits count only the time in which that process ran too. */
 export function startWatchdog(
-  limits: { timeoutMs: number; silenceMs?: number | undefined },
+  limits: { timeoutMs: number; silenceMs?: number | undefined; daemonPid?: number | undefined },
   signal: AbortSignal,
 ): Watchdog {
   let raise: (reason: Ending) => void = () => undefined;
   const alarm = new Promise<Ending>((resolve) => (raise = resolve));
-  const after = (delayMs: number, reason: Ending): NodeJS.Timeout =>
-    setTimeout(raise, Math.min(delayMs, LONGEST_DELAY_MS), reason);
+  const heartbeats = limits.daemonPid === undefined ? undefined : hearHeartbeats(limits.daemonPid);
+  const after = (delayMs: number, reason: Ending): AwakeTimer =>
+    startAwakeTimer(delayMs, () => raise(reason), heartbeats?.reader());
 
   const wall = after(limits.timeoutMs, 'time');
-  let silence = limits.silenceMs === undefined ? undefined : after(limits.silenceMs, 'silence');
-  let linger: NodeJS.Timeout | undefined;
+  const silence = limits.silenceMs === undefined ? undefined : after(limits.silenceMs, 'silence');
+  let linger: AwakeTimer | undefined;
+  let isDismissed = false;
   const abort = (): void => raise('abort');
   signal.addEventListener('abort', abort);
 
@@ -33,10 +37,13 @@ export function startWatchdog(
     alarm,
     raise,
     heardOutput: () => silence?.refresh(),
-    expectExit: () => (linger ??= after(LINGER_MS, 'lingered').unref()),
+    expectExit() {
+      if (!isDismissed) linger ??= after(LINGER_MS, 'lingered');
+    },
     dismiss() {
-      for (const timer of [wall, silence, linger]) clearTimeout(timer);
-      silence = undefined;
+      isDismissed = true;
+      for (const timer of [wall, silence, linger]) timer?.clear();
+      heartbeats?.close();
       signal.removeEventListener('abort', abort);
     },
   };
@@ -44,12 +51,12 @@ export function startWatchdog(
 
 /** Whether `event` came within the time. */
 export async function happensWithin(event: Promise<unknown>, delayMs: number): Promise<boolean> {
-  let timer: NodeJS.Timeout | undefined;
+  let timer: AwakeTimer | undefined;
   // After a stall, timers run before waiting input is read. The extra turn lets that input win.
   const late = new Promise<boolean>((resolve) => {
-    timer = setTimeout(() => setImmediate(resolve, false), delayMs);
+    timer = startAwakeTimer(delayMs, () => setImmediate(resolve, false));
   });
   const inTime = await Promise.race([event.then(() => true), late]);
-  clearTimeout(timer);
+  timer?.clear();
   return inTime;
 }

@@ -17,6 +17,10 @@ export function databaseFile(stateDir: string): string {
   return join(stateDir, 'state.db');
 }
 
+export function lockFile(stateDir: string): string {
+  return join(stateDir, 'daemon.lock');
+}
+
 export function ensureStateDir(stateDir: string): void {
   if (mkdirSync(stateDir, { recursive: true, mode: 0o700 }) === undefined) return;
   // The default folder lies beside the config, which is often in a checkout.
@@ -104,7 +108,7 @@ function explained<T>(file: string, query: () => T): T {
 /** The operating system drops the lock when its process dies, so a restart never has to wait. Returns the release. */
 export function lockStateDir(stateDir: string): () => void {
   ensureStateDir(stateDir);
-  const lock = new Database(join(stateDir, 'daemon.lock'), { timeout: 250 });
+  const lock = new Database(lockFile(stateDir), { timeout: 250 });
   try {
     lock.exec('PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE');
   } catch (error) {
@@ -113,7 +117,7 @@ export function lockStateDir(stateDir: string): () => void {
     throw new UsageError(
       error.code === 'SQLITE_BUSY'
         ? `Another Lanekeeper is already running on ${stateDir}. Stop it, or give this one its own stateDir.`
-        : `${join(stateDir, 'daemon.lock')} cannot be locked (${error.message}). Delete it and start again.`,
+        : `${lockFile(stateDir)} cannot be locked (${error.message}). Delete it and start again.`,
     );
   }
   return () => void lock.close();

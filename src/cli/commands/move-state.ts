@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { copyTables } from '../../adapters/fleet/copy-tables.ts';
-import { basesAt, Luggage, treeIn } from '../../adapters/fleet/luggage.ts';
+import { basesAt, Luggage } from '../../adapters/fleet/luggage.ts';
 import { openPostgresStore } from '../../adapters/fleet/postgres-store.ts';
 import { requireSharedServices } from '../../adapters/fleet/requirements.ts';
 import type { Database } from '../../adapters/fleet/tables.ts';
@@ -11,6 +11,7 @@ import { databaseFile, lockStateDir, openSqliteStore } from '../../adapters/stor
 import { loadConfig, type LoadedConfig } from '../../config/load.ts';
 import { digest } from '../../core/digest.ts';
 import { UsageError } from '../../core/errors.ts';
+import { treeIn } from '../../core/receipt-tree.ts';
 import type { Repositories } from '../../core/repository.ts';
 import type { Run } from '../../core/run.ts';
 import type { Store } from '../../core/store.ts';

@@ -1,5 +1,3 @@
-import { once as nextEvent } from 'node:events';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { loadConfig } from '../../config/load.ts';
 import { messageOf, UsageError } from '../../core/errors.ts';
 import { DAY_MS } from '../../core/spend.ts';
@@ -7,11 +5,8 @@ import { Daemon } from '../../engine/daemon.ts';
 import { Slots } from '../../engine/slots.ts';
 import { takeWaiting, watchDoors } from '../doors.ts';
 import { prune } from '../retention.ts';
-import { withStation, type Station } from '../station.ts';
+import { stopIsOverdue, withStation, type Station } from '../station.ts';
 import { EXIT, type Terminal } from '../terminal.ts';
-
-/** Service managers kill ten seconds after they ask. Agents and commands are ended well within this. */
-const STOP_WITHIN_MS = 7000;
 
 /** The daemon of one machine, or a fleet's worker. */
 type Runner = Pick<Daemon, 'run' | 'wake' | 'outlook'>;
@@ -47,12 +42,6 @@ async function work(station: Station, daemon: Runner, { once }: { once: boolean 
   engine.log.info({ tracker: config.tracker.kind, lanes: Object.keys(config.lanes) }, 'started');
   await Promise.all([daemon.run(), keepHouse(station, daemon), watchDoors(station, daemon)]);
   engine.log.info({}, 'stopped');
-}
-
-/** A call that cannot be cancelled, such as mail, is left behind. That is as safe as a crash. */
-async function stopIsOverdue(signal: AbortSignal): Promise<void> {
-  if (!signal.aborted) await nextEvent(signal, 'abort');
-  await sleep(STOP_WITHIN_MS, undefined, { ref: false });
 }
 
 async function keepHouse(station: Station, daemon: Runner): Promise<void> {

@@ -11,6 +11,7 @@ import { digest } from '../../core/digest.ts';
 import type { Forge } from '../../core/forge.ts';
 import type { Repositories, Repository, Worktree } from '../../core/repository.ts';
 import { checking, failure, pass, warning } from './check.ts';
+import { checkClone } from './clone.ts';
 import { checkPrograms } from './programs.ts';
 
 const TRIAL_BRANCH = 'lanekeeper/doctor';
@@ -61,6 +62,7 @@ export async function checkLane(name: string, lane: Lane, surgery: Surgery): Pro
     : { worktree: await mkdtemp(join(trialDir, 'empty-')), readable: [] };
   const where = host.sandbox ? ' inside the sandbox' : '';
   const rest = await Promise.all([
+    checkClone(name, lane, surgery.loaded, signal),
     checkPush(name, base, surgery),
     checkForge(name, lane, surgery),
     checkPrograms(name, lane, {
