@@ -70,7 +70,7 @@ export class GitObjects {
   }
 
   mergeBase(a: string, b: string): string | null {
-    return this.#mergeBases(a, b)[0] ?? null;
+    return this.mergeBases(a, b)[0] ?? null;
   }
 
   /** Three-way, a whole file at a time. */
@@ -110,7 +110,7 @@ export class GitObjects {
   }
 
   /** Newest first. */
-  #mergeBases(a: string, b: string): string[] {
+  mergeBases(a: string, b: string): string[] {
     const common = [...this.node(a).ancestors].filter((id) => this.contains(b, id));
     const bases: string[] = [];
     for (const id of common.toSorted().reverse()) {
@@ -121,7 +121,7 @@ export class GitObjects {
 
   /** After criss-cross merges, git merges the two bases first. */
   #commonFiles(a: string, b: string): Files {
-    const [first, second] = this.#mergeBases(a, b);
+    const [first, second] = this.mergeBases(a, b);
     if (first === undefined) return {};
     return this.files(second === undefined ? first : this.merge(first, second).tree);
   }

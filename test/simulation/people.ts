@@ -48,6 +48,11 @@ export class People {
       });
       this.#move(ticket, 'readyForPlanning', ADA);
     }
+    if (!random.chance(0.15)) return;
+    this.#world.forge.commitOn(BASE, 'Add it in haste', () => ({
+      [SHARED_FILE]: 'in_haste # PAY-1\nshared\n',
+    }));
+    this.#regret();
   }
 
   /** Mostly what the ticket invites, and now and then anything at all. */
@@ -134,7 +139,7 @@ export class People {
   }
 
   #push(ticket: Ticket): void {
-    const { board, forge, random, scheduler, serial } = this.#world;
+    const { forge, random, serial } = this.#world;
     const branches = [BASE, laneBranchOf(ticket), `lanekeeper/${ticket.key}`];
     const branch = random.pick(branches.filter((name) => forge.branches.has(name)));
     const path = random.pick([
@@ -146,11 +151,16 @@ export class People {
     forge.commitOn(branch, 'Mend it by hand', (files) => ({
       [path]: `${(files[path] ?? '').replace('broken', 'mended')}by_hand(${serial()}) # ${ticket.key}\n`,
     }));
-    if (branch !== BASE || !random.chance(0.5)) return;
+    if (branch === BASE && random.chance(0.5)) this.#regret();
+  }
+
+  /** Some time later, the newest commit of the base is force-pushed away. */
+  #regret(): void {
+    const { board, forge, random, scheduler } = this.#world;
     scheduler.after(random.between(0, 4 * MINUTE), () => {
       if (!this.#world.isTroubled) return;
-      for (const other of board.tickets)
-        this.#did(other, ADA, { kind: 'forcePush' }, 'force-pushes the base');
+      for (const ticket of board.tickets)
+        this.#did(ticket, ADA, { kind: 'forcePush' }, 'force-pushes the base');
       forge.dropFromBase();
     });
   }

@@ -1,8 +1,10 @@
 import type { Flow, Stage } from '../../src/core/flow.ts';
 import type { Setup } from '../../src/engine/setup.ts';
+import { BASE } from './forge.ts';
+import type { World } from './world.ts';
 
 /** Faults that a careless change could bring, each under the name of the invariant that must catch it. */
-export const SABOTAGE: Record<string, (setup: Setup) => Setup> = {
+export const SABOTAGE: Record<string, (setup: Setup, world: World) => Setup> = {
   // Silence approves.
   'nothing is built unapproved': (setup) =>
     withSteps(
@@ -37,13 +39,13 @@ export const SABOTAGE: Record<string, (setup: Setup) => Setup> = {
       return { kind: 'passed', changes: { passes: { ...passes, critic: judged.scope } } };
     }),
 
-  // Landing forgets every base that the ticket has seen.
-  'a dropped commit stays dropped': (setup) =>
+  // Landing takes today's base for the one that the work was cut from.
+  'a dropped commit stays dropped': (setup, { forge }) =>
     withSteps(setup, (name, turn) => {
-      const { work } = turn.run;
       if (!name.startsWith('land')) return setup.steps.run(name, turn);
-      const forgetful = { ...work, baseTip: undefined, forkedAt: undefined };
-      return setup.steps.run(name, { ...turn, run: { ...turn.run, work: forgetful } });
+      const base = forge.branches.get(BASE);
+      const work = { ...turn.run.work, baseTip: base, forkedAt: base };
+      return setup.steps.run(name, { ...turn, run: { ...turn.run, work } });
     }),
 
   // Repairs are not counted.

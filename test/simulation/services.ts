@@ -46,7 +46,7 @@ export function engineIn(world: World, life: Process): Engine {
   };
   const alerts = life.adapter('mail', { send: ({ subject }) => world.wrote(null, `mails "${subject}"`) });
   const honest = setupFor(services, tracker, alerts);
-  const setup = world.options.sabotage?.(honest) ?? honest;
+  const setup = world.options.sabotage?.(honest, world) ?? honest;
   return { ...shared, setup: () => setup, signal: life.stopping.signal };
 }
 

@@ -20,7 +20,7 @@ export interface Options {
   /** Top-level keys of the config, which replace those that the seed chooses. */
   config?: object;
   /** Breaks the product on purpose. */
-  sabotage?: (setup: Setup) => Setup;
+  sabotage?: (setup: Setup, world: World) => Setup;
 }
 
 /** Everything around the daemon, and the machine that it runs on. */

@@ -52,7 +52,7 @@ export class Budgets {
   attempted(key: string, { resolvesConflicts, races }: { resolvesConflicts: boolean; races: boolean }): void {
     // Those have a bound of their own.
     if (resolvesConflicts) return;
-    const { oracle, scenario } = this.#world;
+    const { oracle, scenario, forge } = this.#world;
     const { limits, autoFix, devCritic } = scenario.config;
     const { used, unrecorded, excused } = this.#account(key);
     const share = races ? 1 / RACERS : 1;
@@ -65,7 +65,12 @@ export class Budgets {
           (scenario.isFactory && replans(act)) ||
           (act.byApprover && (isApproval(act) || GRANTS_ATTEMPTS.includes(act.kind))),
       ).length;
+    // A force-push or a squash can leave work that no longer applies, which is then written once more.
+    const rewrites =
+      oracle.actsOn(key).filter(({ kind }) => kind === 'forcePush').length +
+      forge.pulls.filter(({ state }) => state === 'merged').length;
     const allowed =
+      rewrites +
       grants *
         (limits.attempts +
           Number(autoFix) +

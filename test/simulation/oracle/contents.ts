@@ -76,9 +76,9 @@ export class Contents {
   /** The files that are not as the base has, or once had, them. */
   #differing(commit: string): string[] {
     const { git, forge } = this.#world;
-    const bases = [forge.branches.get(BASE), ...this.#droppedAt.keys()].map((tip) =>
-      git.files(git.mergeBase(commit, tip)),
-    );
+    const bases = [forge.branches.get(BASE), ...this.#droppedAt.keys()]
+      .flatMap((tip) => git.mergeBases(commit, tip))
+      .map((id) => git.files(id));
     const files = git.files(commit);
     return Object.keys(files).filter((path) => bases.every((base) => base[path] !== files[path]));
   }

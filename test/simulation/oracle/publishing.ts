@@ -61,7 +61,7 @@ export class Publishing {
   /** The gate on a pull request says that all of it has passed. */
   vouched(commit: string): void {
     const { git, forge, oracle, board } = this.#world;
-    const old = linesIn(git.files(git.mergeBase(commit, forge.branches.get(BASE))));
+    const old = git.mergeBases(commit, forge.branches.get(BASE)).flatMap((id) => linesIn(git.files(id)));
     const unreviewed = linesIn(git.files(commit)).find(
       (line) =>
         !old.includes(line) &&

@@ -34,7 +34,7 @@ export class Repeats {
       (comment) => comment.marker === null && comment.body.includes('@critic'),
     );
     if (
-      marker.startsWith('errand-') &&
+      /^(errand|objections)-/.test(marker) &&
       comments.filter((comment) => comment.body === body).length < requests.length
     )
       return;
