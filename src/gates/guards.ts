@@ -31,9 +31,7 @@ export const guardsGate: Gate = {
     }));
     const changes = { notes: [...reported, ...run.notes.filter(({ source }) => source === 'devCritic')] };
     if (blocking.length === 0) {
-      const noted = `${countOf(peoples.length, 'finding')} in people's own commits, which blocks nothing.`;
-      const verdict =
-        waived.length > 0 ? waivedBy(waivers) : goesOn('passed', peoples.length > 0 ? noted : 'No findings.');
+      const verdict = waived.length > 0 ? waivedBy(waivers) : goesOn('passed', whatPassed(subject, peoples));
       return { ...verdict, changes };
     }
 
@@ -52,6 +50,14 @@ export const guardsGate: Gate = {
     return { ...rejection(subject, reason, blocking), changes };
   },
 };
+
+function whatPassed({ plan }: Subject, noted: Finding[]): string {
+  const found =
+    noted.length > 0
+      ? `${countOf(noted.length, 'finding')} in people's own commits, noted but not blocking.`
+      : 'No findings.';
+  return plan ? found : `${found} With no plan, the scope was not checked.`;
+}
 
 /** What a person pushed straight to the pull request has landed without meeting any guard. */
 function unscannedCommits({ run }: Context, { scope }: Subject): Commit[] {

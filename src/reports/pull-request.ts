@@ -58,7 +58,10 @@ export function ticketSection(ticket: Ticket, run: Run, plan: Plan): string {
           `${oneLine(author)} waived the findings on ${commit.slice(0, 8)}: ${oneLine(reason)}${gate === undefined ? '' : ` (${oneLine(gate)} gate)`}`,
       ),
     ),
-    section('**Gates**', gateLines(results).map(oneLine)),
+    section(
+      `**Gates**, as of ${run.landing?.commit.slice(0, 8) ?? 'the last review'}`,
+      gateLines(results).map(oneLine),
+    ),
     section('**Reviews**', reviews),
     section(
       '**Noticed, not blocking**',
