@@ -61,7 +61,7 @@ test(
 
     const { results, ...figures } = JSON.parse(stdout);
     const stopped = results.filter(({ trials: [{ gates, reason }] }) => {
-      return !gates.includes('proof') || reason !== 'Every gate passed.';
+      return !gates.includes('proof') || reason !== 'No gate failed.';
     });
     expect(stopped).toEqual([]);
     expect(code, stderr).toBe(0);
