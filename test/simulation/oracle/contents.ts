@@ -41,10 +41,12 @@ export class Contents {
   pushed(branch: string, commit: string): void {
     const { git, forge, oracle, scheduler } = this.#world;
     const before = forge.branches.get(branch);
+    // A person may have brought it back to the base themselves, by merging a pull request whose gate had failed.
+    const isThere = (id: string) =>
+      [before, forge.branches.get(BASE)].some((tip) => tip && git.contains(tip, id));
     const revived = [...this.#droppedAt].find(
       // A force-push in the last moments before the daemon's own cannot be known to it.
-      ([id, at]) =>
-        at < scheduler.now - MINUTE && git.contains(commit, id) && !(before && git.contains(before, id)),
+      ([id, at]) => at < scheduler.now - MINUTE && git.contains(commit, id) && !isThere(id),
     );
     if (revived)
       oracle.fail('a dropped commit stays dropped', null, `${branch} gets ${revived[0].slice(0, 8)} back.`);
