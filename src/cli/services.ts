@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { createForge } from '../adapters/forges/create-forge.ts';
+import type { RepairRights } from '../adapters/git/clone-repair.ts';
 import { forgeGit } from '../adapters/git/forge-git.ts';
 import type { Host } from '../adapters/process/host.ts';
 import { fileReceipts } from '../adapters/store/file-receipts.ts';
@@ -28,8 +29,15 @@ export interface Plant {
   signal: AbortSignal;
 }
 
-/** Loads git support on first use. `forge` is asked for only when git needs its credentials. */
-export function lazyRepositories({ config, env }: LoadedConfig, forge: () => Forge | null): Repositories {
+/**
+ * Loads git support on first use. `forge` is asked for only when git needs its credentials. Only the daemon gives
+ * `repair`: a command that runs beside it must not replace a damaged clone.
+ */
+export function lazyRepositories(
+  { config, env }: LoadedConfig,
+  forge: () => Forge | null,
+  repair?: RepairRights,
+): Repositories {
   let loading: Promise<Repositories> | null = null;
   const load = async (): Promise<Repositories> => {
     const { createRepositories } = await import('../adapters/git/repositories.ts');
@@ -37,6 +45,7 @@ export function lazyRepositories({ config, env }: LoadedConfig, forge: () => For
       stateDir: config.stateDir,
       env,
       credentials: async (url) => (await forge()?.gitCredentials(url)) ?? null,
+      repair,
     });
   };
   return { open: async (location, signal) => (await (loading ??= load())).open(location, signal) };

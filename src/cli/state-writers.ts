@@ -1,27 +1,6 @@
 import { overriding } from '../adapters/fleet/overriding.ts';
-import type { RepairRights } from '../adapters/git/clone-repair.ts';
-import type { LoadedConfig } from '../config/load.ts';
-import type { Forge } from '../core/forge.ts';
-import type { Repositories } from '../core/repository.ts';
 import type { Services } from '../work/context.ts';
 import type { Assembly } from './assembly.ts';
-
-/** The daemon's clones. Unlike a command that runs beside it, it replaces a damaged one. Loads on first use. */
-export function daemonRepositories(
-  { config, env }: LoadedConfig,
-  forge: () => Forge,
-  repair: RepairRights,
-): Repositories {
-  let loading: Promise<Repositories> | null = null;
-  const load = async (): Promise<Repositories> =>
-    (await import('../adapters/git/repositories.ts')).createRepositories({
-      stateDir: config.stateDir,
-      env,
-      credentials: (url) => forge().gitCredentials(url),
-      repair,
-    });
-  return { open: async (location, signal) => (await (loading ??= load())).open(location, signal) };
-}
 
 /** These services make the folders that they need, and so would bring back a state folder that was deleted. */
 export function requiringStateDir(assembly: Assembly, requireStateDir: () => void): Assembly {

@@ -15,8 +15,9 @@ import { createRedactor } from '../intake/redact.ts';
 import { assemble, type Assembly } from './assembly.ts';
 import { createLog } from './logger.ts';
 import { configRevision } from './reload.ts';
+import { lazyRepositories } from './services.ts';
 import { watchState } from './state-watch.ts';
-import { daemonRepositories, requiringStateDir } from './state-writers.ts';
+import { requiringStateDir } from './state-writers.ts';
 import type { Terminal } from './terminal.ts';
 
 /** Service managers kill ten seconds after they ask. Agents and commands are ended well within this. */
@@ -97,7 +98,7 @@ async function stationOn(
     signal,
     log,
     store,
-    repositories: daemonRepositories(loaded, () => assembly.services.forge, { log, requireStateDir }),
+    repositories: lazyRepositories(loaded, () => assembly.services.forge, { log, requireStateDir }),
   };
   assembly = requiringStateDir(await assemble(loaded, plant, null), requireStateDir);
   await takeOver(assembly, log);

@@ -53,6 +53,10 @@ export function redactDiff(diff: string, redact: Redact): string {
   return redact(diff, new RegExp([DIFF_HEADER.source, ...mentionsOf(paths, redact)].join('|'), 'gm'));
 }
 
+export function redactedDiffOf(changes: { patch: string }[], redact: Redact): string {
+  return redactDiff(changes.map(({ patch }) => patch).join(''), redact);
+}
+
 // No other command has enough letters to be taken for a credential.
 const COMMAND = /@agent[\s*_:,\-–—]*override/gi;
 

@@ -1,6 +1,6 @@
 import { digest } from '../core/digest.ts';
 import { messageOf, throwIfDiskFault } from '../core/errors.ts';
-import { redactDiff, redactMessage } from '../core/redact-outside.ts';
+import { redactedDiffOf, redactMessage } from '../core/redact-outside.ts';
 import type { Repository } from '../core/repository.ts';
 import type { Work } from '../core/run.ts';
 import type { Effects } from '../core/step.ts';
@@ -135,7 +135,7 @@ async function asPatch(
 ): Promise<HandedOver> {
   const scope = await scopeOfWork(context, repository, work);
   if (!scope?.changes.length) return { handover: { kind: 'none' } };
-  const text = redactDiff(scope.changes.map(({ patch }) => patch).join(''), context.redact);
+  const text = redactedDiffOf(scope.changes, context.redact);
   const name = `${context.run.key}-${digest(text).slice(0, 8)}.patch`;
   return {
     handover: { kind: 'patch', name, why, branch: work.branch },

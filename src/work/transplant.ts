@@ -1,5 +1,5 @@
 import { ownerOf } from '../core/commit-owner.ts';
-import { redactDiff, redactMessage } from '../core/redact-outside.ts';
+import { redactedDiffOf, redactMessage } from '../core/redact-outside.ts';
 import type { Commit, Repository } from '../core/repository.ts';
 import type { Run, Work } from '../core/run.ts';
 import { Blocked } from '../core/step.ts';
@@ -74,7 +74,7 @@ export async function transplant(
     severity: 'blocking',
     text: `${why}, and the change that was written before no longer applies.`,
     remedy: 'Write it again on the code as it is now. Its diff follows.',
-    output: excerpt(redactDiff(earlier.map(({ patch }) => patch).join(''), context.redact), PATCH_CHARACTERS),
+    output: excerpt(redactedDiffOf(earlier, context.redact), PATCH_CHARACTERS),
   } as const;
   return { ...moved, needsWriter: true, findings: [...context.run.findings, finding], lastRejection: null };
 }

@@ -1,8 +1,7 @@
-import { spawn, spawnSync } from 'node:child_process';
-import { once } from 'node:events';
-import { mkdirSync, rmSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, inject, onTestFinished, test, vi } from 'vitest';
+import { expect, test } from 'vitest';
+import { startOnSmallDisk } from '../support/small-disk.ts';
 import { writeFiles } from '../support/world/agents.ts';
 import { createWorld, honestFiles } from '../support/world/index.ts';
 
@@ -10,28 +9,16 @@ import { createWorld, honestFiles } from '../support/world/index.ts';
 const NEEDS_ROOM = 'head -c 16m /dev/zero >big; code=$?; rm -f big; [ $code = 0 ]';
 
 /** Files a ticket for a daemon whose state folder is a 32 MB disk of its own, with 24 MB taken by `ballast`. */
-async function startOnSmallDisk(world) {
-  const probe = spawnSync('unshare', ['-Urm', 'true']);
-  expect(probe.status, 'This test needs Linux, `unshare` and unprivileged user namespaces.').toBe(0);
+async function startWithLittleRoom(world) {
   await world.planAndApprove('PAY-7');
   world.loseState();
-  mkdirSync(world.stateDir);
-  const script = 'mount -t tmpfs -o size=32m small "$0" && head -c 24m /dev/zero >"$0/ballast" && exec "$@"';
-  const command = [process.execPath, join(inject('buildDir'), 'cli.js'), 'run'];
-  const child = spawn('unshare', ['-Urm', 'sh', '-c', script, world.stateDir, ...command], {
-    cwd: world.dir,
-    env: world.env,
-  });
-  const closed = once(child, 'close');
-  onTestFinished(() => (child.kill(), closed));
-  const inside = (path) => `/proc/${child.pid}/root${path}`;
-  world.scripts.writer = ({ key, cwd }) => writeFiles(inside(cwd), honestFiles(key));
-  let log = '';
-  child.stderr.on('data', (chunk) => (log += chunk));
+  const prepare = 'head -c 24m /dev/zero >"$0/ballast"';
+  const daemon = startOnSmallDisk(world, { size: '32m', prepare, timeout: 200_000 });
+  world.scripts.writer = ({ key, cwd }) => writeFiles(daemon.inside(cwd), honestFiles(key));
   return {
-    waits: () => log.match(/disk is full.*ticket postponed/g)?.length ?? 0,
-    reach: (condition) => vi.waitUntil(condition, { timeout: 200_000 }).catch(() => expect.fail(log)),
-    makeRoom: () => rmSync(inside(join(world.stateDir, 'ballast'))),
+    waits: () => daemon.log.match(/disk is full.*ticket postponed/g)?.length ?? 0,
+    reach: daemon.reach,
+    makeRoom: () => rmSync(daemon.inside(join(world.stateDir, 'ballast'))),
   };
 }
 
@@ -45,7 +32,7 @@ test.each(['setup', 'build', 'writer'])(
         agents: { planner: world.agent, critic: world.agent, writer: { kind: 'command', command } },
       });
     else world.configure({}, { commands: { [who]: NEEDS_ROOM } });
-    const daemon = await startOnSmallDisk(world);
+    const daemon = await startWithLittleRoom(world);
 
     await daemon.reach(() => daemon.waits() >= 4 || world.said('PAY-7').length > 1);
     expect(world.said('PAY-7').slice(1)).toEqual([]);
@@ -61,7 +48,7 @@ test('a test that only mentions a full disk stops waiting, even where there is l
     config: { pollInterval: '10ms', limits: { attempts: 1 } },
     lane: { commands: { test: "[ ! -e src/pay7.js ] || { echo 'No space left on device'; exit 1; }" } },
   });
-  const daemon = await startOnSmallDisk(world);
+  const daemon = await startWithLittleRoom(world);
 
   await daemon.reach(() => world.jira.status('PAY-7') === 'Escalated');
 

@@ -1,28 +1,10 @@
-import { spawn, spawnSync } from 'node:child_process';
-import { once } from 'node:events';
-import { mkdirSync, rmSync } from 'node:fs';
+import { spawnSync } from 'node:child_process';
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, inject, onTestFinished, test, vi } from 'vitest';
+import { expect, test } from 'vitest';
+import { startOnSmallDisk } from '../support/small-disk.ts';
 import { writeFiles } from '../support/world/agents.ts';
 import { createWorld, honestFiles } from '../support/world/index.ts';
-
-/** Starts the daemon with a small disk of its own as its state folder, in a mount namespace that ends with it. */
-function startOnSmallDisk(world) {
-  const probe = spawnSync('unshare', ['-Urm', 'true']);
-  expect(probe.status, 'This test needs Linux, `unshare` and unprivileged user namespaces.').toBe(0);
-  mkdirSync(world.stateDir);
-  const script = 'mount -t tmpfs -o size=16m small "$0" && exec "$@"';
-  const command = [process.execPath, join(inject('buildDir'), 'cli.js'), 'run'];
-  const child = spawn('unshare', ['-Urm', 'sh', '-c', script, world.stateDir, ...command], {
-    cwd: world.dir,
-    env: world.env,
-  });
-  const closed = once(child, 'close');
-  onTestFinished(() => (child.kill(), closed));
-  const daemon = { log: '', inside: (path) => `/proc/${child.pid}/root${path}` };
-  child.stderr.on('data', (chunk) => (daemon.log += chunk));
-  return daemon;
-}
 
 test.each(['planner', 'writer', 'test command', 'critic', 'pull request'])(
   'a disk that fills up during the %s delays the ticket, and costs it no attempt',
@@ -47,9 +29,8 @@ test.each(['planner', 'writer', 'test command', 'critic', 'pull request'])(
       const fill = `if mkdir "${world.dir}/filled"; then head -c 32m /dev/zero >"${ballast}"; fi`;
       world.configure({}, { commands: { test: `${fill}; echo x >.coverage && node run-tests.js` } });
     }
-    const daemon = startOnSmallDisk(world);
-    const reach = (condition) =>
-      vi.waitUntil(condition, { timeout: 240_000 }).catch(() => expect.fail(daemon.log));
+    const daemon = startOnSmallDisk(world, { size: '16m', timeout: 240_000 });
+    const { reach } = daemon;
     world.file('PAY-7');
     const approved = reach(() => world.said('PAY-7').length > 0).then(() =>
       world.jira.move('PAY-7', 'Plan Approved'),

@@ -1,4 +1,4 @@
-import { redactDiff } from '../../core/redact-outside.ts';
+import { redactedDiffOf } from '../../core/redact-outside.ts';
 import { presentation } from '../../reports/factory.ts';
 import type { Step } from '../../work/context.ts';
 import { upgradedVerdicts } from '../../work/old-passes.ts';
@@ -21,7 +21,7 @@ export const present: Step = {
 
     const marker = `ask-release-${head}-${run.sequence}`;
     const name = `${ticket.key}-${head.slice(0, 8)}.diff`;
-    const diff = redactDiff(scope.changes.map(({ patch }) => patch).join(''), context.redact);
+    const diff = redactedDiffOf(scope.changes, context.redact);
     const assumptions = withAssumptions(run.assumptions, plan?.assumptions ?? []);
     const body = presentation(
       { ...run, assumptions },

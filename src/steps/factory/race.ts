@@ -1,7 +1,7 @@
 import { finalJson } from '../../core/answer.ts';
 import { subjectFor } from '../../core/commit-owner.ts';
 import { digest } from '../../core/digest.ts';
-import { redactDiff } from '../../core/redact-outside.ts';
+import { redactedDiffOf } from '../../core/redact-outside.ts';
 import { WriterAnswer } from '../../core/role-answers.ts';
 import { checksGate } from '../../gates/commands.ts';
 import { guardsGate } from '../../gates/guards.ts';
@@ -85,7 +85,7 @@ async function runRacer(context: Context, name: string): Promise<Finish> {
     candidate: {
       commit,
       assumptions,
-      diff: redactDiff(subject.scope.changes.map(({ patch }) => patch).join(''), context.redact),
+      diff: redactedDiffOf(subject.scope.changes, context.redact),
     },
   };
 }

@@ -1,5 +1,5 @@
 import { RetrospectiveAnswer } from '../../core/factory-answers.ts';
-import { redactDiff } from '../../core/redact-outside.ts';
+import { redactedDiffOf } from '../../core/redact-outside.ts';
 import { retrospectiveDocument } from '../../reports/factory.ts';
 import { excerpt } from '../../reports/markdown.ts';
 import { approvedPlan } from '../../work/approval.ts';
@@ -17,11 +17,10 @@ export const retrospective: Step = {
     if (run.factory.retrospective !== null) return { kind: 'passed' };
     const repository = await repositoryIn(context);
     const work = await landedWork(context, repository);
-    const diff =
-      (await scopeOfWork(context, repository, work))?.changes.map(({ patch }) => patch).join('') ?? '';
+    const changes = (await scopeOfWork(context, repository, work))?.changes ?? [];
     const material = [
       { name: 'triage', text: (await approvedPlan(context)).text },
-      { name: 'the fix', text: excerpt(redactDiff(diff, context.redact), DIFF_CHARACTERS) },
+      { name: 'the fix', text: excerpt(redactedDiffOf(changes, context.redact), DIFF_CHARACTERS) },
     ];
     const answer = await askRole(context, 'retrospective', { material, answer: RetrospectiveAnswer });
     const name = `${ticket.key}-retrospective.md`;
