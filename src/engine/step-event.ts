@@ -10,9 +10,10 @@ export function stepEvent(
 ): Happening {
   const { verdict } = result;
   const detail = verdict?.reason ?? (result.kind === 'passed' ? result.trail : result.reason);
+  const cause = result.kind === 'rejected' && { cause: result.cause };
   return {
     kind: 'step',
     summary: `${step} ${verdict?.result ?? result.kind}${detail ? `: ${detail}` : ''}`,
-    data: { step, stage, outcome: outcomeShown(result), durationMs, ...verdict },
+    data: { step, stage, outcome: outcomeShown(result), durationMs, ...cause, ...verdict },
   };
 }

@@ -2,6 +2,7 @@ import { setImmediate as yieldToOthers } from 'node:timers/promises';
 import { z } from 'zod';
 import type { Run } from '../core/run.ts';
 import { DAY_MS, startOfDay, type Spend } from '../core/spend.ts';
+import { WORK_LOST } from '../core/step.ts';
 import type { RunEvent } from '../core/store.ts';
 import type { Engine } from '../engine/setup.ts';
 import { entryOf, type Entry } from './board.ts';
@@ -36,9 +37,10 @@ interface Facts {
   msByStage: Map<string, number>;
 }
 
+/** Leaves out a step that found its commits lost, since it judged nothing. */
 export function stepsIn(events: RunEvent[]): StepRecord[] {
   return events.flatMap(({ kind, at, data }) => {
-    const parsed = kind === 'step' ? StepData.safeParse(data) : null;
+    const parsed = kind === 'step' && data.cause !== WORK_LOST ? StepData.safeParse(data) : null;
     return parsed?.success ? { ...parsed.data, at } : [];
   });
 }

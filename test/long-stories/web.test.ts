@@ -1,5 +1,7 @@
 import { once } from 'node:events';
+import { rmSync } from 'node:fs';
 import { createServer, request } from 'node:http';
+import { join } from 'node:path';
 import { text as textOf } from 'node:stream/consumers';
 import { expect, onTestFinished, test } from 'vitest';
 import { factoryFlows } from '../../src/flows/factory.ts';
@@ -73,6 +75,21 @@ test('a person drives a ticket from the page, and reads its reviews, diff, outpu
 
   world.forge.merge(1);
   await page.shows('/', /first attempt 0% 0 of 1.*did not report their costs.*Last finished PAY-7/);
+});
+
+test('work that is lost with the clone does not count as a failed first attempt', async () => {
+  const losesClone = ({ honestly }) => (
+    rmSync(join(world.stateDir, 'repos'), { recursive: true }),
+    honestly()
+  );
+  const world = await listening({}, { critic: [losesClone] });
+  await world.build('PAY-7');
+  expect(world.calls('writer')).toHaveLength(2);
+
+  const page = await listen(world);
+
+  expect(await page.read('/')).toMatch(/first attempt 100% 1 of 1/);
+  expect(await page.read('/tickets/PAY-7')).toContain('no longer in the clone');
 });
 
 test('the queue says why each ticket waits, and an agent at work shows redacted output', async () => {
