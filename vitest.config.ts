@@ -3,6 +3,12 @@ import { defineConfig } from 'vitest/config';
 /** Tests that run the built command, which Node then loads as it is. */
 const built = { globalSetup: 'test/support/build-once.ts', server: { deps: { external: [/\.build-/] } } };
 
+const stories = { ...built, isolate: false, testTimeout: 300_000 };
+
+/** Those that `npm test` has time for. `npm run test:stories` runs them all. */
+const BASIC_STORIES =
+  'test/stories/{compatibility,critic,critic-process,doctor,fleet,init,pipeline,planning}.test.ts';
+
 export default defineConfig({
   test: {
     // The default leaves one core free, which is half of a small machine.
@@ -11,22 +17,13 @@ export default defineConfig({
     projects: [
       { test: { name: 'simulation', include: ['test/simulation/*.test.ts'] } },
       { test: { name: 'unit', include: ['test/unit/**/*.test.ts'], isolate: false, testTimeout: 120_000 } },
+      { test: { name: 'stories', include: [BASIC_STORIES], ...stories } },
       {
         test: {
-          name: 'stories',
+          name: 'more-stories',
           include: ['test/stories/*.test.ts'],
-          ...built,
-          isolate: false,
-          testTimeout: 120_000,
-        },
-      },
-      {
-        test: {
-          name: 'long-stories',
-          include: ['test/long-stories/*.test.ts'],
-          ...built,
-          isolate: false,
-          testTimeout: 300_000,
+          exclude: [BASIC_STORIES],
+          ...stories,
         },
       },
       { test: { name: 'sweep', include: ['test/sweep/*.sweep.ts'], ...built, testTimeout: 3_600_000 } },

@@ -16,7 +16,7 @@ const git = (...args) => execFileSync('git', args, { encoding: 'utf8', maxBuffer
 async function loadGuard() {
   const folder = mkdtempSync(join(tmpdir(), 'tamper-history-'));
   const outfile = join(folder, 'guard.cjs');
-  const entry = fileURLToPath(new URL('../src/guards/tampering/index.ts', import.meta.url));
+  const entry = fileURLToPath(new URL('../src/gates/guards/tampering/index.ts', import.meta.url));
   try {
     await build({ entryPoints: [entry], outfile, bundle: true, platform: 'node', logLevel: 'warning' });
     return createRequire(import.meta.url)(outfile).guardTampering;

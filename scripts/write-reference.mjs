@@ -12,8 +12,8 @@ async function fromSource() {
     import { z } from 'zod';
     import { Config } from './src/config/schema.ts';
     import { diagramOf } from './src/flows/diagram.ts';
-    import { factoryFlows } from './src/flows/factory.ts';
-    import { stagedFlow } from './src/flows/staged.ts';
+    import { factoryFlows } from './src/flows/factory/flow.ts';
+    import { stagedFlow } from './src/flows/staged/flow.ts';
     const options = { attempts: 3, autoFix: false };
     export const diagrams = Object.fromEntries(
       [stagedFlow(options), ...factoryFlows(options)].map((flow) => [flow.name, diagramOf(flow)]),

@@ -1,12 +1,12 @@
 import { dirname } from 'node:path';
-import { AgentResult, UNKNOWN_USAGE, type OnOutput } from '../core/agent.ts';
-import { finalJson } from '../core/answer.ts';
-import { fullDiskMessage } from '../core/shell.ts';
-import type { Job } from '../critic/job.ts';
+import { finalJson } from '../agents/answer.ts';
+import { AgentResult, UNKNOWN_USAGE, type OnOutput } from '../ports/agent.ts';
+import { fullDiskMessage } from '../ports/shell.ts';
+import type { Job } from './critic-job.ts';
 import { isDiskFull } from './process/disk-room.ts';
 import { criticEnvironment } from './process/environment.ts';
 import type { Host } from './process/host.ts';
-import { OUTPUT_LIMIT_CHARS, type ProcessResult, runProcess } from './process/run-process.ts';
+import { OUTPUT_LIMIT_CHARS, runProcess, type ProcessResult } from './process/run-process.ts';
 
 /** The process keeps its agent to the time limit; ours only catches a process that hangs itself. */
 const SLACK_MS = 30_000;

@@ -1,6 +1,6 @@
 import nodemailer, { type Transporter } from 'nodemailer';
-import { z } from 'zod';
-import { messageOf, ServiceError } from '../core/errors.ts';
+import * as z from 'zod';
+import { messageOf, ServiceError } from '../basics/errors.ts';
 
 const TIMEOUT_MS = 8000;
 

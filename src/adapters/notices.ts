@@ -1,10 +1,10 @@
 import pRetry from 'p-retry';
+import { isOutage, ServiceError } from '../basics/errors.ts';
 import type { Notices } from '../config/notices.ts';
-import type { Alert } from '../core/alerts.ts';
-import { isOutage, ServiceError } from '../core/errors.ts';
-import type { Delivery } from '../core/run.ts';
-import type { Steps } from '../core/step.ts';
-import type { Ticket } from '../core/ticket.ts';
+import type { Alert } from '../ports/alerts.ts';
+import type { Delivery } from '../run/run.ts';
+import type { Steps } from '../run/step-result.ts';
+import type { Ticket } from '../run/ticket.ts';
 
 const TIMEOUT_MS = 5000;
 const HEADLINE_CHARACTERS = 600;

@@ -1,5 +1,5 @@
 import type { Config } from '../config/schema.ts';
-import type { Store } from '../core/store.ts';
+import type { Store } from '../ports/store.ts';
 import { requireSharedServices } from './fleet/requirements.ts';
 import { openExistingStore, openSqliteStore } from './store/sqlite.ts';
 

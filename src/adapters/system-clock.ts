@@ -1,5 +1,5 @@
 import { setTimeout } from 'node:timers/promises';
-import type { Clock } from '../core/clock.ts';
+import type { Clock } from '../ports/clock.ts';
 
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 

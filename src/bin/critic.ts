@@ -1,11 +1,11 @@
 // The critic process: one job on stdin, one agent call, one AgentResult on stdout.
 import { json } from 'node:stream/consumers';
-import { z } from 'zod';
+import * as z from 'zod';
 import { createAgent } from '../adapters/agents/create-agent.ts';
+import { Job } from '../adapters/critic-job.ts';
 import { Host } from '../adapters/process/host.ts';
-import { messageOf } from '../core/errors.ts';
-import { Job } from '../critic/job.ts';
-import { questionFor } from '../critic/question.ts';
+import { messageOf } from '../basics/errors.ts';
+import { questionFor } from '../gates/critic/question.ts';
 
 /** A flood must not crowd the result out of what the daemon reads. */
 const RELAYED_CHARS = 2 * 1024 * 1024;

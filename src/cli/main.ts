@@ -1,8 +1,8 @@
 import { resolve } from 'node:path';
 import { Command, CommanderError } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
-import { ServiceError, UsageError } from '../core/errors.ts';
-import { Blocked } from '../core/step.ts';
+import { ServiceError, UsageError } from '../basics/errors.ts';
+import { Blocked } from '../run/step-result.ts';
 import { addEval } from './eval-options.ts';
 import { withInitOptions, type InitOptions } from './init/options.ts';
 import { addKnowledge } from './knowledge-options.ts';
@@ -123,7 +123,7 @@ export function programFor(terminal: Terminal, exit: (code: number) => void): Co
     .description('file a ticket, and print its key')
     .argument('<file>', 'the ticket as Markdown, or - for standard input')
     .action(async (file: string) =>
-      exit(await (await import('./commands/desk.ts')).submit(terminal, config(), file)),
+      exit(await (await import('./commands/ticket.ts')).submit(terminal, config(), file)),
     );
 
   program
@@ -131,7 +131,7 @@ export function programFor(terminal: Terminal, exit: (code: number) => void): Co
     .description("approve a ticket's plan")
     .argument('<key>', 'the ticket')
     .action(async (key: string) =>
-      exit(await (await import('./commands/desk.ts')).approve(terminal, config(), key)),
+      exit(await (await import('./commands/ticket.ts')).approve(terminal, config(), key)),
     );
 
   program
@@ -140,7 +140,7 @@ export function programFor(terminal: Terminal, exit: (code: number) => void): Co
     .argument('<key>', 'the ticket')
     .argument('<text...>', 'the comment')
     .action(async (key: string, words: string[]) =>
-      exit(await (await import('./commands/desk.ts')).comment(terminal, config(), key, words.join(' '))),
+      exit(await (await import('./commands/ticket.ts')).comment(terminal, config(), key, words.join(' '))),
     );
 
   program

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { Amount, Count, Duration, Text, TextList } from './values.ts';
 
 const Prices = z.strictObject({

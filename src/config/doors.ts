@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { Duration, Flag, Text, TextList } from './values.ts';
 
 const secret = (meaning: string): z.ZodOptional<typeof Text> =>

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { HttpUrl, Text } from './values.ts';
 
 const ForgeUrl = HttpUrl.refine(

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { Port, Text } from './values.ts';
 
 const SHORTEST_TOKEN = 16;

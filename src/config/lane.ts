@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { RoleAgents } from './role-agents.ts';
 import { Count, Flag, Text, TextList } from './values.ts';
 

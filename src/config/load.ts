@@ -1,16 +1,15 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
-import { UsageError } from '../core/errors.ts';
+import { UsageError } from '../basics/errors.ts';
 import { narrowToCheckout } from './checkout-only.ts';
 import { credentialsIn } from './credentials.ts';
 import { followFallbacks } from './fallback.ts';
 import { isFile, withAbsolutePaths } from './paths.ts';
-import { keyName, refusal } from './problems.ts';
-import type { Problem } from './problems.ts';
+import { keyName, refusal, type Problem } from './problems.ts';
 import { readText } from './read-text.ts';
-import { explainIssues } from './schema-problems.ts';
 import { Config } from './schema.ts';
+import { explainIssues } from './schema-problems.ts';
 import { shieldPlaceholders, substituteVariables } from './variables.ts';
 import { parseYaml } from './yaml-source.ts';
 

@@ -1,4 +1,4 @@
-import { UsageError } from '../core/errors.ts';
+import { UsageError } from '../basics/errors.ts';
 
 export type KeyPath = readonly PropertyKey[];
 

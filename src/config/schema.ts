@@ -1,5 +1,5 @@
-import { z } from 'zod';
-import { Status } from '../core/status.ts';
+import * as z from 'zod';
+import { Status } from '../run/status.ts';
 import { Doors } from './doors.ts';
 import { ForgeConfig } from './forge.ts';
 import { Http } from './http.ts';

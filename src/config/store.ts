@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { Duration, Text } from './values.ts';
 
 /** The shortest heartbeat that pg-boss takes. */

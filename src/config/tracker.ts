@@ -1,5 +1,5 @@
-import { z } from 'zod';
-import { DEFAULT_STATUS_NAMES, Status } from '../core/status.ts';
+import * as z from 'zod';
+import { DEFAULT_STATUS_NAMES, Status } from '../run/status.ts';
 import { HttpUrl, Text, TextList } from './values.ts';
 
 function perStatus(

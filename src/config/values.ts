@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 // Every value can come from `${NAME}`, so numbers and booleans also arrive as text.
 

@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
-import { isOutage, messageOf, ServiceError } from '../core/errors.ts';
-import { asGone } from '../core/gone.ts';
-import { DAY_MS } from '../core/spend.ts';
-import type { Absences } from '../core/store.ts';
+import { isOutage, messageOf, ServiceError } from '../basics/errors.ts';
+import type { Absences } from '../ports/store.ts';
+import { asGone } from '../run/gone.ts';
+import { DAY_MS } from '../run/spend.ts';
 import type { Agenda } from './agenda.ts';
 import { HeldRun } from './held-run.ts';
 import type { Engine } from './setup.ts';
@@ -59,7 +59,7 @@ async function isThere(engine: Engine, agenda: Agenda, id: string): Promise<bool
   const { store, setup } = engine;
   if (await setup().tracker.read(id)) return true;
   // A run that holds a slot finds out by itself.
-  if (agenda.seatOf(id)) return false;
+  if (agenda.slotOf(id)) return false;
   const lease = await store.claim(id);
   const run = await store.run(id);
   if (run) await putAsideAsGone(new HeldRun(engine, lease, run));

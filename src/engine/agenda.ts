@@ -1,16 +1,16 @@
-import { backoffMs } from '../core/backoff.ts';
-import { ServiceError } from '../core/errors.ts';
-import type { Job } from '../core/priority.ts';
-import { startOfDay } from '../core/spend.ts';
-import { OutOfScope } from './scope.ts';
+import { backoffMs } from '../basics/backoff.ts';
+import { ServiceError } from '../basics/errors.ts';
+import type { Job } from '../run/priority.ts';
+import { startOfDay } from '../run/spend.ts';
+import { OutsideQuery } from './query-matches.ts';
+import type { Slot } from './run-step.ts';
 import type { Engine } from './setup.ts';
-import type { Seat } from './turn.ts';
 import { predatesClockChange } from './waits.ts';
 
 /** What the store does not know of the queue. */
 export interface Outlook {
   /** Ids of the tickets that hold a slot. */
-  seated: string[];
+  working: string[];
   /** Seen to have changed, or sitting out an outage until `notBefore`. */
   noticed: (Job & { notBefore: number })[];
 }
@@ -19,7 +19,7 @@ interface Postponement {
   failures: number;
   since: number;
   until: number;
-  isOutOfScope: boolean;
+  isOutsideQuery: boolean;
 }
 
 /** A ticket with something to do, and what keeps it from a slot, if anything does. */
@@ -33,7 +33,7 @@ export class Agenda {
   readonly #engine: Engine;
   readonly #retries: boolean;
   readonly #changed = new Map<string, Job>();
-  readonly #seats = new Map<string, Seat>();
+  readonly #slots = new Map<string, Slot>();
   readonly #postponed = new Map<string, Postponement>();
   /** When set, a back-off that has not passed by this time is left for another day. */
   readonly #horizon: number;
@@ -45,7 +45,7 @@ export class Agenda {
   }
 
   get isBusy(): boolean {
-    return this.#seats.size > 0;
+    return this.#slots.size > 0;
   }
 
   get outlook(): Outlook {
@@ -53,7 +53,7 @@ export class Agenda {
       ...job,
       notBefore: this.#postponed.get(job.id)?.until ?? 0,
     }));
-    return { seated: [...this.#seats.keys()], noticed };
+    return { working: [...this.#slots.keys()], noticed };
   }
 
   add(job: Job): void {
@@ -63,22 +63,22 @@ export class Agenda {
   /** A search has shown it changed. If it had left the query, it is back, and need not sit out its wait. */
   changed(job: Job): void {
     this.add(job);
-    if (this.#retries && this.#postponed.get(job.id)?.isOutOfScope) this.#postponed.delete(job.id);
+    if (this.#retries && this.#postponed.get(job.id)?.isOutsideQuery) this.#postponed.delete(job.id);
   }
 
-  seatOf(id: string): Seat | undefined {
-    return this.#seats.get(id);
+  slotOf(id: string): Slot | undefined {
+    return this.#slots.get(id);
   }
 
-  begin(job: Job, slot: number): Seat {
-    const seat = { slot, onChange: null };
+  begin(job: Job, number: number): Slot {
+    const slot = { number, onChange: null };
     this.#changed.delete(job.id);
-    this.#seats.set(job.id, seat);
-    return seat;
+    this.#slots.set(job.id, slot);
+    return slot;
   }
 
   end(job: Job): void {
-    this.#seats.delete(job.id);
+    this.#slots.delete(job.id);
     this.#postponed.delete(job.id);
   }
 
@@ -91,9 +91,9 @@ export class Agenda {
       failures,
       since,
       until: since + waitMs,
-      isOutOfScope: error instanceof OutOfScope,
+      isOutsideQuery: error instanceof OutsideQuery,
     });
-    this.#seats.delete(job.id);
+    this.#slots.delete(job.id);
     this.#changed.set(job.id, job);
   }
 
@@ -108,7 +108,7 @@ export class Agenda {
     const now = clock.now();
     const backedOffUntil = this.#retries ? now : this.#horizon;
     const dayIsSpent = (await store.usdSince(startOfDay(now))) >= setup().dayUsd;
-    const unfinished = (await store.restless()).filter(({ need }) => need === 'work');
+    const unfinished = (await store.unsettled()).filter(({ need }) => need === 'work');
     const backingOff = new Set(
       unfinished
         .filter(
@@ -126,7 +126,7 @@ export class Agenda {
     };
     const jobs = new Map<string, Job>([...unfinished.map((run) => [run.id, run] as const), ...this.#changed]);
     return [...jobs.values()]
-      .filter(({ id }) => !this.#seats.has(id))
+      .filter(({ id }) => !this.#slots.has(id))
       .map((job) => ({ job, heldBackBy: obstacleTo(job) }));
   }
 

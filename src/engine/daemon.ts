@@ -1,49 +1,53 @@
-import { backoffMs } from '../core/backoff.ts';
-import type { Dispatcher } from '../core/dispatcher.ts';
-import { isOutage, messageOf, ServiceError } from '../core/errors.ts';
-import type { Job } from '../core/priority.ts';
+import { backoffMs } from '../basics/backoff.ts';
+import { isOutage, messageOf, ServiceError } from '../basics/errors.ts';
+import type { Dispatcher } from '../ports/dispatcher.ts';
+import type { Job } from '../run/priority.ts';
 import { checkAbsent } from './absent.ts';
 import { Agenda, type Candidate, type Outlook } from './agenda.ts';
 import { Interruptions } from './interruptions.ts';
 import { Poller } from './poller.ts';
+import { QueryMatches } from './query-matches.ts';
 import { reconcile } from './reconcile.ts';
-import { Scope } from './scope.ts';
+import type { Slot } from './run-step.ts';
 import type { Engine } from './setup.ts';
-import type { Seat } from './turn.ts';
 import { Watcher } from './watcher.ts';
 
-type Look = (job: Job, seat: Seat) => Promise<void>;
+type Reconcile = (job: Job, slot: Slot) => Promise<void>;
 
-/** The loop: poll, glance at what runs wait on, and offer what is due to the free slots. */
+/** The loop: poll, check what runs wait on, and offer what is due to the free slots. */
 export class Daemon {
   readonly #engine: Engine;
   readonly #dispatcher: Dispatcher;
   readonly #once: boolean;
-  readonly #reconcile: Look;
-  readonly #scope = new Scope();
+  readonly #reconcile: Reconcile;
+  readonly #matches = new QueryMatches();
   readonly #agenda: Agenda;
   readonly #watcher: Watcher;
   readonly #interruptions: Interruptions;
   readonly #poller: Poller;
   #alarm = new AbortController();
-  #looksEnded = 0;
+  #jobsEnded = 0;
   #fatal: unknown = null;
 
   /**
-   * With `once`, it ends when nothing is due, and leaves back-offs and timed waits for later. With `look`, tickets
+   * With `once`, it ends when nothing is due, and leaves back-offs and timed waits for later. With `reconcileJob`, tickets
    * are reconciled somewhere else.
    */
-  constructor(engine: Engine, dispatcher: Dispatcher, { once, look }: { once: boolean; look?: Look }) {
+  constructor(
+    engine: Engine,
+    dispatcher: Dispatcher,
+    { once, reconcileJob }: { once: boolean; reconcileJob?: Reconcile },
+  ) {
     this.#engine = engine;
     this.#dispatcher = dispatcher;
     this.#once = once;
-    this.#reconcile = look ?? (({ id }, seat) => reconcile(engine, this.#scope, id, seat));
+    this.#reconcile = reconcileJob ?? (({ id }, slot) => reconcile(engine, this.#matches, id, slot));
     this.#agenda = new Agenda(engine, { retries: !once });
     this.#watcher = new Watcher(engine, this.#agenda, { repeats: !once });
     this.#interruptions = new Interruptions(engine, this.#agenda);
     this.#poller = new Poller(engine, {
       agenda: this.#agenda,
-      scope: this.#scope,
+      matches: this.#matches,
       watcher: this.#watcher,
       interruptions: this.#interruptions,
     });
@@ -53,7 +57,7 @@ export class Daemon {
     return this.#agenda.outlook;
   }
 
-  /** Polls without waiting out the interval. With `sweep`, it looks at everything in scope. */
+  /** Polls without waiting out the interval. With `sweep`, it searches all that the query matches. */
   wake({ sweep = false } = {}): void {
     if (sweep) this.#poller.sweepNext();
     this.#alarm.abort();
@@ -63,7 +67,7 @@ export class Daemon {
     const { signal } = this.#engine;
     const wake = (): void => this.wake();
     signal.addEventListener('abort', wake);
-    await this.#dispatcher.start((job, slot) => this.#look(job, slot));
+    await this.#dispatcher.start((job, slot) => this.#work(job, slot));
     try {
       await (this.#once ? this.#untilIdle() : this.#forEver());
     } catch (error) {
@@ -92,10 +96,10 @@ export class Daemon {
     const { signal, clock, setup } = this.#engine;
     while (!signal.aborted) {
       this.#alarm = new AbortController();
-      const looksEnded = this.#looksEnded;
+      const jobsEnded = this.#jobsEnded;
       await this.#survey();
       const offered = await this.#offer();
-      if (offered === 0 && !this.#agenda.isBusy && looksEnded === this.#looksEnded) return;
+      if (offered === 0 && !this.#agenda.isBusy && jobsEnded === this.#jobsEnded) return;
       await clock.sleep(setup().pollIntervalMs, this.#alarm.signal);
     }
   }
@@ -144,12 +148,12 @@ export class Daemon {
     return jobs.length;
   }
 
-  async #look(job: Job, slot: number): Promise<void> {
-    const seat = this.#agenda.begin(job, slot);
+  async #work(job: Job, number: number): Promise<void> {
+    const slot = this.#agenda.begin(job, number);
     try {
-      await this.#reconcile(job, seat);
+      await this.#reconcile(job, slot);
       this.#agenda.end(job);
-      this.#watcher.looked(job.id);
+      this.#watcher.reconciled(job.id);
     } catch (error) {
       this.#agenda.postpone(job, error);
       if (!this.#engine.signal.aborted) {
@@ -157,7 +161,7 @@ export class Daemon {
       }
       if (this.#once && endsAPass(error)) this.#fatal ??= error;
     }
-    this.#looksEnded++;
+    this.#jobsEnded++;
     await this.#logFailure(async () => {
       const offered = await this.#offer();
       if (this.#once && offered === 0) this.wake();

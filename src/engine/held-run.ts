@@ -1,11 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
-import { z } from 'zod';
-import { redactAll, redactOwn } from '../core/redact-all.ts';
-import { Run } from '../core/run.ts';
-import type { Lease, RunEvent, Write } from '../core/store.ts';
+import * as z from 'zod';
+import type { Lease, RunEvent, Write } from '../ports/store.ts';
+import { redactAll, redactOwn } from '../redaction/redact-all.ts';
+import { Run } from '../run/run.ts';
 import type { Engine } from './setup.ts';
 
-export type Happening = Omit<RunEvent, 'at' | 'data'> & { data?: RunEvent['data'] };
+export type NewEvent = Omit<RunEvent, 'at' | 'data'> & { data?: RunEvent['data'] };
 
 const Fields = z.record(z.string(), z.unknown());
 
@@ -30,16 +30,16 @@ export class HeldRun {
   }
 
   /** Writes nothing when the run is unchanged. */
-  async commit(next: Run, happenings: Happening[] = [], extra: Write = {}): Promise<void> {
+  async commit(next: Run, added: NewEvent[] = [], extra: Write = {}): Promise<void> {
     if (isDeepStrictEqual(next, this.#run)) return;
-    await this.save(next, happenings, extra);
+    await this.save(next, added, extra);
   }
 
-  async save(next: Run, happenings: Happening[], extra: Write = {}): Promise<void> {
+  async save(next: Run, added: NewEvent[], extra: Write = {}): Promise<void> {
     const { store, clock, log } = this.#engine;
     const { redact } = this.#engine.setup();
     const run = Run.parse({ ...next, ...Fields.parse(redactAll(this.#unstored(next), redact)) });
-    const events = happenings.map(({ kind, summary, data = {} }) => ({
+    const events = added.map(({ kind, summary, data = {} }) => ({
       at: clock.now(),
       kind,
       summary: redactOwn(summary, redact),

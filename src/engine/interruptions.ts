@@ -1,4 +1,4 @@
-import { messageOf } from '../core/errors.ts';
+import { messageOf } from '../basics/errors.ts';
 import type { Agenda } from './agenda.ts';
 import type { Engine } from './setup.ts';
 
@@ -16,7 +16,7 @@ export class Interruptions {
   }
 
   changed({ id, key }: { id: string; key: string }): void {
-    if (!this.#agenda.seatOf(id)) return;
+    if (!this.#agenda.slotOf(id)) return;
     this.#untold.set(id, key);
     this.#tell(id, key);
   }
@@ -35,7 +35,7 @@ export class Interruptions {
     this.#untold.delete(id);
     const { signal, log } = this.#engine;
     const telling = this.#agenda
-      .seatOf(id)
+      .slotOf(id)
       ?.onChange?.()
       .catch((error: unknown) => {
         this.#untold.set(id, key);

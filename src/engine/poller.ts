@@ -1,6 +1,6 @@
 import type { Agenda } from './agenda.ts';
 import type { Interruptions } from './interruptions.ts';
-import type { Scope } from './scope.ts';
+import type { QueryMatches } from './query-matches.ts';
 import type { Engine } from './setup.ts';
 import { jobFor, triage } from './triage.ts';
 import type { Watcher } from './watcher.ts';
@@ -14,7 +14,7 @@ const TICKETS_PER_POLL_SAVED = 5;
 
 interface Parts {
   agenda: Agenda;
-  scope: Scope;
+  matches: QueryMatches;
   watcher: Watcher;
   interruptions: Interruptions;
 }
@@ -40,7 +40,7 @@ export class Poller {
   /** After a full search, gives the ids of the unfinished runs that it did not show. */
   async poll(): Promise<string[] | null> {
     const { store, clock, setup } = this.#engine;
-    const { agenda, scope, watcher, interruptions } = this.#parts;
+    const { agenda, matches, watcher, interruptions } = this.#parts;
     const { tracker, rules } = setup();
     const now = clock.now();
     // After the clock is put back, there is no telling how long ago the last poll was.
@@ -48,28 +48,28 @@ export class Poller {
       this.#lastPollAt === null || this.#lastPollAt > now || this.#pollsUntilSweep <= 0
         ? null
         : now - this.#lastPollAt;
-    if (sinceMs === null) scope.forgetAll();
+    if (sinceMs === null) matches.forgetAll();
     const absent = sinceMs === null ? new Set(await store.unfinishedIds()) : null;
     interruptions.repeat();
 
     const handled = new Map<string, string>();
     let count = 0;
-    for await (const { sighting, run, reason } of triage(
+    for await (const { result, run, reason } of triage(
       tracker.search(sinceMs === null ? null : sinceMs + OVERLAP_MS),
       store,
       now,
     )) {
       count++;
-      const { id, revision } = sighting;
+      const { id, revision } = result;
       absent?.delete(id);
-      if (reason !== null || (run && run.need !== 'rest')) scope.found(sighting);
+      if (reason !== null || (run && run.need !== 'rest')) matches.found(result);
       if (reason === null && !watcher.isAwaited(id)) continue;
       handled.set(id, revision);
       if (this.#handled.get(id) === revision) continue;
       watcher.progressed(id);
       if (reason === null) continue;
-      agenda.changed(jobFor(sighting, rules.lanes));
-      interruptions.changed(sighting);
+      agenda.changed(jobFor(result, rules.lanes));
+      interruptions.changed(result);
     }
 
     this.#handled = handled;

@@ -1,13 +1,13 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Alert } from '../core/alerts.ts';
-import { isOutage, messageOf, ServiceError } from '../core/errors.ts';
-import { wantedStatus } from '../core/flow.ts';
-import { isOutdated, recordOf } from '../core/record.ts';
-import { redactMessage } from '../core/redact-outside.ts';
-import type { Delivery } from '../core/run.ts';
-import type { Ticket } from '../core/ticket.ts';
-import { flowOf } from '../steering/rules.ts';
-import type { Happening, HeldRun } from './held-run.ts';
+import { isOutage, messageOf, ServiceError } from '../basics/errors.ts';
+import type { Alert } from '../ports/alerts.ts';
+import { redactMessage } from '../redaction/redact-outside.ts';
+import { wantedStatus } from '../run/flow.ts';
+import { isOutdated, recordOf } from '../run/record.ts';
+import type { Delivery } from '../run/run.ts';
+import { flowOf } from '../run/steering/rules.ts';
+import type { Ticket } from '../run/ticket.ts';
+import type { HeldRun, NewEvent } from './held-run.ts';
 import type { Engine } from './setup.ts';
 
 /**
@@ -20,11 +20,11 @@ export async function project(engine: Engine, held: HeldRun, ticket: Ticket): Pr
   const flow = flowOf(rules, held.run);
 
   const posts = held.run.outbox.filter((delivery) => !isAlert(delivery));
-  const happenings: Happening[] = [];
+  const added: NewEvent[] = [];
   for (const post of posts) {
-    happenings.push(await unlessHopeless(engine, held, () => deliver(engine, ticket, post)));
+    added.push(await unlessHopeless(engine, held, () => deliver(engine, ticket, post)));
   }
-  await held.commit({ ...held.run, outbox: held.run.outbox.filter(isAlert) }, happenings);
+  await held.commit({ ...held.run, outbox: held.run.outbox.filter(isAlert) }, added);
 
   const record = recordOf(flow, held.run);
   if (isOutdated(ticket.record, record)) {
@@ -40,38 +40,38 @@ export async function project(engine: Engine, held: HeldRun, ticket: Ticket): Pr
 /** A notice that fails is given up, since waiting to send it again would hold up the person's answer. */
 export async function sendNotices(engine: Engine, held: HeldRun): Promise<void> {
   for (const notice of held.run.outbox.filter((delivery) => delivery.kind === 'notice')) {
-    const happenings = await announce(engine, notice).catch((error: unknown) => {
+    const added = await announce(engine, notice).catch((error: unknown) => {
       engine.signal.throwIfAborted();
       return [undelivered(engine, held, error)];
     });
     await held.commit(
       { ...held.run, outbox: held.run.outbox.filter((other) => !isDeepStrictEqual(other, notice)) },
-      happenings,
+      added,
     );
   }
 }
 
 /** Alerts go last, so that a mail server that is down holds up nothing else. */
 export async function sendAlerts(engine: Engine, held: HeldRun): Promise<void> {
-  const happenings: Happening[] = [];
+  const added: NewEvent[] = [];
   const stillStopped = held.run.stop !== null;
   for (const alert of stillStopped ? held.run.outbox.filter(isAlert) : []) {
-    happenings.push(...[await unlessHopeless(engine, held, () => announce(engine, alert))].flat());
+    added.push(...[await unlessHopeless(engine, held, () => announce(engine, alert))].flat());
   }
-  await held.commit({ ...held.run, outbox: [] }, happenings);
+  await held.commit({ ...held.run, outbox: [] }, added);
 }
 
 function isAlert(delivery: Delivery): delivery is Extract<Delivery, { kind: Alert['kind'] }> {
   return delivery.kind === 'alert' || delivery.kind === 'notice';
 }
 
-async function announce(engine: Engine, alert: Alert): Promise<Happening[]> {
+async function announce(engine: Engine, alert: Alert): Promise<NewEvent[]> {
   if ((await engine.setup().alerts.send(alert)) === 'unconfigured') return [];
   const what = alert.kind === 'alert' ? 'an alert' : 'a notice';
   return [{ kind: 'alerted', summary: `Sent ${what}: ${alert.subject}` }];
 }
 
-function undelivered(engine: Engine, { run }: HeldRun, error: unknown): Happening {
+function undelivered(engine: Engine, { run }: HeldRun, error: unknown): NewEvent {
   const reason = redactMessage(messageOf(error), engine.setup().redact, run.keys);
   return { kind: 'undelivered', summary: `Not delivered: ${reason}` };
 }
@@ -80,7 +80,7 @@ async function deliver(
   engine: Engine,
   ticket: Ticket,
   delivery: Exclude<Delivery, Alert>,
-): Promise<Happening> {
+): Promise<NewEvent> {
   const { tracker } = engine.setup();
   switch (delivery.kind) {
     case 'attachment': {
@@ -107,7 +107,7 @@ async function unlessHopeless<T>(
   engine: Engine,
   held: HeldRun,
   write: () => Promise<T>,
-): Promise<T | Happening> {
+): Promise<T | NewEvent> {
   try {
     return await write();
   } catch (error) {

@@ -1,6 +1,6 @@
-import { redactOwn, type Redact } from '../core/redact-all.ts';
-import { redactComment } from '../core/redact-outside.ts';
-import type { Author, Comment, Ticket } from '../core/ticket.ts';
+import { redactOwn, type Redact } from '../redaction/redact-all.ts';
+import { redactComment } from '../redaction/redact-outside.ts';
+import type { Author, Comment, Ticket } from '../run/ticket.ts';
 import type { Setup } from './setup.ts';
 
 /** The one way in for a ticket's text, so that no agent, log or store sees it unredacted. */

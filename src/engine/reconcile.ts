@@ -1,22 +1,22 @@
-import { isOutage, messageOf, NotNow, ServiceError } from '../core/errors.ts';
-import { afterFault, afterOutage } from '../core/fault.ts';
-import { currentStage } from '../core/flow.ts';
-import { asFound, isGone } from '../core/gone.ts';
-import { FROM_A_BACKUP, isFromNewerRelease, recover } from '../core/record.ts';
-import { redactMessage } from '../core/redact-outside.ts';
-import { addSpend, spendBeyond } from '../core/spend.ts';
-import { StaleLease } from '../core/store.ts';
-import type { Ticket } from '../core/ticket.ts';
-import { adopt } from '../steering/adopt.ts';
-import { flowOf } from '../steering/rules.ts';
-import { steer } from '../steering/steer.ts';
+import { isOutage, messageOf, NotNow, ServiceError } from '../basics/errors.ts';
+import { StaleLease } from '../ports/store.ts';
+import { redactMessage } from '../redaction/redact-outside.ts';
+import { afterFault, afterOutage } from '../run/fault.ts';
+import { currentStage } from '../run/flow.ts';
+import { asFound, isGone } from '../run/gone.ts';
+import { FROM_A_BACKUP, isFromNewerRelease, recover } from '../run/record.ts';
+import { addSpend, spendBeyond } from '../run/spend.ts';
+import { adopt } from '../run/steering/adopt.ts';
+import { flowOf } from '../run/steering/rules.ts';
+import { steer } from '../run/steering/steer.ts';
+import type { Ticket } from '../run/ticket.ts';
 import { putAsideAsGone } from './absent.ts';
 import { HeldRun } from './held-run.ts';
 import { project, sendAlerts, sendNotices } from './projection.ts';
+import { OutsideQuery, type QueryMatches } from './query-matches.ts';
 import { readTicket } from './read-ticket.ts';
-import { OutOfScope, type Scope } from './scope.ts';
+import { runStep, type Slot } from './run-step.ts';
 import type { Engine } from './setup.ts';
-import { takeTurn, type Seat } from './turn.ts';
 import { isBackingOff } from './waits.ts';
 
 /** Far more than any run needs. It ends a loop that a misbehaving tracker could otherwise keep going. */
@@ -29,12 +29,17 @@ const FRESH_MS = 50;
  * Looks at one ticket and works on it until it waits or stops. It can be cut short anywhere and called again.
  * Throws when the look should be repeated later; a fault of the ticket's own is stored on its run instead.
  */
-export async function reconcile(engine: Engine, scope: Scope, id: string, seat: Seat): Promise<void> {
+export async function reconcile(
+  engine: Engine,
+  matches: QueryMatches,
+  id: string,
+  slot: Slot,
+): Promise<void> {
   const held = await hold(engine, id);
   if (!held) return;
   for (;;) {
     try {
-      return await work(engine, scope, held, seat);
+      return await work(engine, matches, held, slot);
     } catch (error) {
       if (engine.signal.aborted || error instanceof StaleLease) throw error;
       const reason = redactMessage(messageOf(error), engine.setup().redact, held.run.keys);
@@ -98,7 +103,7 @@ async function catchUp(engine: Engine, held: HeldRun): Promise<void> {
   await held.save(run, [{ kind: 'adopted', summary }], extra);
 }
 
-async function work(engine: Engine, scope: Scope, held: HeldRun, seat: Seat): Promise<void> {
+async function work(engine: Engine, matches: QueryMatches, held: HeldRun, slot: Slot): Promise<void> {
   let waitedOn: string | null = null;
   let fresh: Ticket | null = null;
   let readAt = 0;
@@ -114,7 +119,7 @@ async function work(engine: Engine, scope: Scope, held: HeldRun, seat: Seat): Pr
     if (isBackingOff(run.trouble?.notBefore ?? 0, engine.clock.now(), pollIntervalMs))
       return held.commit(seenAt(held, ticket));
     const step = run.errand ?? currentStage(flowOf(rules, run), run)?.step;
-    if (step !== undefined && !(await scope.holds(ticket, tracker))) throw new OutOfScope(ticket.key);
+    if (step !== undefined && !(await matches.holds(ticket, tracker))) throw new OutsideQuery(ticket.key);
     fresh = await project(engine, held, ticket);
     if (!fresh) continue;
     await sendNotices(engine, held);
@@ -124,7 +129,7 @@ async function work(engine: Engine, scope: Scope, held: HeldRun, seat: Seat): Pr
       await sendAlerts(engine, held);
       return held.commit({ ...seenAt(held, ticket), trouble: null });
     }
-    await takeTurn(engine, scope, held, { step, ticket, seat });
+    await runStep(engine, matches, held, { step, ticket, slot });
     waitedOn = run.errand === null ? ticket.revision : null;
     reads = 0;
     const ageMs = engine.clock.now() - readAt;

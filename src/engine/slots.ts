@@ -1,5 +1,5 @@
-import type { Dispatcher, Worker } from '../core/dispatcher.ts';
-import { byUrgency, type Job } from '../core/priority.ts';
+import type { Dispatcher, Worker } from '../ports/dispatcher.ts';
+import { byUrgency, type Job } from '../run/priority.ts';
 import type { Setup } from './setup.ts';
 
 type Limits = Pick<Setup, 'concurrency' | 'laneConcurrency' | 'order'>;

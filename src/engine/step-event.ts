@@ -1,5 +1,5 @@
-import { outcomeShown, type StepResult } from '../core/step.ts';
-import type { Happening } from './held-run.ts';
+import { outcomeShown, type StepResult } from '../run/step-result.ts';
+import type { NewEvent } from './held-run.ts';
 
 /** The line that a finished step leaves in the run's log. */
 export function stepEvent(
@@ -7,7 +7,7 @@ export function stepEvent(
   stage: string | null,
   result: StepResult,
   durationMs: number,
-): Happening {
+): NewEvent {
   const { verdict } = result;
   const detail = verdict?.reason ?? (result.kind === 'passed' ? result.trail : result.reason);
   const cause = result.kind === 'rejected' && { cause: result.cause };

@@ -1,22 +1,22 @@
-import { isOutage, messageOf } from '../core/errors.ts';
-import { currentStage } from '../core/flow.ts';
-import type { RunSummary } from '../core/store.ts';
-import { flowOf } from '../steering/rules.ts';
+import { isOutage, messageOf } from '../basics/errors.ts';
+import type { RunSummary } from '../ports/store.ts';
+import { currentStage } from '../run/flow.ts';
+import { flowOf } from '../run/steering/rules.ts';
 import type { Agenda } from './agenda.ts';
 import type { Engine } from './setup.ts';
 
-const MOST_POLLS_BETWEEN_GLANCES = 32;
-/** A free glance still takes time, since an adapter spaces out its requests. Other waits must not queue behind many. */
-const FREE_GLANCES_PER_POLL = 10;
+const MOST_POLLS_BETWEEN_CHECKS = 32;
+/** A free check still takes time, since an adapter spaces out its requests. Other waits must not queue behind many. */
+const FREE_CHECKS_PER_POLL = 10;
 
 interface Timer {
   gap: number;
   pollsLeft: number;
-  /** Set while its glances are free. The lowest has waited longest. */
-  turn?: number;
+  /** Set while its checks are free. The lowest has waited longest. */
+  lastChecked?: number;
 }
 
-/** Glances at what waiting runs wait on, such as a pull request, and puts a run on the agenda when that changes. */
+/** Checks what waiting runs wait on, such as a pull request, and puts a run on the agenda when that changes. */
 export class Watcher {
   readonly #engine: Engine;
   readonly #agenda: Agenda;
@@ -24,7 +24,7 @@ export class Watcher {
   readonly #timers = new Map<string, Timer>();
   #watched: RunSummary[] = [];
   #awaited = new Set<string>();
-  #turns = 0;
+  #checks = 0;
 
   constructor(engine: Engine, agenda: Agenda, { repeats }: { repeats: boolean }) {
     this.#engine = engine;
@@ -36,40 +36,40 @@ export class Watcher {
     return this.#awaited.has(id);
   }
 
-  /** Runs that wait for that ticket get a glance at the next check. */
+  /** Runs that wait for that ticket are checked at the next poll. */
   progressed(id: string): void {
     for (const run of this.#watched) if (run.waitsFor.includes(id)) this.#timers.delete(run.id);
   }
 
-  /** The run has just had a full look, which saw all that a glance would. */
-  looked(id: string): void {
+  /** The run has just been reconciled, which saw all that a check would. */
+  reconciled(id: string): void {
     this.#timers.set(id, { ...this.#timers.get(id), ...this.#timerFor(1) });
     this.progressed(id);
   }
 
   async check(): Promise<void> {
-    const restless = await this.#engine.store.restless();
+    const unsettled = await this.#engine.store.unsettled();
     const known = new Set(this.#watched.map(({ id }) => id));
-    this.#watched = restless.filter(({ need }) => need === 'watch');
+    this.#watched = unsettled.filter(({ need }) => need === 'watch');
     this.#awaited = new Set(this.#watched.flatMap(({ waitsFor }) => waitsFor));
     const watched = new Set(this.#watched.map(({ id }) => id));
     for (const id of this.#timers.keys()) if (!watched.has(id)) this.#timers.delete(id);
 
-    // What a run waits for may have happened between its look and now, before anyone knew to tell it.
+    // What a run waits for may have happened since it was reconciled, before anyone knew to tell it.
     for (const { id, waitsFor } of this.#watched)
       if (!known.has(id) && waitsFor.length > 0) this.#timers.delete(id);
     for (const timer of this.#timers.values()) timer.pollsLeft--;
 
-    let freeLeft = this.#repeats ? FREE_GLANCES_PER_POLL : Infinity;
+    let freeLeft = this.#repeats ? FREE_CHECKS_PER_POLL : Infinity;
     for (const run of this.#watched.toSorted((a, b) => this.#placeOf(a) - this.#placeOf(b))) {
       if (freeLeft === 0) break;
       const timer = this.#timers.get(run.id) ?? { gap: 0.5, pollsLeft: 0 };
-      if (timer.pollsLeft > 0 || this.#agenda.seatOf(run.id)) continue;
-      // Set before the glance, which may throw.
-      const next = this.#timerFor(Math.min(timer.gap * 2, MOST_POLLS_BETWEEN_GLANCES));
+      if (timer.pollsLeft > 0 || this.#agenda.slotOf(run.id)) continue;
+      // Set before the check, which may throw.
+      const next = this.#timerFor(Math.min(timer.gap * 2, MOST_POLLS_BETWEEN_CHECKS));
       this.#timers.set(run.id, next);
-      if (!(await this.#glance(run))) continue;
-      Object.assign(next, this.#timerFor(1), { turn: ++this.#turns });
+      if (!(await this.#watch(run))) continue;
+      Object.assign(next, this.#timerFor(1), { lastChecked: ++this.#checks });
       freeLeft--;
     }
   }
@@ -77,15 +77,15 @@ export class Watcher {
   /** Runs with a back-off or a ticket to wait for go first, then those not yet seen, then the rest in turn. */
   #placeOf({ id, waitsFor }: RunSummary): number {
     const timer = this.#timers.get(id);
-    return timer?.turn ?? (timer || waitsFor.length > 0 ? -1 : 0);
+    return timer?.lastChecked ?? (timer || waitsFor.length > 0 ? -1 : 0);
   }
 
   #timerFor(gap: number): Timer {
     return { gap, pollsLeft: this.#repeats ? gap : Infinity };
   }
 
-  /** True when glances are free, and need no back-off. */
-  async #glance(summary: RunSummary): Promise<boolean> {
+  /** True when checks are free, and need no back-off. */
+  async #watch(summary: RunSummary): Promise<boolean> {
     const { store, setup, signal, log } = this.#engine;
     const { steps, rules } = setup();
     try {

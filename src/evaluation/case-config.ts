@@ -1,6 +1,6 @@
 import { Lane } from '../config/lane.ts';
 import type { Config } from '../config/schema.ts';
-import { laneOf } from '../core/lane-choice.ts';
+import { laneOf } from '../run/lane-choice.ts';
 import type { Case } from './load-cases.ts';
 
 /** Stands for the top-level settings. No configured lane has a space in its name. */

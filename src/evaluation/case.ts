@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { Lane } from '../config/lane.ts';
 
 const FilePath = z

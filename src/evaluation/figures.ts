@@ -1,5 +1,5 @@
-import type { Finding } from '../core/finding.ts';
-import { addSpend, NO_SPEND, type Spend } from '../core/spend.ts';
+import type { Finding } from '../run/finding.ts';
+import { addSpend, NO_SPEND, type Spend } from '../run/spend.ts';
 import type { Defect } from './case.ts';
 import type { Outcome } from './outcome.ts';
 

@@ -2,10 +2,10 @@ import { statSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import picomatch from 'picomatch';
+import { UsageError } from '../basics/errors.ts';
 import { readYaml } from '../config/yaml-file.ts';
-import { UsageError } from '../core/errors.ts';
-import type { TicketDraft } from '../core/tracker.ts';
-import { parseTicketFile } from '../intake/ticket-file.ts';
+import type { TicketDraft } from '../ports/tracker.ts';
+import { parseTicketFile } from '../tickets/ticket-file.ts';
 import { CaseFile } from './case.ts';
 
 const YAML_SUFFIX = /\.ya?ml$/i;

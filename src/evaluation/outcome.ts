@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
-import type { Finding } from '../core/finding.ts';
-import type { Review } from '../core/verdict.ts';
+import type { Review } from '../gates/critic/review-score.ts';
+import type { Finding } from '../run/finding.ts';
 import type { Defect } from './case.ts';
 
 const NEAR_LINES = 3;

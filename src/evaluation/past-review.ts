@@ -1,10 +1,10 @@
 import { posix } from 'node:path';
-import { UsageError } from '../core/errors.ts';
-import type { ReviewEntry, Run } from '../core/run.ts';
-import type { Ticket } from '../core/ticket.ts';
-import type { Review } from '../core/verdict.ts';
-import { criteriaOf } from '../intake/criteria.ts';
-import { paragraphs } from '../reports/markdown.ts';
+import { UsageError } from '../basics/errors.ts';
+import { paragraphs } from '../basics/markdown.ts';
+import type { Review } from '../gates/critic/review-score.ts';
+import type { ReviewEntry, Run } from '../run/run.ts';
+import type { Ticket } from '../run/ticket.ts';
+import { criteriaOf } from '../tickets/criteria.ts';
 import type { Defect } from './case.ts';
 
 /** One of the critic's reviews, by name with or without the key and suffix; absent, the latest. */

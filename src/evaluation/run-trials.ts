@@ -1,4 +1,4 @@
-import { dollars, NO_SPEND } from '../core/spend.ts';
+import { dollars, NO_SPEND } from '../run/spend.ts';
 import type { CaseResult, Trial } from './figures.ts';
 import type { Case } from './load-cases.ts';
 

@@ -1,6 +1,6 @@
-import { placeOf } from '../core/finding.ts';
-import { describeCost, NO_SPEND } from '../core/spend.ts';
-import { countOf } from '../reports/markdown.ts';
+import { countOf } from '../basics/markdown.ts';
+import { placeOf } from '../run/finding.ts';
+import { describeCost, NO_SPEND } from '../run/spend.ts';
 import type { CaseResult, Figures, Rate } from './figures.ts';
 
 export function figureRows(figures: Figures): string[][] {

@@ -1,11 +1,11 @@
-import type { Edge, Stage } from '../core/flow.ts';
+import type { Edge, Stage } from '../run/flow.ts';
 
 export interface FlowOptions {
   attempts: number;
   autoFix: boolean;
 }
 
-export const ERRANDS = { grade: 'grade', putAway: 'putAway' };
+export const SIDE_STEPS = { grade: 'grade', putAway: 'putAway' };
 
 export function bounded(to: string, counter: string, times: number, exhausted = 'escalate'): Edge {
   return { to, bound: { counter, times, exhausted } };

@@ -1,13 +1,13 @@
 import type { Config } from '../config/schema.ts';
-import type { Alerts } from '../core/alerts.ts';
-import { laneOf } from '../core/lane-choice.ts';
-import type { Tracker } from '../core/tracker.ts';
 import type { Setup } from '../engine/setup.ts';
-import type { Rules } from '../steering/rules.ts';
-import type { Services } from '../work/context.ts';
+import type { Alerts } from '../ports/alerts.ts';
+import type { Tracker } from '../ports/tracker.ts';
+import { laneOf } from '../run/lane-choice.ts';
+import type { Rules } from '../run/steering/rules.ts';
+import type { Services } from '../steps/support/context.ts';
 import { stepsOver } from './catalogue.ts';
-import { factoryFlows } from './factory.ts';
-import { stagedFlow } from './staged.ts';
+import { factoryFlows } from './factory/flow.ts';
+import { stagedFlow } from './staged/flow.ts';
 
 export function rulesFor(config: Config, tracker: Pick<Tracker, 'statusName'>): Rules {
   const options = { attempts: config.limits.attempts, autoFix: config.autoFix };

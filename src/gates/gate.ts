@@ -1,9 +1,9 @@
-import type { Finding } from '../core/finding.ts';
-import type { GateResult } from '../core/gate-result.ts';
-import type { Run } from '../core/run.ts';
-import type { StepResult } from '../core/step.ts';
-import type { Context } from '../work/context.ts';
-import type { Subject } from '../work/subject.ts';
+import type { Finding } from '../run/finding.ts';
+import type { GateResult } from '../run/gate-result.ts';
+import type { Run } from '../run/run.ts';
+import type { StepResult } from '../run/step-result.ts';
+import type { Context } from '../steps/support/context.ts';
+import type { Subject } from '../steps/support/subject.ts';
 
 type Passing = Extract<StepResult, { kind: 'passed' }>;
 

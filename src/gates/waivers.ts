@@ -1,6 +1,6 @@
-import { findingId, isWaivable, type Finding } from '../core/finding.ts';
-import type { Override, Run } from '../core/run.ts';
-import type { Subject } from '../work/subject.ts';
+import { findingId, isWaivable, type Finding } from '../run/finding.ts';
+import type { Override, Run } from '../run/run.ts';
+import type { Subject } from '../steps/support/subject.ts';
 import { goesOn, type Judgement } from './gate.ts';
 
 /** The overrides of that gate on exactly this work. One from release 0.1.0 names none, and counts for the first. */

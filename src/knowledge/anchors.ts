@@ -1,5 +1,5 @@
-import { digest } from '../core/digest.ts';
-import { tidyPath } from '../guards/paths.ts';
+import { digest } from '../basics/digest.ts';
+import { tidyPath } from '../basics/paths.ts';
 import { isKnowledge, type Files } from './files.ts';
 import type { Anchor } from './node.ts';
 

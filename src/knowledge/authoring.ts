@@ -1,10 +1,10 @@
-import { z } from 'zod';
-import { UsageError } from '../core/errors.ts';
+import * as z from 'zod';
+import { UsageError } from '../basics/errors.ts';
 import { anchorFrom, nameOf, pinned } from './anchors.ts';
 import type { Files } from './files.ts';
 import { problemsIn } from './front-matter.ts';
-import { indexOf, lastWordOn, type Entry, type Index } from './node-index.ts';
 import { AUTHORED, citationsIn, idFor, Node, type Anchor } from './node.ts';
+import { indexOf, lastWordOn, type Entry, type Index } from './node-index.ts';
 
 /** A node as a person gives it on the command line. */
 export interface Draft {

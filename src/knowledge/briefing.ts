@@ -1,12 +1,12 @@
-import type { Document } from '../core/tracker.ts';
-import { pathMatcher } from '../guards/paths.ts';
-import { bullets } from '../prompts/data.ts';
+import { bullets } from '../agents/prompts/data.ts';
+import { pathMatcher } from '../basics/paths.ts';
+import type { Document } from '../ports/tracker.ts';
 import { anchorFrom, nameOf } from './anchors.ts';
 import type { Files } from './files.ts';
 import { keywordsOf, sharedBy } from './keywords.ts';
-import { indexOf, lastWordOn, type Index } from './node-index.ts';
 import { citationsIn, type Node } from './node.ts';
-import { patternIdOf, SIGHTINGS_A_TICKET, writeBacksIn } from './write-backs.ts';
+import { indexOf, lastWordOn, type Index } from './node-index.ts';
+import { EXAMPLES_A_TICKET, patternIdOf, writeBacksIn } from './write-backs.ts';
 
 /** What a change is about. `paths` may hold globs. */
 export interface Topic {
@@ -71,7 +71,7 @@ export async function knowledgeFor(files: Files, topic: Topic, isWriter: boolean
 async function howToWriteBack(files: Files, { entries }: Index, topic: Topic): Promise<string> {
   const pending = (await writeBacksIn(files))
     .flatMap(({ sightings }) => sightings)
-    .filter((sighting) => !entries.has(patternIdOf(sighting)));
+    .filter((example) => !entries.has(patternIdOf(example)));
   const near = [
     ...pending.filter(({ anchor }) => touches(topic, [anchorFrom(anchor).path])),
     ...closest(pending, topic),
@@ -80,7 +80,7 @@ async function howToWriteBack(files: Files, { entries }: Index, topic: Topic): P
   return [
     'Leave knowledge/ alone. What you learned is written there for you, from these keys of your final JSON:',
     '- "holds": [<id>]. Where you changed the code that proves a node, check that the node is still true, and list it. If it is not, answer with "blocked".',
-    `- "patterns": [{ "text": <one sentence>, "anchor": <PATH or PATH#NAME that shows it> }]. At most ${SIGHTINGS_A_TICKET} habits of this codebase that the next writer should know.`,
+    `- "patterns": [{ "text": <one sentence>, "anchor": <PATH or PATH#NAME that shows it> }]. At most ${EXAMPLES_A_TICKET} habits of this codebase that the next writer should know.`,
     ...(seen.length > 0
       ? [`\nEarlier tickets saw these. If you see one too, give it in the same words:\n${bullets(seen)}`]
       : []),

@@ -1,4 +1,4 @@
-import type { History } from '../core/repository.ts';
+import type { History } from '../ports/repository.ts';
 import { filesAt, hasKnowledge } from './files.ts';
 import { indexOf } from './node-index.ts';
 

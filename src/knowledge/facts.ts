@@ -1,12 +1,12 @@
 import { posix } from 'node:path';
 import { parse as parseToml } from 'smol-toml';
-import { z } from 'zod';
-import type { Document } from '../core/tracker.ts';
-import { isGenerated, isTestFile } from '../guards/file-kinds.ts';
+import * as z from 'zod';
+import { isGenerated, isTestFile } from '../basics/file-kinds.ts';
+import type { Document } from '../ports/tracker.ts';
 import { isKnowledge, type Edits, type Files } from './files.ts';
 import { writePage } from './front-matter.ts';
-import type { Index } from './node-index.ts';
 import { idFor, pathFor, type Node } from './node.ts';
+import type { Index } from './node-index.ts';
 
 const LANGUAGES: Record<string, RegExp> = {
   TypeScript: /\.[cm]?tsx?$/,

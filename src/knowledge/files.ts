@@ -1,5 +1,5 @@
-import type { History } from '../core/repository.ts';
-import type { Document } from '../core/tracker.ts';
+import type { History } from '../ports/repository.ts';
+import type { Document } from '../ports/tracker.ts';
 
 /** One state of a repository: a checkout or a commit. */
 export interface Files {

@@ -1,8 +1,8 @@
 import { parse, stringify } from 'yaml';
-import { z } from 'zod';
+import * as z from 'zod';
 import { toDotPath } from 'zod/v4/core';
-import type { Reading } from '../core/answer.ts';
-import { messageOf } from '../core/errors.ts';
+import type { Reading } from '../agents/answer.ts';
+import { messageOf } from '../basics/errors.ts';
 
 export const Format = z.literal(1, 'must be 1. A higher number needs a newer Lanekeeper');
 

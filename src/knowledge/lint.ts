@@ -1,9 +1,9 @@
 import { digestsIn, nameOf } from './anchors.ts';
 import { factsOf, isSameNode } from './facts.ts';
-import { MARKER, markdownIn, WRITE_BACKS, type Files } from './files.ts';
+import { markdownIn, MARKER, WRITE_BACKS, type Files } from './files.ts';
 import { readPage } from './front-matter.ts';
-import { indexOf, lastWordOn, type Entry, type Fault, type Index } from './node-index.ts';
 import { citationsIn } from './node.ts';
+import { indexOf, lastWordOn, type Entry, type Fault, type Index } from './node-index.ts';
 import { WriteBack } from './write-backs.ts';
 
 const FILES_AT_ONCE = 100;

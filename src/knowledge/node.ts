@@ -1,6 +1,6 @@
-import { z } from 'zod';
-import { digest } from '../core/digest.ts';
-import { RepositoryPath } from '../core/role-answers.ts';
+import * as z from 'zod';
+import { RepositoryPath } from '../agents/role-answers.ts';
+import { digest } from '../basics/digest.ts';
 import { NODES } from './files.ts';
 import { Format } from './front-matter.ts';
 

@@ -1,18 +1,18 @@
-import { z } from 'zod';
-import type { FileChange } from '../core/change.ts';
-import type { History } from '../core/repository.ts';
-import type { Run } from '../core/run.ts';
+import * as z from 'zod';
+import type { FileChange } from '../ports/file-change.ts';
+import type { History } from '../ports/repository.ts';
+import type { Run } from '../run/run.ts';
 import { anchorFrom, pinned } from './anchors.ts';
 import { factEdits, isSameNode } from './facts.ts';
 import { filesAt, hasKnowledge, NODES, type Edits, type Files } from './files.ts';
 import { readPage, writePage } from './front-matter.ts';
-import { indexOf } from './node-index.ts';
 import { citationsIn, Node, pathFor } from './node.ts';
+import { indexOf } from './node-index.ts';
 import {
+  EXAMPLES_A_TICKET,
+  PatternExample,
   patternIdOf,
   promotions,
-  Sighting,
-  SIGHTINGS_A_TICKET,
   writeBackAt,
   writeBackPath,
   writeBacksIn,
@@ -31,7 +31,7 @@ const listOf = <T>(item: z.ZodType<T>): z.ZodType<T[]> =>
 const Learned = z
   .object({
     holds: listOf(z.string().transform((id) => id.trim().replace(/^kb:/, ''))),
-    patterns: listOf(Sighting),
+    patterns: listOf(PatternExample),
   })
   .catch({ holds: [], patterns: [] });
 
@@ -61,11 +61,11 @@ export async function writeBackEdits(base: Files, head: Files, lessons: Lessons)
     if (!isSameNode(node, { ...node, anchors })) edits.set(file, writePage({ ...node, anchors }));
   }
 
-  const sightings = new Map<string, Sighting>();
-  for (const sighting of [...(earlier?.sightings ?? []), ...patterns]) {
+  const sightings = new Map<string, PatternExample>();
+  for (const example of [...(earlier?.sightings ?? []), ...patterns]) {
     const isSound =
-      citationsIn(sighting.text).length === 0 && (await pinned(head, [anchorFrom(sighting.anchor)]));
-    if (isSound && sightings.size < SIGHTINGS_A_TICKET) sightings.set(patternIdOf(sighting), sighting);
+      citationsIn(example.text).length === 0 && (await pinned(head, [anchorFrom(example.anchor)]));
+    if (isSound && sightings.size < EXAMPLES_A_TICKET) sightings.set(patternIdOf(example), example);
   }
 
   const own: WriteBack = {

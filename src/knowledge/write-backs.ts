@@ -1,20 +1,20 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { anchorFrom, pinned } from './anchors.ts';
 import { markdownIn, WRITE_BACKS, type Files } from './files.ts';
 import { Format, readPage } from './front-matter.ts';
 import { idFor, NodeId, type Node } from './node.ts';
 
 const TICKETS_TO_PROMOTE = 3;
-export const SIGHTINGS_A_TICKET = 5;
+export const EXAMPLES_A_TICKET = 5;
 
-export const Sighting = z.object({
+export const PatternExample = z.object({
   text: z
     .string()
     .transform((text) => text.replace(/\s+/g, ' ').trim())
     .pipe(z.string().min(10).max(300)),
   anchor: z.string().max(300),
 });
-export type Sighting = z.infer<typeof Sighting>;
+export type PatternExample = z.infer<typeof PatternExample>;
 
 /** What one ticket learned. Each has a file of its own, so that parallel tickets never edit the same one. */
 export const WriteBack = z.strictObject({
@@ -22,7 +22,7 @@ export const WriteBack = z.strictObject({
   ticket: z.string(),
   /** Nodes whose anchored code the ticket changed, and which its writer says still hold. */
   holds: z.array(NodeId).default([]),
-  sightings: z.array(Sighting).max(SIGHTINGS_A_TICKET).default([]),
+  sightings: z.array(PatternExample).max(EXAMPLES_A_TICKET).default([]),
   text: z.string(),
 });
 export type WriteBack = z.infer<typeof WriteBack>;
@@ -44,13 +44,13 @@ export async function writeBacksIn(files: Files): Promise<WriteBack[]> {
 }
 
 /** Case and punctuation do not make a different observation. */
-export function patternIdOf({ text }: Sighting): string {
+export function patternIdOf({ text }: PatternExample): string {
   return idFor('pattern', text.toLowerCase().match(/[\p{L}\p{N}]+/gu));
 }
 
 /**
  * The patterns that enough tickets have seen. Besides our own, only `merged` write-backs count, so a pattern
- * reaches the base only when people have merged every sighting behind it. Its words and anchor come from a merged
+ * reaches the base only when people have merged every example behind it. Its words and anchor come from a merged
  * one too, which makes two tickets that promote it at once write the same file.
  */
 export async function promotions(files: Files, merged: WriteBack[], own: WriteBack): Promise<Node[]> {
@@ -59,12 +59,12 @@ export async function promotions(files: Files, merged: WriteBack[], own: WriteBa
     for (const id of sightings.map(patternIdOf)) tickets.set(id, new Set(tickets.get(id)).add(ticket));
 
   const patterns = new Map<string, Node>();
-  for (const sighting of merged.flatMap(({ sightings }) => sightings)) {
-    const id = patternIdOf(sighting);
+  for (const example of merged.flatMap(({ sightings }) => sightings)) {
+    const id = patternIdOf(example);
     if (patterns.has(id) || (tickets.get(id)?.size ?? 0) < TICKETS_TO_PROMOTE) continue;
-    const anchors = await pinned(files, [anchorFrom(sighting.anchor)]);
+    const anchors = await pinned(files, [anchorFrom(example.anchor)]);
     if (anchors)
-      patterns.set(id, { format: 1, id, type: 'pattern', applies: [], anchors, text: sighting.text });
+      patterns.set(id, { format: 1, id, type: 'pattern', applies: [], anchors, text: example.text });
   }
   return [...patterns.values()];
 }

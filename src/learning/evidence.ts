@@ -1,4 +1,4 @@
-import { RUNS_TO_CITE, type Change } from './change.ts';
+import { RUNS_TO_CITE, type LearnedChange } from '../knowledge/learned/change.ts';
 import type { RunRecord } from './run-record.ts';
 import type { HumanSignal } from './signal.ts';
 
@@ -20,7 +20,7 @@ export interface Lesson {
 }
 
 /** The signals that no change rests on yet, each once. */
-export function unspent(records: RunRecord[], changes: Change[]): Citation[] {
+export function unspent(records: RunRecord[], changes: LearnedChange[]): Citation[] {
   const seen = new Set(changes.flatMap(({ citations }) => citations.map(({ signal }) => signal)));
   return records
     .flatMap((record) => record.signals.map((signal) => ({ record, signal })))
@@ -37,7 +37,7 @@ export function showsFault({ signal }: Citation): boolean {
 }
 
 /** The change's citations that the records bear out. */
-export function citationsOf({ citations, lane }: Change, records: RunRecord[]): Citation[] {
+export function citationsOf({ citations, lane }: LearnedChange, records: RunRecord[]): Citation[] {
   return unspent(records, []).filter(
     ({ record, signal }) =>
       record.lane === lane &&

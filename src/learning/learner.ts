@@ -1,10 +1,10 @@
-import { z } from 'zod';
-import type { AgentResult } from '../core/agent.ts';
-import { readAnswer } from '../core/answer.ts';
+import * as z from 'zod';
+import { readAnswer } from '../agents/answer.ts';
+import { markerFor } from '../agents/prompts/data.ts';
+import { excerpt } from '../basics/markdown.ts';
 import { keywordsOf, sharedBy } from '../knowledge/keywords.ts';
-import { markerFor } from '../prompts/data.ts';
-import { excerpt } from '../reports/markdown.ts';
-import { LINE_CHARACTERS, RUNS_TO_CITE } from './change.ts';
+import { LINE_CHARACTERS, RUNS_TO_CITE } from '../knowledge/learned/change.ts';
+import type { AgentResult } from '../ports/agent.ts';
 import { areEnough, type Citation, type Lesson } from './evidence.ts';
 
 const CORRECTIONS_SHOWN = 40;

@@ -1,12 +1,17 @@
 import { posix } from 'node:path';
-import { digest } from '../core/digest.ts';
-import { isDocumentation, isTestFile } from '../guards/file-kinds.ts';
+import { digest } from '../basics/digest.ts';
+import { isDocumentation, isTestFile } from '../basics/file-kinds.ts';
+import { countOf } from '../basics/markdown.ts';
 import { wholeWord } from '../knowledge/anchors.ts';
-import { countOf } from '../reports/markdown.ts';
-import { appliesItself, Change, LINE_CHARACTERS, type Mechanism } from './change.ts';
+import {
+  appliesItself,
+  LearnedChange,
+  LINE_CHARACTERS,
+  type Mechanism,
+} from '../knowledge/learned/change.ts';
+import { hitsOf } from '../knowledge/learned/guard.ts';
+import { hasRoomFor, overBudget } from '../knowledge/learned/lessons.ts';
 import { areEnough, type Citation, type Lesson } from './evidence.ts';
-import { hitsOf } from './guard.ts';
-import { hasRoomFor, overBudget } from './lessons.ts';
 import { asksForLeniency } from './loosening.ts';
 import { areAlike } from './recurrences.ts';
 import type { RunRecord } from './run-record.ts';
@@ -17,18 +22,18 @@ export const RECORDS_NEEDED = 10;
 export interface Past {
   lane: string;
   records: RunRecord[];
-  changes: Change[];
+  changes: LearnedChange[];
 }
 
-type Choice = Pick<Change, 'mechanism' | 'why' | 'forbids'>;
+type Choice = Pick<LearnedChange, 'mechanism' | 'why' | 'forbids'>;
 
 /** Turns lessons into changes, spending each signal once. `declined` says why a lesson led to none. */
 export function proposalsFor(
   lessons: Lesson[],
   past: Past,
   now: Date,
-): { made: Change[]; declined: string[] } {
-  const made: Change[] = [];
+): { made: LearnedChange[]; declined: string[] } {
+  const made: LearnedChange[] = [];
   const declined = new Set<string>();
   for (const whole of lessons) {
     const spent = new Set(made.flatMap(({ citations }) => citations.map(({ signal }) => signal)));
@@ -53,7 +58,7 @@ export function proposalsFor(
 /** The cheapest mechanism that works: a guard, else a prompt line, and a rule once that line has failed. */
 function choicesFor(lesson: Lesson, { records, changes }: Past): (Choice | string)[] {
   const { kind, text, citations, suspects, isDrafted } = lesson;
-  const isOpen = ({ status }: Change): boolean => status !== 'reverted';
+  const isOpen = ({ status }: LearnedChange): boolean => status !== 'reverted';
   const guards = suspects.map((suspect) => guardFor(suspect, citations, records));
   const guard = guards.find((one) => typeof one !== 'string');
   if (guard) {
@@ -64,7 +69,7 @@ function choicesFor(lesson: Lesson, { records, changes }: Past): (Choice | strin
   }
   if (asksForLeniency(text)) return ['It asks for less checking, and nothing learned may loosen a control.'];
 
-  const earlier = (mechanism: Mechanism): Change[] =>
+  const earlier = (mechanism: Mechanism): LearnedChange[] =>
     changes.filter((change) => change.mechanism === mechanism && change.text === text);
   // What a person has reverted does not apply itself again.
   const advice = (mechanism: Mechanism): Choice[] =>
@@ -113,13 +118,18 @@ function guardFor(text: string, citations: Citation[], records: RunRecord[]): Ch
   return { mechanism: 'guard', forbids, why };
 }
 
-function changeFor({ text, citations }: Lesson, choice: Choice, lane: string, now: Date): Change | string {
+function changeFor(
+  { text, citations }: Lesson,
+  choice: Choice,
+  lane: string,
+  now: Date,
+): LearnedChange | string {
   const isAdvice = appliesItself(choice.mechanism);
   const slipped = citations.find(({ signal }) => signal.artefact.length > 0);
   if (!isAdvice && !slipped)
     return 'The corrected commits were gone before they were recorded, so it has no golden case.';
   const cited = citations.map(({ record, signal }) => ({ run: record.run, signal: signal.id }));
-  return Change.parse({
+  return LearnedChange.parse({
     version: 1,
     id: `LRN-${digest([lane, choice.mechanism, cited]).slice(0, 8)}`,
     lane,

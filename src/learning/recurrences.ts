@@ -1,5 +1,5 @@
-import { keywordsOf, sharedBy } from '../knowledge/keywords.ts';
 import { wholeWord } from '../knowledge/anchors.ts';
+import { keywordsOf, sharedBy } from '../knowledge/keywords.ts';
 import { areEnough, showsFault, type Citation, type Lesson } from './evidence.ts';
 import type { HumanSignal } from './signal.ts';
 

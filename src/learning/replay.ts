@@ -1,16 +1,16 @@
-import type { FileChange } from '../core/change.ts';
-import type { Finding } from '../core/finding.ts';
-import { reviewChange, type Ask } from '../critic/review.ts';
-import type { Playbook } from '../prompts/playbook.ts';
-import type { Change } from './change.ts';
-import { hitsOf } from './guard.ts';
-import { lessonsFor } from './lessons.ts';
+import type { Playbook } from '../agents/prompts/playbook.ts';
+import { reviewChange, type Ask } from '../gates/critic/review.ts';
+import type { LearnedChange } from '../knowledge/learned/change.ts';
+import { hitsOf } from '../knowledge/learned/guard.ts';
+import { lessonsFor } from '../knowledge/learned/lessons.ts';
+import type { FileChange } from '../ports/file-change.ts';
+import type { Finding } from '../run/finding.ts';
 
 export type Replay = { kind: 'caught' | 'missed' | 'error'; detail: string };
 
-type Golden = NonNullable<Change['case']>;
+type Golden = NonNullable<LearnedChange['case']>;
 
-export function replayGuard(forbids: NonNullable<Change['forbids']>, { artefact }: Golden): Replay {
+export function replayGuard(forbids: NonNullable<LearnedChange['forbids']>, { artefact }: Golden): Replay {
   const [hit] = hitsOf(forbids, artefact);
   return hit
     ? { kind: 'caught', detail: `${hit.file}:${hit.line}` }
@@ -19,7 +19,7 @@ export function replayGuard(forbids: NonNullable<Change['forbids']>, { artefact 
 
 /** The lane's own critic grades the work again, with this one line added. It is not shown what the person said. */
 export async function replayLine(
-  change: Change,
+  change: LearnedChange,
   golden: Golden,
   playbook: Playbook,
   ask: Ask,

@@ -1,12 +1,12 @@
-import { z } from 'zod';
-import type { FileChange } from '../core/change.ts';
-import type { History } from '../core/repository.ts';
-import type { Run, Work } from '../core/run.ts';
-import type { Store } from '../core/store.ts';
-import { scopeOf, type DiffScope } from '../critic/diff-scope.ts';
-import { isGenerated } from '../guards/file-kinds.ts';
+import * as z from 'zod';
+import { isGenerated } from '../basics/file-kinds.ts';
+import { diffOf, type TicketDiff } from '../branches/ticket-diff.ts';
 import { isKnowledge } from '../knowledge/files.ts';
-import { Artefact } from './change.ts';
+import { Artefact } from '../knowledge/learned/change.ts';
+import type { FileChange } from '../ports/file-change.ts';
+import type { History } from '../ports/repository.ts';
+import type { Store } from '../ports/store.ts';
+import type { Run, Work } from '../run/run.ts';
 import { fromCommit, fromCorrection, HumanSignal } from './signal.ts';
 
 /** What is kept of a run after its events and commits are gone. */
@@ -48,23 +48,23 @@ export async function recordOf(
   const events = await store.events(run.id);
   const endedAt = new Date(events.at(-1)?.at ?? run.landing?.at ?? run.createdAt).toISOString();
   const adopted = [...work.adopted, ...(run.landing?.cleared ?? [])];
-  const scopeAt = async (head: string | null | undefined): Promise<DiffScope | null> =>
+  const diffAt = async (head: string | null | undefined): Promise<TicketDiff | null> =>
     history && head && (await history.mergeBase(head, work.baseTip).catch(() => null))
-      ? scopeOf(history, { keys: run.keys, head, base: work.baseTip, lane: head, adopted })
+      ? diffOf(history, { keys: run.keys, head, base: work.baseTip, lane: head, adopted })
       : null;
 
   const signals: HumanSignal[] = [];
   for (const signal of run.signals)
-    signals.push(fromCorrection(signal, artefactOf(await scopeAt(signal.commit))));
+    signals.push(fromCorrection(signal, artefactOf(await diffAt(signal.commit))));
 
-  const merged = run.state === 'finished' ? await scopeAt(run.pullRequest?.head) : null;
+  const merged = run.state === 'finished' ? await diffAt(run.pullRequest?.head) : null;
   const first = merged?.commits.find(({ byWriter }) => byWriter);
   for (const commit of merged?.commits.filter(({ byWriter }) => !byWriter) ?? []) {
     const [parent] = commit.parents;
     // What people did on the base in the meantime does not stand on the agent's work, and says nothing about it.
     if (!history || !first || !parent || !(await history.contains(commit.id, first.id))) continue;
     const changes = (await history.changes(parent, commit.id)).filter(isWorthKeeping);
-    const edit = fromCommit(commit, { changes, artefact: artefactOf(await scopeAt(parent)), at: endedAt });
+    const edit = fromCommit(commit, { changes, artefact: artefactOf(await diffAt(parent)), at: endedAt });
     if (edit) signals.push(edit);
   }
 
@@ -101,7 +101,7 @@ function isWorthKeeping({ kind, path }: FileChange): boolean {
   return kind === 'text' && !isGenerated(path) && !isKnowledge(path);
 }
 
-function artefactOf(scope: DiffScope | null): Artefact {
+function artefactOf(scope: TicketDiff | null): Artefact {
   return (scope?.changes ?? [])
     .filter(isWorthKeeping)
     .map(({ path, added, patch }) => ({ path, added, patch }));

@@ -1,9 +1,9 @@
-import { z } from 'zod';
-import type { FileChange } from '../core/change.ts';
-import { digest } from '../core/digest.ts';
-import type { Commit } from '../core/repository.ts';
-import type { Signal } from '../core/run.ts';
-import { Artefact } from './change.ts';
+import * as z from 'zod';
+import { digest } from '../basics/digest.ts';
+import { Artefact } from '../knowledge/learned/change.ts';
+import type { FileChange } from '../ports/file-change.ts';
+import type { Commit } from '../ports/repository.ts';
+import type { Signal } from '../run/run.ts';
 
 /**
  * A person's correction, and the only thing that a lesson can rest on. The brand keeps any other value out: one comes

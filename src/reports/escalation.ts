@@ -1,11 +1,11 @@
-import { digest } from '../core/digest.ts';
-import { objectionIn } from '../core/old-verdicts.ts';
-import { hasPlanInForce, type Run } from '../core/run.ts';
-import { describeCost } from '../core/spend.ts';
-import type { Document } from '../core/tracker.ts';
-import { findingList } from '../critic/report.ts';
-import { code, excerpt, paragraphs, section } from './markdown.ts';
-import { FINDINGS_SHOWN, findingsInBrief } from './review.ts';
+import { digest } from '../basics/digest.ts';
+import { code, excerpt, paragraphs, section } from '../basics/markdown.ts';
+import { findingList } from '../gates/critic/report.ts';
+import { FINDINGS_SHOWN, findingsInBrief } from '../gates/critic/review-comment.ts';
+import type { Document } from '../ports/tracker.ts';
+import { objectionIn } from '../run/old-verdicts.ts';
+import { hasPlanInForce, type Run } from '../run/run.ts';
+import { describeCost } from '../run/spend.ts';
 
 /** Where the stopped work is, for a person who wants to mend it. */
 export type Handover =

@@ -1,6 +1,6 @@
-import type { GateResult } from '../core/gate-result.ts';
-import { oldGateResults } from '../core/old-verdicts.ts';
-import type { Run } from '../core/run.ts';
+import type { GateResult } from '../run/gate-result.ts';
+import { oldGateResults } from '../run/old-verdicts.ts';
+import type { Run } from '../run/run.ts';
 
 export type NamedResult = GateResult & { name: string };
 

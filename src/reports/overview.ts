@@ -1,10 +1,10 @@
 import type { Config } from '../config/schema.ts';
-import { isGone } from '../core/gone.ts';
-import { byUrgency, type Job } from '../core/priority.ts';
-import type { ReviewEntry, Run } from '../core/run.ts';
-import { addSpend, NO_SPEND, startOfDay, type Spend } from '../core/spend.ts';
-import type { RunEvent, Store, WorkerReport } from '../core/store.ts';
-import type { Ticket } from '../core/ticket.ts';
+import type { RunEvent, Store, WorkerReport } from '../ports/store.ts';
+import { isGone } from '../run/gone.ts';
+import { byUrgency, type Job } from '../run/priority.ts';
+import type { ReviewEntry, Run } from '../run/run.ts';
+import { addSpend, NO_SPEND, startOfDay, type Spend } from '../run/spend.ts';
+import type { Ticket } from '../run/ticket.ts';
 import { gateResultsOf, type NamedResult } from './gates.ts';
 
 /** `usd` is null when no call reported a cost. */

@@ -1,7 +1,7 @@
-import { Plan } from '../core/plan.ts';
-import type { Redact } from '../core/redact-all.ts';
-import { redactFields } from '../core/redact-outside.ts';
-import { code, codeBlock, paragraphs, section } from './markdown.ts';
+import { code, codeBlock, paragraphs, section } from '../basics/markdown.ts';
+import type { Redact } from '../redaction/redact-all.ts';
+import { redactFields } from '../redaction/redact-outside.ts';
+import { Plan } from '../run/plan.ts';
 
 const COMMENT_CHARACTERS = 4000;
 

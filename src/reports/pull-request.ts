@@ -1,10 +1,10 @@
-import { placeOf } from '../core/finding.ts';
-import type { Plan } from '../core/plan.ts';
-import type { Evidence, Run } from '../core/run.ts';
-import { describeCost } from '../core/spend.ts';
-import type { Ticket } from '../core/ticket.ts';
+import { code, codeBlock, excerpt, paragraphs, section } from '../basics/markdown.ts';
+import { placeOf } from '../run/finding.ts';
+import type { Plan } from '../run/plan.ts';
+import type { Evidence, Run } from '../run/run.ts';
+import { describeCost } from '../run/spend.ts';
+import type { Ticket } from '../run/ticket.ts';
 import { gateLines, gateResultsOf, inOrder } from './gates.ts';
-import { code, codeBlock, excerpt, paragraphs, section } from './markdown.ts';
 import { planProse } from './plan.ts';
 
 const BODY_CHARACTERS = 30_000;

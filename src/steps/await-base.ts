@@ -1,8 +1,8 @@
-import { digest } from '../core/digest.ts';
-import { paragraphs } from '../reports/markdown.ts';
-import { findingsInBrief } from '../reports/review.ts';
-import { fetchTips } from '../work/branches.ts';
-import { laneIn, repositoryIn, sayOnce, workIn, type Step } from '../work/context.ts';
+import { digest } from '../basics/digest.ts';
+import { paragraphs } from '../basics/markdown.ts';
+import { fetchTips } from '../branches/branches.ts';
+import { findingsInBrief } from '../gates/critic/review-comment.ts';
+import { laneIn, repositoryIn, sayOnce, workIn, type Step } from './support/context.ts';
 
 /** A failure that the base shares is not the writer's, so the run waits for somebody to mend the base. */
 export const awaitBase: Step = {

@@ -1,7 +1,7 @@
-import { digest } from '../core/digest.ts';
-import type { Blocker, Ticket } from '../core/ticket.ts';
-import { branchNames } from '../work/branches.ts';
-import { laneIn, sayOnce, type Step, type WatchContext } from '../work/context.ts';
+import { digest } from '../basics/digest.ts';
+import { branchNames } from '../branches/branches.ts';
+import type { Blocker, Ticket } from '../run/ticket.ts';
+import { laneIn, sayOnce, type Step, type WatchContext } from './support/context.ts';
 
 export const awaitBlockers: Step = {
   async run(context) {

@@ -1,4 +1,5 @@
-import { digest } from '../core/digest.ts';
+import { digest } from '../basics/digest.ts';
+import { laneFault } from '../branches/rewritten-base.ts';
 import { BASE_WAS_REWRITTEN } from '../reports/gate-status.ts';
 import {
   forgeIn,
@@ -7,8 +8,7 @@ import {
   type Context,
   type Step,
   type WatchContext,
-} from '../work/context.ts';
-import { laneFault } from '../work/rewritten-base.ts';
+} from './support/context.ts';
 
 /** Where a stopped run rests. People's commands lead out by the flow's entries; a merge of its pull request finishes it. */
 export const awaitPerson: Step = {
@@ -50,5 +50,5 @@ async function withdrawGateIfDue(context: Context): Promise<void> {
   const tips = await repository.fetch([baseName, laneBranch]);
   const [base, lane] = [tips.get(baseName), tips.get(laneBranch)];
   if (base && lane && (await laneFault(context, repository, laneBranch, { base, lane })) !== null)
-    await forgeIn(context, repository).ensureGate(lane, BASE_WAS_REWRITTEN);
+    await forgeIn(context, repository).ensureGateStatus(lane, BASE_WAS_REWRITTEN);
 }

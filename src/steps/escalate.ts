@@ -1,17 +1,17 @@
-import { digest } from '../core/digest.ts';
-import { messageOf, throwIfDiskFault } from '../core/errors.ts';
-import { redactedDiffOf, redactMessage } from '../core/redact-outside.ts';
-import type { Repository } from '../core/repository.ts';
-import type { Work } from '../core/run.ts';
-import type { Effects } from '../core/step.ts';
-import { findingsByAuthor } from '../gates/guards.ts';
+import { digest } from '../basics/digest.ts';
+import { messageOf, throwIfDiskFault } from '../basics/errors.ts';
+import { paragraphs } from '../basics/markdown.ts';
+import { fetchTips, isRewritten, mergeInto, type Tips } from '../branches/branches.ts';
+import { droppedFromBase } from '../branches/rewritten-base.ts';
+import { findingsByAuthor } from '../gates/guards/guards-gate.ts';
+import { secretsIn } from '../gates/guards/secret-scan.ts';
+import type { Repository } from '../ports/repository.ts';
+import { redactedDiffOf, redactMessage } from '../redaction/redact-outside.ts';
 import { escalationComment, findingsAttachment, type Handover } from '../reports/escalation.ts';
-import { paragraphs } from '../reports/markdown.ts';
-import { fetchTips, isRewritten, mergeInto, type Tips } from '../work/branches.ts';
-import { mayPush, repositoryIn, type Context, type Step } from '../work/context.ts';
-import { droppedFromBase } from '../work/rewritten-base.ts';
-import { secretsIn } from '../work/secret-scan.ts';
-import { scopeOfWork, subjectIn } from '../work/subject.ts';
+import type { Work } from '../run/run.ts';
+import type { Effects } from '../run/step-result.ts';
+import { mayPush, repositoryIn, type Context, type Step } from './support/context.ts';
+import { diffOfWork, subjectIn } from './support/subject.ts';
 
 type HandedOver = Effects & { handover: Handover };
 
@@ -133,7 +133,7 @@ async function asPatch(
   work: Work,
   why: string,
 ): Promise<HandedOver> {
-  const scope = await scopeOfWork(context, repository, work);
+  const scope = await diffOfWork(context, repository, work);
   if (!scope?.changes.length) return { handover: { kind: 'none' } };
   const text = redactedDiffOf(scope.changes, context.redact);
   const name = `${context.run.key}-${digest(text).slice(0, 8)}.patch`;

@@ -1,7 +1,7 @@
-import { isOutage, messageOf } from '../core/errors.ts';
-import { currentTips, inLaneTurn } from '../work/branches.ts';
-import { repositoryIn, workIn, type Step } from '../work/context.ts';
-import { worktreeOf } from '../work/subject.ts';
+import { isOutage, messageOf } from '../basics/errors.ts';
+import { currentTips, withLaneLock } from '../branches/branches.ts';
+import { repositoryIn, workIn, type Step } from './support/context.ts';
+import { worktreeOf } from './support/subject.ts';
 
 /** Clears up after a merge. */
 export const finish: Step = {
@@ -12,7 +12,7 @@ export const finish: Step = {
     await worktreeOf(repository, run).remove();
     await repository.setTip(work.branch, null);
     try {
-      await inLaneTurn(context, repository, work.laneBranch, () => currentTips(context, repository, work));
+      await withLaneLock(context, repository, work.laneBranch, () => currentTips(context, repository, work));
     } catch (error) {
       if (isOutage(error)) throw error;
       context.signal.throwIfAborted();

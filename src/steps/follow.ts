@@ -1,10 +1,12 @@
-import { digest } from '../core/digest.ts';
-import type { ChangeRequest, Check, PullRequest } from '../core/forge.ts';
-import type { Repository } from '../core/repository.ts';
-import type { Delivery, Run } from '../core/run.ts';
-import { Blocked, type StepResult } from '../core/step.ts';
+import { digest } from '../basics/digest.ts';
+import { fetchTips, withLaneLock } from '../branches/branches.ts';
+import { closureStop, siblingsOf, unclearedCommits } from '../branches/pull-requests.ts';
+import { laneFault } from '../branches/rewritten-base.ts';
+import type { ChangeRequest, Check, PullRequest } from '../ports/forge.ts';
+import type { Repository } from '../ports/repository.ts';
 import { BASE_WAS_REWRITTEN, gateStatus } from '../reports/gate-status.ts';
-import { fetchTips, inLaneTurn } from '../work/branches.ts';
+import type { Delivery, Run } from '../run/run.ts';
+import { Blocked, type StepResult } from '../run/step-result.ts';
 import {
   forgeIn,
   laneIn,
@@ -14,10 +16,12 @@ import {
   type Context,
   type Step,
   type WatchContext,
-} from '../work/context.ts';
-import { baseConflictRejection, failedCheckRejection, reworkRejection } from '../work/pull-request-events.ts';
-import { closureStop, fellowsOf, unclearedCommits } from '../work/pull-requests.ts';
-import { laneFault } from '../work/rewritten-base.ts';
+} from './support/context.ts';
+import {
+  baseConflictRejection,
+  failedCheckRejection,
+  reworkRejection,
+} from './support/pull-request-events.ts';
 
 /** Git has no conditional request, so the base is asked about less often than the forge. */
 const POLLS_BETWEEN_PEEKS = 6;
@@ -61,7 +65,7 @@ export const follow: Step = {
 
     const fault = await laneFault(context, repository, work.laneBranch, tips);
     if (fault !== null && tips.lane !== null) {
-      await forgeIn(context, repository).ensureGate(tips.lane, BASE_WAS_REWRITTEN);
+      await forgeIn(context, repository).ensureGateStatus(tips.lane, BASE_WAS_REWRITTEN);
       return { kind: 'blocked', reason: fault };
     }
 
@@ -77,22 +81,22 @@ export const follow: Step = {
     const waiting = (reason: string, deliveries: Delivery[] = []): StepResult => {
       return { kind: 'waiting', reason, seen: digest([standing, tips.base]), changes, deliveries };
     };
-    const fellows = await inLaneTurn(context, repository, work.laneBranch, async () => {
-      const landed = await fellowsOf(context);
+    const siblings = await withLaneLock(context, repository, work.laneBranch, async () => {
+      const landed = await siblingsOf(context);
       if (tips.lane === null) return landed;
       const gate = gateStatus(
         tips.lane,
         await unclearedCommits(repository, landed, tips.lane, tips.base),
         landed,
       );
-      await forgeIn(context, repository).ensureGate(tips.lane, gate);
+      await forgeIn(context, repository).ensureGateStatus(tips.lane, gate);
       return landed;
     });
     // A forge takes a moment to notice a push, and until then reports the old head's checks.
     if (hasOurTail || tips.lane !== pullRequest.head)
       return waiting('The forge has not yet seen the newest commit.');
 
-    const event = { context, repository, fellows, head: pullRequest.head };
+    const event = { context, repository, siblings, head: pullRequest.head };
     const rejection =
       (await reworkRejection(event, standing.requests)) ??
       (await baseConflictRejection(event, tips.base)) ??

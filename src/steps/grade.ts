@@ -1,22 +1,22 @@
-import { laneOf } from '../core/lane-choice.ts';
-import type { Repository } from '../core/repository.ts';
-import { hasPlanInForce } from '../core/run.ts';
-import { Blocked, type StepResult } from '../core/step.ts';
-import { scopeOf, type DiffScope } from '../critic/diff-scope.ts';
-import { checksGate } from '../gates/commands.ts';
-import { coverageGate } from '../gates/coverage.ts';
-import { criticGate } from '../gates/critic.ts';
+import { code, paragraphs } from '../basics/markdown.ts';
+import { branchNames, fetchTips } from '../branches/branches.ts';
+import { diffOf, type TicketDiff } from '../branches/ticket-diff.ts';
+import { approvedPlan } from '../flows/staged/approval.ts';
+import { checksGate } from '../gates/commands/command-gates.ts';
+import { coverageGate } from '../gates/commands/coverage-gate.ts';
+import { criticGate } from '../gates/critic/critic-gate.ts';
+import { findingsInBrief } from '../gates/critic/review-comment.ts';
 import { judgeInOrder } from '../gates/gate.ts';
-import { guardsGate } from '../gates/guards.ts';
-import { knowledgeGate } from '../gates/knowledge.ts';
-import { learnedGate } from '../gates/learned.ts';
-import { criteriaOf } from '../intake/criteria.ts';
-import { code, paragraphs } from '../reports/markdown.ts';
-import { findingsInBrief } from '../reports/review.ts';
-import { approvedPlan } from '../work/approval.ts';
-import { branchNames, fetchTips } from '../work/branches.ts';
-import { repositoryIn, type Context, type Step } from '../work/context.ts';
-import { requireCommits, ticketKeys, worktreeOf, type Subject } from '../work/subject.ts';
+import { guardsGate } from '../gates/guards/guards-gate.ts';
+import { knowledgeGate } from '../gates/guards/knowledge-gate.ts';
+import { learnedGate } from '../gates/guards/learned-gate.ts';
+import type { Repository } from '../ports/repository.ts';
+import { laneOf } from '../run/lane-choice.ts';
+import { hasPlanInForce } from '../run/run.ts';
+import { Blocked, type StepResult } from '../run/step-result.ts';
+import { criteriaOf } from '../tickets/criteria.ts';
+import { repositoryIn, type Context, type Step } from './support/context.ts';
+import { requireCommits, ticketKeys, worktreeOf, type Subject } from './support/subject.ts';
 
 /** One grading of whatever is there. It writes no code, moves no ticket, and clears nothing for landing. */
 export const grade: Step = {
@@ -97,7 +97,7 @@ async function subjectToGrade(context: Context): Promise<Subject> {
 async function newestWork(
   context: Context,
   repository: Repository,
-): Promise<{ head: string; base: string; scope: DiffScope }> {
+): Promise<{ head: string; base: string; scope: TicketDiff }> {
   const { run } = context;
   const names = branchNames(context);
   const tips = await fetchTips(context, repository, names);
@@ -112,7 +112,7 @@ async function newestWork(
     );
 
   const lane = tips.lane === null ? null : await repository.mergeBase(head, tips.lane);
-  const scope = await scopeOf(repository, {
+  const scope = await diffOf(repository, {
     ...ticketKeys(context),
     head,
     base: tips.base,

@@ -1,20 +1,20 @@
-import type { AgentResult } from '../core/agent.ts';
-import { finalJson } from '../core/answer.ts';
-import type { Plan } from '../core/plan.ts';
-import type { Repository } from '../core/repository.ts';
-import { WriterAnswer } from '../core/role-answers.ts';
-import { unjudged, type Work } from '../core/run.ts';
-import type { StepResult } from '../core/step.ts';
-import { code } from '../reports/markdown.ts';
-import { CAPS } from '../work/agent-call.ts';
-import { approvedPlan } from '../work/approval.ts';
-import { movedTo } from '../work/branches.ts';
-import { repositoryIn, workIn, type Context, type Step } from '../work/context.ts';
-import { withAssumptions } from '../work/requests.ts';
-import { scopeOfWork, worktreeOf } from '../work/subject.ts';
-import { widerScope } from '../work/wider-scope.ts';
-import { commitWritersTree } from '../work/writer-commit.ts';
-import { runWriter, withoutLitter } from '../work/writer.ts';
+import { CAPS } from '../agents/agent-call.ts';
+import { finalJson } from '../agents/answer.ts';
+import { WriterAnswer } from '../agents/role-answers.ts';
+import { code } from '../basics/markdown.ts';
+import { movedTo } from '../branches/branches.ts';
+import { withAssumptions } from '../flows/factory/requests.ts';
+import { approvedPlan } from '../flows/staged/approval.ts';
+import { widerScope } from '../flows/staged/wider-scope.ts';
+import type { AgentResult } from '../ports/agent.ts';
+import type { Repository } from '../ports/repository.ts';
+import type { Plan } from '../run/plan.ts';
+import { unjudged, type Work } from '../run/run.ts';
+import type { StepResult } from '../run/step-result.ts';
+import { repositoryIn, workIn, type Context, type Step } from './support/context.ts';
+import { diffOfWork, worktreeOf } from './support/subject.ts';
+import { runWriter, withoutLitter } from './support/writer.ts';
+import { commitWritersTree } from './support/writer-commit.ts';
 
 /** The writer edits, and the daemon commits. With nothing to write or repair, the work goes straight to the gates. */
 export const implement: Step = {
@@ -23,26 +23,26 @@ export const implement: Step = {
     const work = workIn(run);
     const { plan } = await approvedPlan(context);
     const repository = await repositoryIn(context);
-    const bench = { repository, worktree: worktreeOf(repository, run) };
+    const workspace = { repository, worktree: worktreeOf(repository, run) };
     const merge = work.merging === null ? null : await repository.merge(work.head, work.merging);
     const conflicts = merge?.conflicts ?? [];
-    if (!run.needsWriter && conflicts.length === 0 && (await scopeOfWork(context, repository, work)))
+    if (!run.needsWriter && conflicts.length === 0 && (await diffOfWork(context, repository, work)))
       return { kind: 'passed' };
 
     const start =
       merge && conflicts.length > 0 ? await repository.scratch(merge.tree, [work.head]) : work.head;
-    const written = await runWriter(context, bench, { plan, start, conflicts });
-    const tree = await withoutLitter(context, bench, { plan, start, tree: written.tree });
+    const written = await runWriter(context, workspace, { plan, start, conflicts });
+    const tree = await withoutLitter(context, workspace, { plan, start, tree: written.tree });
     const unresolved = await withMarkers(repository, tree, conflicts);
     if (unresolved.length > 0) {
-      await bench.worktree.checkout(work.head);
+      await workspace.worktree.checkout(work.head);
       const reason = `The writer did not resolve the conflicts in ${unresolved.map(code).join(', ')}.`;
       return { kind: 'blocked', reason, changes: { work: { ...work, merging: null }, needsWriter: false } };
     }
 
     const head = await commitWritersTree(context, repository, { work, tree, conflicts });
     await repository.setTip(work.branch, head);
-    await bench.worktree.checkout(head);
+    await workspace.worktree.checkout(head);
     const moved =
       conflicts.length === 0 ? { ...work, head } : await afterMerge(repository, { ...work, head }, conflicts);
     const outcome = await outcomeOf(context, { plan, result: written.result, tree, work: moved });

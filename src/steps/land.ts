@@ -1,12 +1,24 @@
-import { redactMessage } from '../core/redact-outside.ts';
-import type { Repository } from '../core/repository.ts';
-import type { Run, Work } from '../core/run.ts';
-import { Blocked, type StepResult } from '../core/step.ts';
-import type { DiffScope } from '../critic/diff-scope.ts';
+import { code, paragraphs, section } from '../basics/markdown.ts';
+import {
+  branchNames,
+  currentTips,
+  mergeInto,
+  movedTo,
+  withLaneLock,
+  type Tips,
+} from '../branches/branches.ts';
+import { conflictRejection } from '../branches/conflicts.ts';
+import { upgradedVerdicts } from '../branches/old-passes.ts';
+import { closureStop } from '../branches/pull-requests.ts';
+import { requireSoundLane } from '../branches/rewritten-base.ts';
+import type { TicketDiff } from '../branches/ticket-diff.ts';
+import { transplant } from '../branches/transplant.ts';
+import { failureIn, findingFor, runCommands, withEvidence } from '../gates/commands/lane-commands.ts';
+import type { Repository } from '../ports/repository.ts';
+import { redactMessage } from '../redaction/redact-outside.ts';
 import { gateLines, gateResultsOf } from '../reports/gates.ts';
-import { code, paragraphs, section } from '../reports/markdown.ts';
-import { branchNames, currentTips, inLaneTurn, mergeInto, movedTo, type Tips } from '../work/branches.ts';
-import { conflictRejection } from '../work/conflicts.ts';
+import type { Run, Work } from '../run/run.ts';
+import { Blocked, type StepResult } from '../run/step-result.ts';
 import {
   forgeIn,
   laneIn,
@@ -16,13 +28,8 @@ import {
   workIn,
   type Context,
   type Step,
-} from '../work/context.ts';
-import { failureIn, findingFor, runCommands, withEvidence } from '../work/lane-commands.ts';
-import { upgradedVerdicts } from '../work/old-passes.ts';
-import { closureStop } from '../work/pull-requests.ts';
-import { requireSoundLane } from '../work/rewritten-base.ts';
-import { requireCommits, scopeOfWork, worktreeOf } from '../work/subject.ts';
-import { transplant } from '../work/transplant.ts';
+} from './support/context.ts';
+import { diffOfWork, requireCommits, worktreeOf } from './support/subject.ts';
 
 const TRIES = 5;
 
@@ -32,7 +39,7 @@ export function land(gates: string[]): Step {
     async run(context) {
       const repository = await repositoryIn(context);
       if (!mayPush(context, repository)) return keepLocal(context, repository);
-      return inLaneTurn(context, repository, branchNames(context).laneBranch, async () => {
+      return withLaneLock(context, repository, branchNames(context).laneBranch, async () => {
         for (let tries = 0; tries < TRIES; tries++) {
           const result = await tryToLand(context, repository, gates);
           if (result) return result;
@@ -93,7 +100,7 @@ async function tryToLand(
   }
 
   const work = landedAlready ? run.work : await movedTo(repository, run.work, merged.commit, tips);
-  const scope = requireCommits(run.key, await scopeOfWork({ ...context, run }, repository, work));
+  const scope = requireCommits(run.key, await diffOfWork({ ...context, run }, repository, work));
   const [stray] = scope.strays;
   if (stray) {
     throw new Blocked(
@@ -106,8 +113,8 @@ async function tryToLand(
     return finish(work, { kind: 'rejected', cause: 'changed', reason, findings: [] });
   }
 
-  const bench = { repository, worktree: worktreeOf(repository, run) };
-  const ran = await runCommands(context, bench, work.head, ['build', 'lint', 'test', 'coverage', 'scan']);
+  const workspace = { repository, worktree: worktreeOf(repository, run) };
+  const ran = await runCommands(context, workspace, work.head, ['build', 'lint', 'test', 'coverage', 'scan']);
   const changes = { evidence: withEvidence(run.evidence, ran) };
   const failure = failureIn(ran);
   if (failure) {
@@ -152,7 +159,7 @@ async function isOutOfDate(
 function landingOf(
   { landing }: Run,
   { head, forkedAt }: Work,
-  scope: DiffScope,
+  scope: TicketDiff,
 ): Pick<NonNullable<Run['landing']>, 'commit' | 'forkedAt' | 'files' | 'cleared'> {
   const files = new Set(scope.changes.flatMap(({ path, oldPath }) => [path, oldPath]));
   const cleared = new Set([...(landing?.cleared ?? []), ...scope.covered]);

@@ -1,19 +1,19 @@
-import type { PullRequest } from '../core/forge.ts';
-import { redactOwn } from '../core/redact-all.ts';
-import type { Repository } from '../core/repository.ts';
-import { Blocked, type StepResult } from '../core/step.ts';
+import { branchNames, withLaneLock } from '../branches/branches.ts';
+import { closureStop } from '../branches/pull-requests.ts';
+import { approvedPlan } from '../flows/staged/approval.ts';
+import type { PullRequest } from '../ports/forge.ts';
+import type { Repository } from '../ports/repository.ts';
+import { redactOwn } from '../redaction/redact-all.ts';
 import { ticketSection, titleFor, withSection } from '../reports/pull-request.ts';
-import { approvedPlan } from '../work/approval.ts';
-import { branchNames, inLaneTurn } from '../work/branches.ts';
-import { forgeIn, laneIn, repositoryIn, type Context, type Step } from '../work/context.ts';
-import { closureStop } from '../work/pull-requests.ts';
+import { Blocked, type StepResult } from '../run/step-result.ts';
+import { forgeIn, laneIn, repositoryIn, type Context, type Step } from './support/context.ts';
 
 /** Opens or updates the lane branch's one pull request, and links it on the ticket. */
 export const publish: Step = {
   async run(context) {
     const repository = await repositoryIn(context);
     const { laneBranch } = branchNames(context);
-    return inLaneTurn(context, repository, laneBranch, () => publishOn(context, repository, laneBranch));
+    return withLaneLock(context, repository, laneBranch, () => publishOn(context, repository, laneBranch));
   },
 };
 

@@ -1,5 +1,5 @@
-import { repositoryIn, type Step } from '../work/context.ts';
-import { worktreeOf } from '../work/subject.ts';
+import { repositoryIn, type Step } from './support/context.ts';
+import { worktreeOf } from './support/subject.ts';
 
 /** For a ticket that a person has finished by hand. Its commits stay on its branch in our clone. */
 export const putAway: Step = {

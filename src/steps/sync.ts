@@ -1,8 +1,3 @@
-import { ownerOf } from '../core/commit-owner.ts';
-import type { Commit, Repository } from '../core/repository.ts';
-import type { Work } from '../core/run.ts';
-import { Blocked } from '../core/step.ts';
-import type { DiffScope } from '../critic/diff-scope.ts';
 import {
   branchNames,
   currentTips,
@@ -12,13 +7,18 @@ import {
   replayed,
   type BranchNames,
   type Tips,
-} from '../work/branches.ts';
-import { laneIn, repositoryIn, workIn, type Context, type Step } from '../work/context.ts';
-import { fellowsOf, unclearedCommits } from '../work/pull-requests.ts';
-import { requireSoundLane } from '../work/rewritten-base.ts';
-import { scopeOfWork, ticketKeys, worktreeOf } from '../work/subject.ts';
-import { transplant } from '../work/transplant.ts';
-import { saveUnsaved } from '../work/unsaved-work.ts';
+} from '../branches/branches.ts';
+import { ownerOf } from '../branches/commit-owner.ts';
+import { siblingsOf, unclearedCommits } from '../branches/pull-requests.ts';
+import { requireSoundLane } from '../branches/rewritten-base.ts';
+import type { TicketDiff } from '../branches/ticket-diff.ts';
+import { transplant } from '../branches/transplant.ts';
+import type { Commit, Repository } from '../ports/repository.ts';
+import type { Work } from '../run/run.ts';
+import { Blocked } from '../run/step-result.ts';
+import { laneIn, repositoryIn, workIn, type Context, type Step } from './support/context.ts';
+import { diffOfWork, ticketKeys, worktreeOf } from './support/subject.ts';
+import { saveUnsaved } from './support/unsaved-work.ts';
 
 /** Cuts the ticket's branch, or brings it up to date with what people and other tickets have pushed. */
 export const sync: Step = {
@@ -121,7 +121,7 @@ async function stillToMerge(repository: Repository, { merging }: Work, tips: Tip
 /** Settles where the ticket's work begins, and which of people's commits on the pull request it answers for. */
 async function withOrigins(context: Context, repository: Repository, known: Work, tips: Tips): Promise<Work> {
   const work = { ...known, adopted: await adoptable(context, repository, tips) };
-  const first = await firstCommit(context, await scopeOfWork(context, repository, work));
+  const first = await firstCommit(context, await diffOfWork(context, repository, work));
   if (!first) return { ...work, cutFrom: work.head };
   const holds =
     context.run.work !== null &&
@@ -130,7 +130,7 @@ async function withOrigins(context: Context, repository: Repository, known: Work
   return holds ? work : { ...work, cutFrom: first.parents[0] ?? work.cutFrom };
 }
 
-async function firstCommit(context: Context, scope: DiffScope | null): Promise<Commit | null> {
+async function firstCommit(context: Context, scope: TicketDiff | null): Promise<Commit | null> {
   for (const commit of scope?.commits ?? []) {
     const isUnlanded = scope?.unlanded.some(({ id }) => id === commit.id);
     if (isUnlanded || (await ownerOf(commit, ticketKeys(context))) === 'this ticket') return commit;
@@ -145,7 +145,7 @@ async function adoptable(context: Context, repository: Repository, tips: Tips): 
     const owner = commit.parents.length === 1 ? await ownerOf(commit, ticketKeys(context)) : 'nobody';
     if (owner === 'another ticket') break;
     if (owner === 'nobody') continue;
-    const uncleared = await unclearedCommits(repository, await fellowsOf(context), tips.lane, tips.base);
+    const uncleared = await unclearedCommits(repository, await siblingsOf(context), tips.lane, tips.base);
     return uncleared.map(({ id }) => id);
   }
   return [];

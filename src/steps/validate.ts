@@ -1,11 +1,11 @@
+import { digest } from '../basics/digest.ts';
+import { messageOf, throwIfDiskFault } from '../basics/errors.ts';
+import { code, paragraphs } from '../basics/markdown.ts';
 import type { Lane } from '../config/schema.ts';
-import { digest } from '../core/digest.ts';
-import { messageOf, throwIfDiskFault } from '../core/errors.ts';
-import { laneOf, lanesNamedBy } from '../core/lane-choice.ts';
-import { NO_WORK } from '../core/run.ts';
-import type { Ticket } from '../core/ticket.ts';
-import { code, paragraphs } from '../reports/markdown.ts';
-import { mayPush, sayOnce, type Step, type WatchContext } from '../work/context.ts';
+import { laneOf, lanesNamedBy } from '../run/lane-choice.ts';
+import { NO_WORK } from '../run/run.ts';
+import type { Ticket } from '../run/ticket.ts';
+import { mayPush, sayOnce, type Step, type WatchContext } from './support/context.ts';
 
 const TICKET_CHARACTERS = 200_000;
 const COMMENT_CHARACTERS = 1_000_000;

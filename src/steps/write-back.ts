@@ -1,8 +1,8 @@
-import { finalJson } from '../core/answer.ts';
-import { subjectFor } from '../core/commit-owner.ts';
+import { finalJson } from '../agents/answer.ts';
+import { subjectFor } from '../branches/commit-owner.ts';
 import { filesAt, hasKnowledge } from '../knowledge/files.ts';
-import { repositoryIn, workIn, type Step } from '../work/context.ts';
-import { scopeOfWork, worktreeOf } from '../work/subject.ts';
+import { repositoryIn, workIn, type Step } from './support/context.ts';
+import { diffOfWork, worktreeOf } from './support/subject.ts';
 
 /** Commits what the run learned on the ticket's branch, where it meets the same guards and reviews as the code. */
 export const writeBack: Step = {
@@ -11,7 +11,7 @@ export const writeBack: Step = {
     const work = workIn(run);
     const repository = await repositoryIn(context);
     const base = await filesAt(repository, work.baseTip);
-    const scope = hasKnowledge(base) ? await scopeOfWork(context, repository, work) : null;
+    const scope = hasKnowledge(base) ? await diffOfWork(context, repository, work) : null;
     if (!scope || scope.changes.length === 0) return { kind: 'passed' };
 
     const { writeBackEdits } = await import('../knowledge/run-write-back.ts');

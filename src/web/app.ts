@@ -1,11 +1,11 @@
 import { Hono } from 'hono';
 import { HTTPException } from 'hono/http-exception';
-import { openDoors } from '../cli/doors.ts';
-import type { Station } from '../cli/station.ts';
-import { messageOf, ServiceError } from '../core/errors.ts';
+import { openDoors } from '../app/doors.ts';
+import type { Instance } from '../app/instance.ts';
+import { messageOf, ServiceError } from '../basics/errors.ts';
 import type { Daemon } from '../engine/daemon.ts';
 import { admitOperators, checkHost, strictHeaders } from './access.ts';
-import { boardOf } from './board.ts';
+import { dashboardOf } from './dashboard.ts';
 import { formRoutes } from './doors/form.ts';
 import { webhookRoutes } from './doors/webhooks.ts';
 import { healthOf } from './health.ts';
@@ -14,12 +14,12 @@ import { refusal } from './page/parts.ts';
 import { pageRoutes } from './page/routes.ts';
 
 /** Order matters: a route is guarded by what stands above it. */
-export function appFor(station: Station, daemon: Pick<Daemon, 'wake' | 'outlook'>): Hono {
-  const { engine, assembly } = station;
+export function appFor(instance: Instance, daemon: Pick<Daemon, 'wake' | 'outlook'>): Hono {
+  const { engine, assembly } = instance;
   const atStart = assembly().loaded.config.http?.token;
   // The listener stays where it is until a restart, so a reload may change its token but not remove it.
   const token = (): string | undefined => assembly().loaded.config.http?.token ?? atStart;
-  const door = openDoors(station, daemon);
+  const door = openDoors(instance, daemon);
   const metrics = metricsOf(assembly().monitor);
 
   return new Hono()
@@ -28,15 +28,15 @@ export function appFor(station: Station, daemon: Pick<Daemon, 'wake' | 'outlook'
     .all('/hooks/*', (c) => c.text('There is no such webhook.\n', 404))
     .use(checkHost(token))
     .get('/healthz', async (c) => {
-      const { problem } = await healthOf(station);
+      const { problem } = await healthOf(instance);
       return problem === null ? c.json({ status: 'ok' }) : c.json({ status: 'failing', problem }, 503);
     })
     .use(admitOperators(token))
     .get('/metrics', async (c) =>
-      c.body(await metrics(await boardOf(engine, daemon.outlook)), 200, { 'Content-Type': METRICS_TYPE }),
+      c.body(await metrics(await dashboardOf(engine, daemon.outlook)), 200, { 'Content-Type': METRICS_TYPE }),
     )
     .route('/submit', formRoutes(door))
-    .route('/', pageRoutes(station, daemon))
+    .route('/', pageRoutes(instance, daemon))
     .notFound((c) => c.html(refusal('Not found', 'There is nothing at this address.'), 404))
     .onError((error, c) => {
       if (error instanceof HTTPException) return error.getResponse();

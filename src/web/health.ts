@@ -1,6 +1,6 @@
-import type { Station } from '../cli/station.ts';
-import { messageOf } from '../core/errors.ts';
-import type { Polls } from './monitor.ts';
+import type { Instance } from '../app/instance.ts';
+import type { Polls } from '../app/monitor.ts';
+import { messageOf } from '../basics/errors.ts';
 
 const POLLS_MISSED = 3;
 /** A poll that has not failed may only be slow: a sweep of a large project, or a wait on a rate limit. */
@@ -20,7 +20,7 @@ export function pollsHaveStopped(polls: Polls, pollIntervalMs: number, now: numb
   return now - (succeededAt ?? startedAt) > allowedMs;
 }
 
-export async function healthOf({ engine, assembly }: Station): Promise<Health> {
+export async function healthOf({ engine, assembly }: Instance): Promise<Health> {
   const { polls } = assembly().monitor;
   const { pollIntervalMs, redact } = engine.setup();
   try {

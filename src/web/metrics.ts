@@ -1,6 +1,6 @@
 import { Counter, Gauge, Histogram, Registry } from 'prom-client';
-import type { Board } from './board.ts';
-import type { Monitor } from './monitor.ts';
+import type { Monitor } from '../app/monitor.ts';
+import type { Dashboard } from './dashboard.ts';
 
 const POLL_SECONDS = [0.1, 0.25, 0.5, 1, 2.5, 5, 15, 60];
 const STAGE_SECONDS = [1, 5, 15, 60, 180, 600, 1800, 3600];
@@ -9,7 +9,7 @@ const PLACES = ['needs_person', 'working', 'queued', 'resting'] as const;
 export const METRICS_TYPE = Registry.PROMETHEUS_CONTENT_TYPE;
 
 /** Counts from now on. No label holds a ticket's key or anyone's text, so the number of series stays bounded. */
-export function metricsOf(monitor: Monitor): (board: Board) => Promise<string> {
+export function metricsOf(monitor: Monitor): (dashboard: Dashboard) => Promise<string> {
   const registry = new Registry();
   const series = (
     name: string,
@@ -67,15 +67,15 @@ export function metricsOf(monitor: Monitor): (board: Board) => Promise<string> {
   const today = gauge('day_spend_dollars', 'Dollars reported since midnight UTC');
   const ceiling = gauge('day_ceiling_dollars', 'Dollars that a day may spend');
 
-  return (board) => {
-    const lists = { ...board, needs_person: board.needsPerson };
+  return (dashboard) => {
+    const lists = { ...dashboard, needs_person: dashboard.needsPerson };
     for (const state of PLACES) queue.set({ state }, lists[state].length);
     lastPoll.set((monitor.polls.succeededAt ?? 0) / 1000);
     agents.set(monitor.agents.size);
-    slots.set(board.slots);
-    paused.set(Number(board.paused));
-    today.set(board.today.usd);
-    ceiling.set(board.today.ceilingUsd);
+    slots.set(dashboard.slots);
+    paused.set(Number(dashboard.paused));
+    today.set(dashboard.today.usd);
+    ceiling.set(dashboard.today.ceilingUsd);
     return registry.metrics();
   };
 }

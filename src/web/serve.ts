@@ -1,19 +1,19 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { getRequestListener } from '@hono/node-server';
-import type { Station } from '../cli/station.ts';
-import { messageOf, UsageError } from '../core/errors.ts';
+import type { Instance } from '../app/instance.ts';
+import { messageOf, UsageError } from '../basics/errors.ts';
 import type { Daemon } from '../engine/daemon.ts';
 import { appFor } from './app.ts';
 
 /** Resolves once it listens, so that a busy port is refused before any work begins. It ends with the signal. */
-export async function serve(station: Station, daemon: Pick<Daemon, 'wake' | 'outlook'>): Promise<void> {
-  const { signal, log } = station.engine;
-  const { config, file } = station.assembly().loaded;
+export async function serve(instance: Instance, daemon: Pick<Daemon, 'wake' | 'outlook'>): Promise<void> {
+  const { signal, log } = instance.engine;
+  const { config, file } = instance.assembly().loaded;
   if (!config.http || signal.aborted) return;
   const { host, port } = config.http;
 
-  const app = appFor(station, daemon);
+  const app = appFor(instance, daemon);
   // The adapters share this process, and need Node's own Request and Response.
   const answer = getRequestListener(app.fetch, { overrideGlobalObjects: false });
   const server = createServer((request, response) => void answer(request, response));

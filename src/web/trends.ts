@@ -1,11 +1,11 @@
 import { setImmediate as yieldToOthers } from 'node:timers/promises';
-import { z } from 'zod';
-import type { Run } from '../core/run.ts';
-import { DAY_MS, startOfDay, type Spend } from '../core/spend.ts';
-import { WORK_LOST } from '../core/step.ts';
-import type { RunEvent } from '../core/store.ts';
+import * as z from 'zod';
 import type { Engine } from '../engine/setup.ts';
-import { entryOf, type Entry } from './board.ts';
+import type { RunEvent } from '../ports/store.ts';
+import type { Run } from '../run/run.ts';
+import { DAY_MS, startOfDay, type Spend } from '../run/spend.ts';
+import { WORK_LOST } from '../run/step-result.ts';
+import { entryOf, type Entry } from './dashboard.ts';
 
 export const TREND_DAYS = 14;
 const FINISHED_SHOWN = 10;

@@ -88,7 +88,7 @@ test("a pull request's whole life keeps to GitHub's contract, in both directions
   await expect(repository.ensurePullRequest({ ...DRAFT, branch: 'missing' })).rejects.toThrow('422');
   await repository.ensurePullRequest(DRAFT);
   await repository.ensurePullRequest({ ...DRAFT, body: 'A second ticket.' });
-  await repository.ensureGate(head, { state: 'success', description: 'Passed' });
+  await repository.ensureGateStatus(head, { state: 'success', description: 'Passed' });
   for (const state of ['pending', 'passed', 'failed', 'skipped'] as const)
     github.setCheck(head, state, state, 'log');
   github.setStatus(head, 'deploy', 'failure');

@@ -9,7 +9,7 @@ import { probeJira } from '../../src/adapters/trackers/jira/probe.ts';
 import { documentOf } from '../../src/adapters/trackers/markup/adf.ts';
 import { markdownToAdf } from '../../src/adapters/trackers/markup/markdown-to-adf.ts';
 import { tangledMarkdown } from '../unit/trackers/samples.ts';
-import { draft, jiraWorld, openTracker, sightings } from '../unit/trackers/support.ts';
+import { draft, jiraWorld, openTracker, searchResults } from '../unit/trackers/support.ts';
 
 function contract(name) {
   const file = join(process.env.LANEKEEPER_CONTRACTS ?? '', name);
@@ -60,7 +60,7 @@ async function everyExchange() {
   await tracker.ensureAttachment(ticket, { name: 'plan.md', text: 'Plan' });
   await tracker.readAttachment(ticket, (await tracker.read(key)).attachments[0]);
   await tracker.saveRecord(ticket, { stage: 'plan' });
-  await sightings(tracker, 60_000);
+  await searchResults(tracker, 60_000);
   await tracker.diagnose();
   await tracker.ensureStatus(ticket, 'done');
   await (await openTracker({ ...jira.config, mode: 'labels' })).move('PAY-2', 'readyForPlanning');

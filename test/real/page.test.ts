@@ -4,7 +4,7 @@ import { chromium } from 'playwright-core';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { findProgram } from '../../src/adapters/process/paths.ts';
 import { openSqliteStore } from '../../src/adapters/store/sqlite.ts';
-import { DAY_MS } from '../../src/core/spend.ts';
+import { DAY_MS } from '../../src/run/spend.ts';
 import { FACTORY_ROLES } from '../support/world/factory.ts';
 import { createWorld, DESCRIPTION, planFor, rejecting, until } from '../support/world/index.ts';
 

@@ -1,7 +1,7 @@
 import { beforeAll, expect, onTestFinished, test } from 'vitest';
-import { Luggage } from '../../src/adapters/fleet/luggage.ts';
 import { openPostgresStore } from '../../src/adapters/fleet/postgres-store.ts';
-import { StaleLease } from '../../src/core/store.ts';
+import { UnpushedWork } from '../../src/adapters/fleet/unpushed-work.ts';
+import { StaleLease } from '../../src/ports/store.ts';
 import { PASSWORD, startPostgres } from '../support/postgres.ts';
 import { storeContract } from '../unit/store/contract.ts';
 
@@ -32,7 +32,7 @@ test('workers that start at once on an empty database all get it, and take turns
 
   await Promise.all(
     stores.map((store) =>
-      store.inTurn('api', signal, async () => {
+      store.withLock('api', signal, async () => {
         trail.push('in');
         for (let reads = 0; reads < 20; reads++) await store.runs();
         trail.push('out');
@@ -54,10 +54,10 @@ test('output with NUL in it is kept as it was', async () => {
 
 test('a receipt reaches the next worker, and the one before can no longer touch it', async () => {
   const [first, second] = await openSeveral(2);
-  const stale = new Luggage(first.db, await first.claim('1')).receipts;
+  const stale = new UnpushedWork(first.db, await first.claim('1')).receipts;
   await stale.keep('1', 'call', { tree: null });
 
-  const current = new Luggage(second.db, await second.claim('1')).receipts;
+  const current = new UnpushedWork(second.db, await second.claim('1')).receipts;
 
   await expect(stale.clear('1')).rejects.toThrow(StaleLease);
   await expect(stale.keep('1', 'call', 'other')).rejects.toThrow(StaleLease);

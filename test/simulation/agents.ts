@@ -1,5 +1,5 @@
-import type { AgentRequest, AgentResult } from '../../src/core/agent.ts';
-import type { Brief } from '../../src/critic/brief.ts';
+import type { Brief } from '../../src/gates/critic/brief.ts';
+import type { AgentRequest, AgentResult } from '../../src/ports/agent.ts';
 import { FACTORY_ROLES, guesses, TIDYING } from './factory-roles.ts';
 import {
   draft,

@@ -1,5 +1,5 @@
-import { DEFAULT_STATUS_NAMES, type Status } from '../../src/core/status.ts';
-import type { Author, Sighting, Ticket } from '../../src/core/ticket.ts';
+import { DEFAULT_STATUS_NAMES, type Status } from '../../src/run/status.ts';
+import type { Author, SearchResult, Ticket } from '../../src/run/ticket.ts';
 import { MINUTE, SECOND } from './scheduler.ts';
 import type { World } from './world.ts';
 
@@ -10,7 +10,7 @@ export class Board {
   readonly tickets: Ticket[] = [];
   readonly #world: World;
   readonly #texts = new Map<string, string>();
-  readonly #index = new Map<string, Sighting>();
+  readonly #index = new Map<string, SearchResult>();
 
   constructor(world: World) {
     this.#world = world;
@@ -55,10 +55,10 @@ export class Board {
     const { scheduler, random, scenario } = this.#world;
     const updatedAt = scheduler.stamp();
     Object.assign(ticket, changes, { revision: String(updatedAt) });
-    const sighting = { ...ticket, updatedAt, hasRecord: ticket.record !== null, mayHaveBeenReady: true };
+    const result = { ...ticket, updatedAt, hasRecord: ticket.record !== null, mayHaveBeenReady: true };
     const lags = scenario.searchLags && this.#world.isTroubled;
     scheduler.after(lags ? random.between(0, random.chance(0.1) ? 4 * MINUTE : 40 * SECOND) : 0, () => {
-      if (updatedAt > (this.#index.get(ticket.id)?.updatedAt ?? 0)) this.#index.set(ticket.id, sighting);
+      if (updatedAt > (this.#index.get(ticket.id)?.updatedAt ?? 0)) this.#index.set(ticket.id, result);
     });
   }
 
@@ -70,16 +70,14 @@ export class Board {
       search: (withinMs: number | null) =>
         [...this.#index.values()]
           .filter(({ updatedAt }) => withinMs === null || updatedAt >= scheduler.now - withinMs)
-          .map((sighting) => ({ ...sighting, hasRecord: this.get(sighting.id).record !== null }))
-          .flatMap((sighting) =>
-            world.isTroubled && random.chance(0.1) ? [sighting, sighting] : [sighting],
-          ),
+          .map((result) => ({ ...result, hasRecord: this.get(result.id).record !== null }))
+          .flatMap((result) => (world.isTroubled && random.chance(0.1) ? [result, result] : [result])),
       read: (id: string) => {
         const ticket = this.get(id);
         const blockers = ticket.blockers.map((ref) => ({ ...ref, done: this.get(ref.id).status === 'done' }));
         return { ...ticket, blockers };
       },
-      inScope: () => true,
+      matchesQuery: () => true,
       hasProject: (project: string) => project === 'PAY',
       readAttachment: (_ticket, { id }) => this.#texts.get(id),
       ensureStatus: ({ key, status }, to: Status) => {

@@ -1,4 +1,4 @@
-import { ServiceError } from '../../src/core/errors.ts';
+import { ServiceError } from '../../src/basics/errors.ts';
 import type { Files } from './git-objects.ts';
 import type { World } from './world.ts';
 

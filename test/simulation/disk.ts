@@ -1,6 +1,6 @@
-import type { Run } from '../../src/core/run.ts';
-import { addSpend, NO_SPEND, spendBeyond, type Spend } from '../../src/core/spend.ts';
-import { needOf, StaleLease, type Lease, type RunSummary, type Write } from '../../src/core/store.ts';
+import { needOf, StaleLease, type Lease, type RunSummary, type Write } from '../../src/ports/store.ts';
+import type { Run } from '../../src/run/run.ts';
+import { addSpend, NO_SPEND, spendBeyond, type Spend } from '../../src/run/spend.ts';
 import { Clone } from './clone.ts';
 import type { World } from './world.ts';
 
@@ -46,7 +46,7 @@ function memoryStore(world: World) {
     runsOn: (branch) =>
       [...runs.values()].filter(({ work, state }) => work?.laneBranch === branch && state !== 'finished'),
     summaries: (ids) => [...runs.values()].filter(({ id }) => ids.includes(id)).map(summaryOf),
-    restless: () => [...runs.values()].filter((run) => needOf(run) !== 'rest').map(summaryOf),
+    unsettled: () => [...runs.values()].filter((run) => needOf(run) !== 'rest').map(summaryOf),
     unfinishedIds: () => [...runs.values()].filter(({ state }) => state !== 'finished').map(({ id }) => id),
     absences: () => kept.get('absences') ?? {},
     setAbsences: (absences) => void kept.set('absences', absences),

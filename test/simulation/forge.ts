@@ -1,5 +1,5 @@
-import { ServiceError } from '../../src/core/errors.ts';
-import type { ChangeRequest, Check, PullRequest } from '../../src/core/forge.ts';
+import { ServiceError } from '../../src/basics/errors.ts';
+import type { ChangeRequest, Check, PullRequest } from '../../src/ports/forge.ts';
 import type { Files } from './git-objects.ts';
 import { FIRST_FILES } from './sample-code.ts';
 import { MINUTE } from './scheduler.ts';
@@ -106,7 +106,7 @@ export class Forge {
       },
       checksOn: (commit) => [{ id: commit, name: 'ci', state: this.#checks.get(commit), url: null }],
       checkOutput: () => 'The build failed.',
-      ensureGate: (commit, { state }) => {
+      ensureGateStatus: (commit, { state }) => {
         if (this.#gates.get(commit) === state) return;
         world.wrote(null, `sets the gate on ${commit.slice(0, 8)} to ${state}`);
         if (state === 'success') {

@@ -1,5 +1,5 @@
-import type { FileChange } from '../../src/core/change.ts';
-import type { Commit, Merge } from '../../src/core/repository.ts';
+import type { FileChange } from '../../src/ports/file-change.ts';
+import type { Commit, Merge } from '../../src/ports/repository.ts';
 
 export type Files = Record<string, string>;
 

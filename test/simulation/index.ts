@@ -1,3 +1,3 @@
-export { loadPlaybook } from '../../src/prompts/playbook.ts';
+export { loadPlaybook } from '../../src/agents/prompts/playbook.ts';
 export { SABOTAGE } from './sabotage.ts';
 export { simulate } from './simulate.ts';

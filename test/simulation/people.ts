@@ -1,5 +1,5 @@
-import { Status } from '../../src/core/status.ts';
-import type { Author, Ticket } from '../../src/core/ticket.ts';
+import { Status } from '../../src/run/status.ts';
+import type { Author, Ticket } from '../../src/run/ticket.ts';
 import { BASE, type Pull } from './forge.ts';
 import type { Act } from './oracle/index.ts';
 import { SHARED_FILE, sourceOf } from './sample-code.ts';

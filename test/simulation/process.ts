@@ -1,4 +1,4 @@
-import { ServiceError, type Service } from '../../src/core/errors.ts';
+import { ServiceError, type Service } from '../../src/basics/errors.ts';
 import { MINUTE } from './scheduler.ts';
 import type { World } from './world.ts';
 

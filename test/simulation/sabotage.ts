@@ -1,5 +1,5 @@
-import type { Flow, Stage } from '../../src/core/flow.ts';
 import type { Setup } from '../../src/engine/setup.ts';
+import type { Flow, Stage } from '../../src/run/flow.ts';
 import { BASE } from './forge.ts';
 import type { World } from './world.ts';
 

@@ -1,8 +1,8 @@
-import { DEFAULT_STATUS_NAMES } from '../../src/core/status.ts';
-import { Turns } from '../../src/core/turns.ts';
+import { AgentOutages } from '../../src/agents/agent-outages.ts';
+import { NamedLocks } from '../../src/basics/named-locks.ts';
 import type { Engine } from '../../src/engine/setup.ts';
 import { setupFor } from '../../src/flows/setup.ts';
-import { AgentOutages } from '../../src/work/agent-outages.ts';
+import { DEFAULT_STATUS_NAMES } from '../../src/run/status.ts';
 import { answer, type Question } from './agents.ts';
 import { ADA } from './people.ts';
 import type { Process } from './process.ts';
@@ -15,14 +15,14 @@ const OWN_ACCOUNT = { id: 'lanekeeper', name: 'Lanekeeper', kind: 'app' } as con
 /** The product's engine, flows and steps, over this world's adapters. */
 export function engineIn(world: World, life: Process): Engine {
   const { scenario, disk, scheduler } = world;
-  const turns = new Turns();
+  const turns = new NamedLocks();
   const tracker = trackerIn(world, life);
   const pulls = life.adapter('forge', world.forge.api());
   const shared = {
     // A ticket's id is its key here.
     store: {
       ...life.adapter('store', { ...disk.store, runByKey: disk.store.run }),
-      inTurn: turns.take.bind(turns),
+      withLock: turns.take.bind(turns),
     },
     receipts: life.adapter('disk', disk.receipts),
     clock: { now: () => scheduler.now + world.clockSkewMs, sleep: life.sleep.bind(life) },

@@ -1,7 +1,7 @@
+import type { Playbook } from '../../src/agents/prompts/playbook.ts';
 import { Daemon } from '../../src/engine/daemon.ts';
 import type { Setup } from '../../src/engine/setup.ts';
 import { Slots } from '../../src/engine/slots.ts';
-import type { Playbook } from '../../src/prompts/playbook.ts';
 import { Board } from './board.ts';
 import { emptyDisk } from './disk.ts';
 import { Forge } from './forge.ts';

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, inject, test, vi } from 'vitest';
 import { runCritic } from '../../src/adapters/critic-process.ts';
 import { AgentConfig } from '../../src/config/agent.ts';
-import { reviewChange } from '../../src/critic/review.ts';
+import { reviewChange } from '../../src/gates/critic/review.ts';
 import { tempDir } from '../support/temp-dir.ts';
 import { graded, material, playbook } from '../unit/critic/support.ts';
 

@@ -3,8 +3,8 @@ import { expect, test } from 'vitest';
 import { priorityOf } from '../../src/adapters/fleet/messages.ts';
 import { requireNodeForFleet } from '../../src/adapters/fleet/requirements.ts';
 import { loadConfig } from '../../src/config/load.ts';
-import { byUrgency } from '../../src/core/priority.ts';
-import { Status } from '../../src/core/status.ts';
+import { byUrgency } from '../../src/run/priority.ts';
+import { Status } from '../../src/run/status.ts';
 import { createWorld } from '../support/world/index.ts';
 
 // Each of these is refused before any connection is made.

@@ -1,4 +1,4 @@
-import type { FileChange, Line } from '../../src/core/change.ts';
+import type { FileChange, Line } from '../../src/ports/file-change.ts';
 
 export function linesOf(text: string | null): Line[] {
   return text === null ? [] : text.split('\n').map((line, index) => ({ number: index + 1, text: line }));

@@ -1,6 +1,6 @@
 import { z } from 'zod';
+import { withInstance } from '../../src/app/instance.ts';
 import { programFor } from '../../src/cli/main.ts';
-import { withStation } from '../../src/cli/station.ts';
 import { loadConfig } from '../../src/config/load.ts';
 import { Config } from '../../src/config/schema.ts';
 import { appFor } from '../../src/web/app.ts';
@@ -47,10 +47,10 @@ export async function surfaceOf(configFile, installation) {
   const silent = { write: () => {} };
   const { signal } = new AbortController();
   const terminal = { env: {}, cwd: '/', stdout: silent, stderr: silent, signal, installation };
-  const routes = await withStation(
+  const routes = await withInstance(
     terminal,
     await loadConfig(configFile, {}),
-    async (station) => appFor(station, {}).routes,
+    async (instance) => appFor(instance, {}).routes,
   );
   const listed = (names) => [...new Set(names)].filter(Boolean).toSorted((a, b) => a.localeCompare(b, 'en'));
   return {

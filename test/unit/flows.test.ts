@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
-import { missingToFinish } from '../../src/core/finished.ts';
 import { stepNamed } from '../../src/flows/catalogue.ts';
-import { factoryFlows } from '../../src/flows/factory.ts';
-import { stagedFlow } from '../../src/flows/staged.ts';
+import { missingToFinish } from '../../src/flows/factory/finished.ts';
+import { factoryFlows } from '../../src/flows/factory/flow.ts';
+import { stagedFlow } from '../../src/flows/staged/flow.ts';
 
 const options = { attempts: 3, autoFix: true };
 const flows = [stagedFlow(options), ...factoryFlows(options)];

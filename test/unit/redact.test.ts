@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { redactAll, redactOwn } from '../../src/core/redact-all.ts';
-import { redactAnswer, redactDiff, redactMessage, redactOutput } from '../../src/core/redact-outside.ts';
-import { createRedactor } from '../../src/intake/redact.ts';
+import { redactAll, redactOwn } from '../../src/redaction/redact-all.ts';
+import { redactAnswer, redactDiff, redactMessage, redactOutput } from '../../src/redaction/redact-outside.ts';
+import { createRedactor } from '../../src/redaction/redactor.ts';
 import { HARMLESS, PRIVATE_KEY, SECRETS } from './guards/sample-secrets.ts';
 
 const KNOWN = 'the "daemon" token/1';

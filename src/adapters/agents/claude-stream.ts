@@ -1,5 +1,5 @@
-import { z } from 'zod';
-import { UNKNOWN_USAGE, type Usage } from '../../core/agent.ts';
+import * as z from 'zod';
+import { UNKNOWN_USAGE, type Usage } from '../../ports/agent.ts';
 import type { Conclusion, Reader } from './driver.ts';
 import { isOutageStatus, parseJson, sum } from './events.ts';
 

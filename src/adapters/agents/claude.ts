@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { readClaude } from './claude-stream.ts';
 import type { Call, Driver, Invocation } from './driver.ts';
 import { readSettings, writePrivate } from './login.ts';

@@ -1,5 +1,5 @@
-import { z } from 'zod';
-import { UNKNOWN_USAGE } from '../../core/agent.ts';
+import * as z from 'zod';
+import { UNKNOWN_USAGE } from '../../ports/agent.ts';
 import type { Ceilings, Conclusion, Reader } from './driver.ts';
 import { isOutageStatus, parseJson } from './events.ts';
 

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { parse, stringify } from 'smol-toml';
-import { z } from 'zod';
+import * as z from 'zod';
 import { readCodex } from './codex-stream.ts';
 import type { Call, Driver } from './driver.ts';
 import { readIfPresent, writePrivate } from './login.ts';

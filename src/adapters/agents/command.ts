@@ -1,5 +1,5 @@
-import { z } from 'zod';
-import { UNKNOWN_USAGE, type Usage } from '../../core/agent.ts';
+import * as z from 'zod';
+import { UNKNOWN_USAGE, type Usage } from '../../ports/agent.ts';
 import { lastWords } from './conclude.ts';
 import type { Driver } from './driver.ts';
 import { parseJson } from './events.ts';

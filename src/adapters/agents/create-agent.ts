@@ -5,8 +5,8 @@ import {
   type AgentRequest,
   type AgentResult,
   type OnOutput,
-} from '../../core/agent.ts';
-import { fullDiskMessage } from '../../core/shell.ts';
+} from '../../ports/agent.ts';
+import { fullDiskMessage } from '../../ports/shell.ts';
 import { isDiskFull, watchingRoom } from '../process/disk-room.ts';
 import { agentEnvironment } from '../process/environment.ts';
 import { Excerpt } from '../process/excerpt.ts';

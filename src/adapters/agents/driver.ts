@@ -1,5 +1,5 @@
 import type { AgentSpec } from '../../config/agent.ts';
-import type { AgentRequest, AgentResult, Usage } from '../../core/agent.ts';
+import type { AgentRequest, AgentResult, Usage } from '../../ports/agent.ts';
 import type { Environment } from '../process/host.ts';
 import type { ProcessResult } from '../process/run-process.ts';
 

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { stringify } from 'smol-toml';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Call, Driver } from './driver.ts';
 import { readGemini } from './gemini-stream.ts';
 import { readIfPresent, readSettings, writePrivate } from './login.ts';

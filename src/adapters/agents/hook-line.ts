@@ -1,4 +1,4 @@
-import type { AgentRequest } from '../../core/agent.ts';
+import type { AgentRequest } from '../../ports/agent.ts';
 
 /** The policy travels in the line itself, where the writer cannot edit it. */
 export function hookLine(hookEntry: string, { worktree, protectedPaths }: AgentRequest): string {

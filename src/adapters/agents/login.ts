@@ -8,7 +8,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { dirname } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { trace } from '../process/paths.ts';
 import type { Invocation } from './driver.ts';
 import { parseJson } from './events.ts';

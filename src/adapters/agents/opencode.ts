@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Call, Driver } from './driver.ts';
 import { parseJson } from './events.ts';
 import { readSettings, writePrivate } from './login.ts';

@@ -1,5 +1,5 @@
 import type { AgentSpec } from '../../config/agent.ts';
-import type { Usage } from '../../core/agent.ts';
+import type { Usage } from '../../ports/agent.ts';
 
 export function modelFlag(spec: AgentSpec): string[] {
   return spec.kind !== 'command' && spec.model !== undefined ? ['--model', spec.model] : [];

@@ -1,5 +1,5 @@
 import type { AgentSpec } from '../../config/agent.ts';
-import type { Diagnosis } from '../../core/diagnosis.ts';
+import type { Diagnosis } from '../../ports/diagnosis.ts';
 import { agentEnvironment } from '../process/environment.ts';
 import type { Host } from '../process/host.ts';
 import { findProgram } from '../process/paths.ts';

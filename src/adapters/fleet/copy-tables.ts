@@ -1,6 +1,6 @@
 import Sqlite from 'better-sqlite3';
 import { sql } from 'kysely';
-import { UsageError } from '../../core/errors.ts';
+import { UsageError } from '../../basics/errors.ts';
 import type { Database } from './tables.ts';
 
 const ROWS_PER_INSERT = 100;

@@ -1,6 +1,6 @@
+import { UsageError } from '../../basics/errors.ts';
 import type { Config } from '../../config/schema.ts';
 import type { PostgresConfig } from '../../config/store.ts';
-import { UsageError } from '../../core/errors.ts';
 import { requireNodeForFleet, requireSharedServices } from './requirements.ts';
 import { Session } from './session.ts';
 

@@ -1,13 +1,13 @@
 import { randomUUID } from 'node:crypto';
-import type { Dispatcher, Worker } from '../../core/dispatcher.ts';
-import { byUrgency, type Job } from '../../core/priority.ts';
-import type { Status } from '../../core/status.ts';
-import { Turns } from '../../core/turns.ts';
+import { NamedLocks } from '../../basics/named-locks.ts';
+import type { Dispatcher, Worker } from '../../ports/dispatcher.ts';
+import { byUrgency, type Job } from '../../run/priority.ts';
+import type { Status } from '../../run/status.ts';
 import { CHANGED, errorOf, priorityOf, type Order, type Outcome } from './messages.ts';
 import type { Queue } from './queue.ts';
 import type { Session } from './session.ts';
 
-interface Errand extends Order {
+interface PendingOrder extends Order {
   /** False while a worker still holds an earlier leader's order for the ticket. */
   isSent: boolean;
   resolve(): void;
@@ -23,8 +23,8 @@ export class FleetDispatcher implements Dispatcher {
   readonly #session: Session;
   readonly #order: () => Status[];
   readonly #looks = new Map<string, Promise<void>>();
-  readonly #errands = new Map<string, Errand>();
-  readonly #turns = new Turns();
+  readonly #pending = new Map<string, PendingOrder>();
+  readonly #turns = new NamedLocks();
   #offered = new Map<string, Job>();
   #worker: Worker | null = null;
 
@@ -36,7 +36,7 @@ export class FleetDispatcher implements Dispatcher {
 
   /** Queued, or in a worker's hands. */
   get jobs(): Job[] {
-    return [...this.#errands.values()].map(({ job }) => job);
+    return [...this.#pending.values()].map(({ job }) => job);
   }
 
   async start(worker: Worker): Promise<void> {
@@ -51,30 +51,30 @@ export class FleetDispatcher implements Dispatcher {
   /** Orders stay in the queue, for the next leader to find. */
   async stop(): Promise<void> {
     this.#worker = null;
-    for (const errand of this.#errands.values()) errand.reject(new Error('This worker no longer leads.'));
+    for (const pending of this.#pending.values()) pending.reject(new Error('This worker no longer leads.'));
     await Promise.all(this.#looks.values());
   }
 
   /** Has some worker look at the ticket. */
-  look(job: Job): Promise<void> {
+  reconcile(job: Job): Promise<void> {
     return new Promise<void>((resolve, reject) => {
-      const errand = { token: randomUUID(), job, isSent: false, resolve, reject };
-      this.#errands.set(job.id, errand);
-      this.#inTurn(() => this.#send(errand)).catch(reject);
-    }).finally(() => this.#errands.delete(job.id));
+      const pending = { token: randomUUID(), job, isSent: false, resolve, reject };
+      this.#pending.set(job.id, pending);
+      this.#withLock(() => this.#send(pending)).catch(reject);
+    }).finally(() => this.#pending.delete(job.id));
   }
 
   /** A ticket that still waits is offered anew, with its new rank and lane. One in hand is its worker's to check. */
   changed(id: string): Promise<void> {
-    return this.#inTurn(async () => {
-      if (await this.#queue.withdraw(this.#session, id)) this.#errands.get(id)?.resolve();
+    return this.#withLock(async () => {
+      if (await this.#queue.withdraw(this.#session, id)) this.#pending.get(id)?.resolve();
       else await this.#session.notify(CHANGED, id);
     });
   }
 
   /** Ends the looks that workers have finished or lost. */
   collect(): Promise<void> {
-    return this.#inTurn(async () => {
+    return this.#withLock(async () => {
       for (const outcome of await this.#queue.outcomes(this.#session)) await this.#takeIn(outcome);
     });
   }
@@ -91,29 +91,29 @@ export class FleetDispatcher implements Dispatcher {
   }
 
   async #takeIn({ token, job, ending }: Outcome): Promise<void> {
-    const errand = this.#errands.get(job.id);
-    if (!errand) return;
-    if (token !== errand.token) return errand.isSent ? undefined : this.#send(errand);
+    const pending = this.#pending.get(job.id);
+    if (!pending) return;
+    if (token !== pending.token) return pending.isSent ? undefined : this.#send(pending);
     switch (ending.kind) {
       case 'done':
-        return errand.resolve();
+        return pending.resolve();
       case 'postponed':
-        return errand.reject(errorOf(ending));
+        return pending.reject(errorOf(ending));
       case 'elsewhere':
-        errand.job = { ...job, lane: ending.lane };
-        return this.#send(errand);
+        pending.job = { ...job, lane: ending.lane };
+        return this.#send(pending);
     }
   }
 
-  async #send(errand: Errand): Promise<void> {
-    const { token, job } = errand;
+  async #send(pending: PendingOrder): Promise<void> {
+    const { token, job } = pending;
     await this.#queue.withdraw(this.#session, job.id);
-    errand.isSent = await this.#queue.send(this.#session, { token, job }, priorityOf(job, this.#order()));
+    pending.isSent = await this.#queue.send(this.#session, { token, job }, priorityOf(job, this.#order()));
     // The ticket may have changed while nobody led.
-    if (!errand.isSent) await this.#session.notify(CHANGED, job.id);
+    if (!pending.isSent) await this.#session.notify(CHANGED, job.id);
   }
 
-  #inTurn(work: () => Promise<void>): Promise<void> {
+  #withLock(work: () => Promise<void>): Promise<void> {
     return this.#turns.take('queue', this.#session.signal, work);
   }
 }

@@ -1,5 +1,5 @@
 import pg from 'pg';
-import { messageOf, ServiceError } from '../../core/errors.ts';
+import { messageOf, ServiceError } from '../../basics/errors.ts';
 
 /** SQLSTATE: bad data, a broken constraint, or bad SQL. These are our own faults, and waiting mends none. */
 const OUR_FAULT = /^(22|23|42(?!501))/;

@@ -1,8 +1,8 @@
-import type { Alerts } from '../../core/alerts.ts';
-import type { Forge } from '../../core/forge.ts';
-import type { Repositories } from '../../core/repository.ts';
-import type { Tracker } from '../../core/tracker.ts';
-import { overriding } from './overriding.ts';
+import { overriding } from '../../basics/overriding.ts';
+import type { Alerts } from '../../ports/alerts.ts';
+import type { Forge } from '../../ports/forge.ts';
+import type { Repositories } from '../../ports/repository.ts';
+import type { Tracker } from '../../ports/tracker.ts';
 
 /** Throws unless the run is still this worker's. */
 export type Fence = () => Promise<void>;
@@ -36,7 +36,7 @@ export function fencedForge(forge: Forge, fence: Fence): Forge {
       const repository = forge.repository(remote);
       return overriding(repository, {
         ensurePullRequest: behind(fence, repository.ensurePullRequest.bind(repository)),
-        ensureGate: behind(fence, repository.ensureGate.bind(repository)),
+        ensureGateStatus: behind(fence, repository.ensureGateStatus.bind(repository)),
         ensureReply: behind(fence, repository.ensureReply.bind(repository)),
       });
     },

@@ -1,7 +1,7 @@
-import { z } from 'zod';
-import { messageOf, NotNow, ServiceError } from '../../core/errors.ts';
-import { byUrgency, type Job } from '../../core/priority.ts';
-import { Status } from '../../core/status.ts';
+import * as z from 'zod';
+import { messageOf, NotNow, ServiceError } from '../../basics/errors.ts';
+import { byUrgency, type Job } from '../../run/priority.ts';
+import { Status } from '../../run/status.ts';
 
 /** Notification channels: the id of a ticket that has changed, and a request to poll now. */
 export const CHANGED = 'lanekeeper_changed';

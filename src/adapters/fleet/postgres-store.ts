@@ -1,7 +1,7 @@
 import { Kysely } from 'kysely';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { PostgresConfig } from '../../config/store.ts';
-import type { WorkerReport } from '../../core/store.ts';
+import type { WorkerReport } from '../../ports/store.ts';
 import { migrate, pendingMigrations } from '../store/migrations.ts';
 import { stored } from '../store/rows.ts';
 import { SqlStore } from '../store/sql-store.ts';
@@ -24,7 +24,7 @@ export class PostgresStore extends SqlStore {
 
   constructor(db: Kysely<Tables>, config: PostgresConfig) {
     super(db, (name, signal, work) =>
-      Session.during(config, (session) => session.inTurn(name, signal, work)),
+      Session.during(config, (session) => session.withLock(name, signal, work)),
     );
     this.db = db.withTables<FleetTables>();
     this.config = config;
@@ -66,7 +66,7 @@ export async function openPostgresStore(config: PostgresConfig): Promise<Postgre
   const db = new Kysely<Tables>({ dialect: new FleetDialect(config) });
   const store = new PostgresStore(db, config);
   try {
-    await store.inTurn('migration', new AbortController().signal, async () => {
+    await store.withLock('migration', new AbortController().signal, async () => {
       if ((await pendingMigrations(db, 'The PostgreSQL database')).length > 0) await migrate(db);
       await migrateFleetTables(store.db);
     });

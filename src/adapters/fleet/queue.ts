@@ -1,8 +1,8 @@
 import { sql } from 'kysely';
 import { fromKysely, PgBoss, type JobAttempt } from 'pg-boss';
-import { messageOf } from '../../core/errors.ts';
-import type { Log } from '../../core/log.ts';
-import type { Lease } from '../../core/store.ts';
+import { messageOf } from '../../basics/errors.ts';
+import type { Log } from '../../ports/log.ts';
+import type { Lease } from '../../ports/store.ts';
 import { claimIn } from '../store/sql-store.ts';
 import { connectionTo } from './dialect.ts';
 import { explained } from './faults.ts';
@@ -21,7 +21,7 @@ export interface Taken extends Order {
   lease: Lease;
 }
 
-export interface Appetite {
+export interface Capacity {
   /** Lanes that this worker leaves to others. */
   unserved: string[];
   /** Ceilings that hold across the fleet. */
@@ -112,7 +112,7 @@ export class Queue {
   }
 
   /** The lease is claimed in the same transaction, so a worker that freezes here cannot claim it later. */
-  take({ unserved, laneLimits }: Appetite): Promise<Taken | null> {
+  take({ unserved, laneLimits }: Capacity): Promise<Taken | null> {
     return this.#store.db.transaction().execute(async (db) => {
       const isLimited = Object.keys(laneLimits).length > 0;
       // pg-boss counts a group's jobs without a lock, so two workers could both take its last place.

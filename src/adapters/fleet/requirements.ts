@@ -1,5 +1,5 @@
+import { UsageError } from '../../basics/errors.ts';
 import type { Config } from '../../config/schema.ts';
-import { UsageError } from '../../core/errors.ts';
 
 export function requireSharedServices(config: Config): void {
   for (const part of ['tracker', 'forge'] as const) {

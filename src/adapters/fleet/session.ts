@@ -1,6 +1,6 @@
 import pg from 'pg';
+import { NamedLocks } from '../../basics/named-locks.ts';
 import type { PostgresConfig } from '../../config/store.ts';
-import { Turns } from '../../core/turns.ts';
 import { systemClock } from '../system-clock.ts';
 import { connectionTo } from './dialect.ts';
 import { explained } from './faults.ts';
@@ -19,9 +19,9 @@ export function beatMs({ lease }: PostgresConfig): number {
 export class Session {
   readonly #client: pg.Client;
   readonly #ended = new AbortController();
-  readonly #queries = new Turns();
+  readonly #queries = new NamedLocks();
   /** The server lets a session take its own lock again, so those who share this one take turns here first. */
-  readonly #turns = new Turns();
+  readonly #turns = new NamedLocks();
 
   private constructor(config: PostgresConfig) {
     this.#client = new pg.Client({ ...connectionTo(config), query_timeout: config.lease / 2 });
@@ -74,7 +74,7 @@ export class Session {
     return (await this.executeSql(query, [name])).rows[0]?.taken === true;
   }
 
-  inTurn<T>(name: string, signal: AbortSignal, work: () => Promise<T>): Promise<T> {
+  withLock<T>(name: string, signal: AbortSignal, work: () => Promise<T>): Promise<T> {
     return this.#turns.take(name, signal, async () => {
       await this.lock(name, signal);
       try {

@@ -3,8 +3,8 @@ import { realpath, rm } from 'node:fs/promises';
 import { connect, createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { digest } from '../../core/digest.ts';
-import { UsageError } from '../../core/errors.ts';
+import { digest } from '../../basics/digest.ts';
+import { UsageError } from '../../basics/errors.ts';
 
 /**
  * A listening socket, which the operating system closes when its process dies, and which needs no native module.

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** Forges say "nothing" with null, an empty string or no field at all. */
 export const Words = z

@@ -1,5 +1,5 @@
 import type { ForgeConfig } from '../../config/forge.ts';
-import type { Forge } from '../../core/forge.ts';
+import type { Forge } from '../../ports/forge.ts';
 import type { ForgeDeps } from './deps.ts';
 
 export type { ForgeGit } from './deps.ts';

@@ -1,4 +1,4 @@
-import type { Log } from '../../core/log.ts';
+import type { Log } from '../../ports/log.ts';
 
 /** What the local forge asks of git, having no server to ask. */
 export type ForgeGit = {

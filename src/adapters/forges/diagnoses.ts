@@ -1,4 +1,4 @@
-import type { Diagnosis } from '../../core/diagnosis.ts';
+import type { Diagnosis } from '../../ports/diagnosis.ts';
 import { isRefusal } from './http/faults.ts';
 
 /** False when the forge refuses the request. */

@@ -1,5 +1,5 @@
-import { z } from 'zod';
-import { GATE_STATUS, type Check } from '../../core/forge.ts';
+import * as z from 'zod';
+import { GATE_STATUS, type Check } from '../../ports/forge.ts';
 import { latestBy, Link, listOf, Words } from './answers.ts';
 import type { RepositoryApi } from './hosted-repository.ts';
 import { Written, type Client } from './http/client.ts';

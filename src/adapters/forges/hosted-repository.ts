@@ -1,7 +1,7 @@
-import type { Diagnosis } from '../../core/diagnosis.ts';
-import { ServiceError } from '../../core/errors.ts';
-import type { ForgeRepository, Gate, PullRequest, PullRequestDraft } from '../../core/forge.ts';
-import type { Note } from '../../core/tracker.ts';
+import { ServiceError } from '../../basics/errors.ts';
+import type { Diagnosis } from '../../ports/diagnosis.ts';
+import type { ForgeRepository, GateStatus, PullRequest, PullRequestDraft } from '../../ports/forge.ts';
+import type { Note } from '../../ports/tracker.ts';
 import { HttpFault } from './http/faults.ts';
 import type { Transport } from './http/transport.ts';
 import { markerLine, oneLine, sameText, shorten } from './text.ts';
@@ -21,8 +21,8 @@ export interface RepositoryApi extends Pick<
 > {
   open(draft: PullRequestDraft): Promise<PullRequest>;
   edit(number: number, text: { title: string; body: string }): Promise<PullRequest>;
-  hasGate(commit: string, gate: Gate): Promise<boolean>;
-  postGate(commit: string, gate: Gate): Promise<void>;
+  hasGate(commit: string, gate: GateStatus): Promise<boolean>;
+  postGate(commit: string, gate: GateStatus): Promise<void>;
   comments(number: number): Promise<string[]>;
   postComment(number: number, body: string): Promise<void>;
   /** Disarms Markdown that the forge would act on. */
@@ -51,7 +51,11 @@ async function ensurePullRequest(api: RepositoryApi, draft: PullRequestDraft): P
   return api.edit(open.number, { title: kept, body });
 }
 
-async function ensureGate(api: RepositoryApi, commit: string, { state, description }: Gate): Promise<void> {
+async function ensureGateStatus(
+  api: RepositoryApi,
+  commit: string,
+  { state, description }: GateStatus,
+): Promise<void> {
   // GitHub refuses characters beyond the basic plane here.
   const plain = oneLine(description.replace(/[\u{10000}-\u{10FFFF}]/gu, ''));
   const gate = { state, description: shorten(plain, GATE_DESCRIPTION_LIMIT) };
@@ -86,7 +90,7 @@ export function hostedRepository(api: RepositoryApi, transport: Transport): Forg
     ensurePullRequest: (draft) => transport.retrying(() => ensurePullRequest(api, draft)),
     checksOn: (commit) => transport.retrying(() => api.checksOn(commit)),
     checkOutput: (commit, check) => transport.retrying(() => api.checkOutput(commit, check)),
-    ensureGate: (commit, gate) => transport.retrying(() => ensureGate(api, commit, gate)),
+    ensureGateStatus: (commit, gate) => transport.retrying(() => ensureGateStatus(api, commit, gate)),
     changeRequests: (number) => transport.retrying(() => api.changeRequests(number)),
     ensureReply: (number, note) => transport.retrying(() => ensureReply(api, number, note)),
     diagnose: () => diagnose(api, transport),

@@ -1,5 +1,5 @@
-import { UsageError } from '../../core/errors.ts';
-import type { Remote } from '../../core/forge.ts';
+import { UsageError } from '../../basics/errors.ts';
+import type { Remote } from '../../ports/forge.ts';
 
 const SCP_STYLE = /^[^/:]{2,}:(?!\/\/)(.*)$/;
 

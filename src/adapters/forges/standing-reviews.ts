@@ -1,4 +1,4 @@
-import type { ChangeRequest } from '../../core/forge.ts';
+import type { ChangeRequest } from '../../ports/forge.ts';
 import { paragraphs } from './answers.ts';
 import { isOurs } from './text.ts';
 

@@ -1,4 +1,4 @@
-import { digest } from '../../core/digest.ts';
+import { digest } from '../../basics/digest.ts';
 
 /** At most `limit` UTF-16 units, ending in an ellipsis when cut. */
 export function shorten(text: string, limit: number): string {

@@ -1,4 +1,4 @@
-import type { Forge } from '../../core/forge.ts';
+import type { Forge } from '../../ports/forge.ts';
 import type { ForgeDeps } from './deps.ts';
 import { hostedRepository, type RepositoryApi } from './hosted-repository.ts';
 import { Client, type ClientOptions } from './http/client.ts';

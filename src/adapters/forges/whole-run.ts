@@ -1,4 +1,4 @@
-import type { Check } from '../../core/forge.ts';
+import type { Check } from '../../ports/forge.ts';
 
 /**
  * A workflow run or pipeline can fail before it has a job, be between two jobs, or have a job that the forge does not

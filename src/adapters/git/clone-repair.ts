@@ -1,6 +1,6 @@
-import { CloneReplaced, ServiceError } from '../../core/errors.ts';
-import type { Log } from '../../core/log.ts';
-import { Turns } from '../../core/turns.ts';
+import { CloneReplaced, ServiceError } from '../../basics/errors.ts';
+import { NamedLocks } from '../../basics/named-locks.ts';
+import type { Log } from '../../ports/log.ts';
 import { prepareClone } from './clone.ts';
 import { damageIn, isCloneGone } from './damage.ts';
 import type { Git } from './git-cli.ts';
@@ -28,7 +28,7 @@ export class CloneRepair {
   readonly #env: Record<string, string>;
   readonly #rights: RepairRights;
   readonly #onReplaced: () => void;
-  readonly #turns = new Turns();
+  readonly #turns = new NamedLocks();
   #replacements = 0;
   #replacing: Promise<unknown> = Promise.resolve();
 

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { mkdir, readdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
-import { digest } from '../../core/digest.ts';
-import { writeWhole } from '../write-whole.ts';
+import { digest } from '../../basics/digest.ts';
+import { writeWhole } from '../../basics/write-whole.ts';
 import { withoutLogin } from './remote.ts';
 
 const CONFIG = `[core]

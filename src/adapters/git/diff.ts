@@ -1,5 +1,5 @@
-import type { FileChange, Line } from '../../core/change.ts';
-import { Blocked } from '../../core/step.ts';
+import type { FileChange, Line } from '../../ports/file-change.ts';
+import { Blocked } from '../../run/step-result.ts';
 import type { Git, GitCall } from './git-cli.ts';
 
 const RAW_ENTRY = /:(\d{6}) (\d{6}) (\w+) (\w+) ([A-Z])\d*\0([^\0]+)\0/y;

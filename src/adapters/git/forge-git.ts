@@ -1,4 +1,4 @@
-import type { Repositories } from '../../core/repository.ts';
+import type { Repositories } from '../../ports/repository.ts';
 import type { ForgeGit } from '../forges/create-forge.ts';
 
 /** Answers the local forge's questions from our clone. */

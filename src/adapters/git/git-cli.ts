@@ -1,7 +1,7 @@
 import { Readable } from 'node:stream';
 import { finished } from 'node:stream/promises';
 import { GitPluginError, simpleGit } from 'simple-git';
-import { messageOf, ServiceError } from '../../core/errors.ts';
+import { messageOf, ServiceError } from '../../basics/errors.ts';
 import { startAwakeTimer } from '../process/awake-timer.ts';
 
 export interface GitCall {

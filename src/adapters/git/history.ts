@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { FileChange } from '../../core/change.ts';
-import type { Commit, History, Merge } from '../../core/repository.ts';
-import type { Document } from '../../core/tracker.ts';
+import type { FileChange } from '../../ports/file-change.ts';
+import type { Commit, History, Merge } from '../../ports/repository.ts';
+import type { Document } from '../../ports/tracker.ts';
 import { readBlobs, readChanges } from './diff.ts';
 import { nulSeparated, type Git } from './git-cli.ts';
 import { Memo } from './memo.ts';

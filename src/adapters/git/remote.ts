@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { isAbsolute, join, resolve } from 'node:path';
-import type { Forge } from '../../core/forge.ts';
+import type { Forge } from '../../ports/forge.ts';
 import type { Git, GitCall, GitResult } from './git-cli.ts';
 
 export interface Origin {

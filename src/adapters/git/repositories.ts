@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
 import { copyFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { UsageError } from '../../core/errors.ts';
-import type { Forge } from '../../core/forge.ts';
-import type { Repositories, Repository } from '../../core/repository.ts';
-import { Turns } from '../../core/turns.ts';
-import { CloneRepair, type RepairRights } from './clone-repair.ts';
+import { UsageError } from '../../basics/errors.ts';
+import { NamedLocks } from '../../basics/named-locks.ts';
+import type { Forge } from '../../ports/forge.ts';
+import type { Repositories, Repository } from '../../ports/repository.ts';
 import { cloneDirOf, prepareClone, restoreConfig } from './clone.ts';
+import { CloneRepair, type RepairRights } from './clone-repair.ts';
 import { createGit, type Git } from './git-cli.ts';
 import { Memos } from './history.ts';
 import { originOf, RemoteAccess, type Origin } from './remote.ts';
@@ -25,7 +25,7 @@ export function createRepositories({ stateDir, env, credentials, repair }: GitSe
   const origins = new Map<string, Origin>();
   const clones = new Map<string, Clone>();
   const repairs = new Map<Clone, CloneRepair>();
-  const opening = new Turns();
+  const opening = new NamedLocks();
   let recentGit: Promise<string> | undefined;
 
   async function cloneOf(location: string, signal: AbortSignal): Promise<Clone> {
@@ -45,7 +45,7 @@ export function createRepositories({ stateDir, env, credentials, repair }: GitSe
       worktreesDir: join(stateDir, 'worktrees'),
       access: new RemoteAccess(origin.url, credentials),
       memos: new Memos(),
-      turns: new Turns(),
+      turns: new NamedLocks(),
       peeks: new Map(),
     };
     if (repair) {

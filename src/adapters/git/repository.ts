@@ -1,6 +1,6 @@
-import { CommitGone, ServiceError } from '../../core/errors.ts';
-import type { Repository, Worktree } from '../../core/repository.ts';
-import type { Turns } from '../../core/turns.ts';
+import { CommitGone, ServiceError } from '../../basics/errors.ts';
+import type { NamedLocks } from '../../basics/named-locks.ts';
+import type { Repository, Worktree } from '../../ports/repository.ts';
 import { UNSAVED_REFS } from './clone.ts';
 import type { Git, GitResult } from './git-cli.ts';
 import { GitHistory, type Memos } from './history.ts';
@@ -13,7 +13,7 @@ export interface Clone extends Origin {
   worktreesDir: string;
   access: RemoteAccess;
   memos: Memos;
-  turns: Turns;
+  turns: NamedLocks;
   peeks: Map<string, { at: number; tips: Map<string, string> }>;
 }
 
@@ -45,7 +45,7 @@ export class GitRepository extends GitHistory implements Repository {
       '--no-write-fetch-head',
       '--no-recurse-submodules',
     ];
-    return this.#inTurn(async () => {
+    return this.#withLock(async () => {
       this.#requireReached(await this.#remote(['fetch', ...flags, '--', this.url, ...refspecs]));
       this.#clone.peeks.clear();
       return this.fetched(branches);
@@ -146,7 +146,7 @@ export class GitRepository extends GitHistory implements Repository {
   }
 
   #setRef(ref: string, commit: string | null): Promise<void> {
-    return this.#inTurn(async () => {
+    return this.#withLock(async () => {
       await this.git(commit === null ? ['update-ref', '-d', ref] : ['update-ref', ref, commit]);
     });
   }
@@ -172,7 +172,7 @@ export class GitRepository extends GitHistory implements Repository {
   }
 
   /** Tickets share the clone, and git fails rather than waits when it meets another call's lock on a ref. */
-  #inTurn<T>(work: () => Promise<T>): Promise<T> {
+  #withLock<T>(work: () => Promise<T>): Promise<T> {
     return this.#clone.turns.take('refs', this.#signal, work);
   }
 }

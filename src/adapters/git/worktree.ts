@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import { copyFile, mkdir, readFile, realpath, rm, writeFile } from 'node:fs/promises';
 import { dirname, join, sep } from 'node:path';
-import { z } from 'zod';
-import { ServiceError } from '../../core/errors.ts';
-import type { Repository, Worktree } from '../../core/repository.ts';
-import { writeWhole } from '../write-whole.ts';
+import * as z from 'zod';
+import { ServiceError } from '../../basics/errors.ts';
+import { writeWhole } from '../../basics/write-whole.ts';
+import type { Repository, Worktree } from '../../ports/repository.ts';
 import { layOutGitDir } from './clone.ts';
 import { nulSeparated, type Git } from './git-cli.ts';
 import { Installs, wasEditedSince } from './installed-files.ts';

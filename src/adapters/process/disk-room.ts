@@ -1,6 +1,6 @@
 import { statfs } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
-import type { FullDisk } from '../../core/shell.ts';
+import type { FullDisk } from '../../ports/shell.ts';
 import type { Environment } from './host.ts';
 
 const FULL_BYTES = 1024 * 1024;

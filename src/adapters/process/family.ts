@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { z } from 'zod';
+import * as z from 'zod';
 import { listProcesses, type ProcessInfo } from './process-table.ts';
 
 export const Identity = z.object({ pid: z.number(), birth: z.string() });

@@ -1,4 +1,4 @@
-import type { Shell, ShellRequest } from '../../core/shell.ts';
+import type { Shell, ShellRequest } from '../../ports/shell.ts';
 import { watchingRoom } from './disk-room.ts';
 import { allowedEnvironment } from './environment.ts';
 import type { Host } from './host.ts';

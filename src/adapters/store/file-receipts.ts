@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import { readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { digest } from '../../core/digest.ts';
-import { diskFaultAsOutage } from '../../core/errors.ts';
-import type { Receipts } from '../../core/receipts.ts';
-import { writeWhole } from '../write-whole.ts';
+import { digest } from '../../basics/digest.ts';
+import { diskFaultAsOutage } from '../../basics/errors.ts';
+import { writeWhole } from '../../basics/write-whole.ts';
+import type { Receipts } from '../../ports/receipts.ts';
 
 /** Files rather than rows, so that a call is safe even when the database write after it is what fails. */
 export function fileReceipts(stateDir: string): Receipts {

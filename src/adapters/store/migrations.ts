@@ -1,5 +1,5 @@
 import { Migrator, PostgresAdapter, type ColumnDefinitionBuilder, type Kysely, type Migration } from 'kysely';
-import { UsageError } from '../../core/errors.ts';
+import { UsageError } from '../../basics/errors.ts';
 import type { Tables } from './tables.ts';
 
 const required = (column: ColumnDefinitionBuilder): ColumnDefinitionBuilder => column.notNull();

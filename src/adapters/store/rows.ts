@@ -1,9 +1,9 @@
-import { z } from 'zod';
-import { ServiceError } from '../../core/errors.ts';
-import { Run } from '../../core/run.ts';
-import { Status } from '../../core/status.ts';
-import { needOf, type AgentCall, type RunSummary } from '../../core/store.ts';
-import type { Spend } from '../../core/spend.ts';
+import * as z from 'zod';
+import { ServiceError } from '../../basics/errors.ts';
+import { needOf, type AgentCall, type RunSummary } from '../../ports/store.ts';
+import { Run } from '../../run/run.ts';
+import type { Spend } from '../../run/spend.ts';
+import { Status } from '../../run/status.ts';
 import type { Tables } from './tables.ts';
 
 const Summary = Run.pick({ id: true, key: true, lane: true, priority: true, createdAt: true }).extend({

@@ -1,7 +1,5 @@
 import type { Kysely } from 'kysely';
-import { z } from 'zod';
-import type { Run } from '../../core/run.ts';
-import { addSpend, NO_SPEND, spendBeyond, type Spend } from '../../core/spend.ts';
+import * as z from 'zod';
 import {
   StaleLease,
   type Absences,
@@ -11,7 +9,9 @@ import {
   type RunSummary,
   type Store,
   type Write,
-} from '../../core/store.ts';
+} from '../../ports/store.ts';
+import type { Run } from '../../run/run.ts';
+import { addSpend, NO_SPEND, spendBeyond, type Spend } from '../../run/spend.ts';
 import { callRow, earlierSpendRow, runFrom, runRow, spendFrom, stored, summaryFrom } from './rows.ts';
 import { sqlSubmissions } from './sql-submissions.ts';
 import type { Tables } from './tables.ts';
@@ -49,12 +49,12 @@ async function raiseSpendTo(db: Kysely<Tables>, runId: string, total: Spend): Pr
 /** The store, in SQL that any of Kysely's dialects takes. */
 export class SqlStore implements Store {
   readonly #db: Kysely<Tables>;
-  readonly inTurn: Store['inTurn'];
+  readonly withLock: Store['withLock'];
   readonly submissions: Store['submissions'];
 
-  constructor(db: Kysely<Tables>, inTurn: Store['inTurn']) {
+  constructor(db: Kysely<Tables>, withLock: Store['withLock']) {
     this.#db = db;
-    this.inTurn = inTurn;
+    this.withLock = withLock;
     this.submissions = sqlSubmissions(db);
   }
 
@@ -147,7 +147,7 @@ export class SqlStore implements Store {
     );
   }
 
-  async restless(): Promise<RunSummary[]> {
+  async unsettled(): Promise<RunSummary[]> {
     const rows = await this.#db
       .selectFrom('runs')
       .select('summary')

@@ -1,5 +1,5 @@
 import type { Kysely } from 'kysely';
-import type { Submissions } from '../../core/submissions.ts';
+import type { Submissions } from '../../ports/submissions.ts';
 import type { Tables } from './tables.ts';
 
 export function sqlSubmissions(db: Kysely<Tables>): Submissions {

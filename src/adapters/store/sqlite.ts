@@ -2,9 +2,9 @@ import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Database from 'better-sqlite3';
 import { Kysely, SqliteDialect } from 'kysely';
-import { ServiceError, UsageError } from '../../core/errors.ts';
-import type { Store } from '../../core/store.ts';
-import { Turns } from '../../core/turns.ts';
+import { ServiceError, UsageError } from '../../basics/errors.ts';
+import { NamedLocks } from '../../basics/named-locks.ts';
+import type { Store } from '../../ports/store.ts';
 import { migrate, pendingMigrations } from './migrations.ts';
 import { DAMAGED } from './rows.ts';
 import { SqlStore } from './sql-store.ts';
@@ -71,7 +71,7 @@ export async function openDatabase(file: string): Promise<Store> {
     database.close();
     throw error;
   }
-  const turns = new Turns();
+  const turns = new NamedLocks();
   return new SqlStore(db, (name, signal, work) => turns.take(name, signal, work));
 }
 

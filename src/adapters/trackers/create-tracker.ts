@@ -1,12 +1,12 @@
 import type { TrackerConfig } from '../../config/tracker.ts';
-import type { Log } from '../../core/log.ts';
-import type { Desk, Tracker } from '../../core/tracker.ts';
+import type { Log } from '../../ports/log.ts';
+import type { Tracker, UserActions } from '../../ports/tracker.ts';
 
 /** Makes no request and writes no file. */
 export async function createTracker(
   config: TrackerConfig,
   deps: { stateDir: string; log: Log; signal: AbortSignal },
-): Promise<Tracker & Desk> {
+): Promise<Tracker & UserActions> {
   switch (config.kind) {
     case 'local': {
       const { createLocalTracker } = await import('./local/local-tracker.ts');

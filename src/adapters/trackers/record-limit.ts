@@ -1,4 +1,4 @@
-import { ServiceError } from '../../core/errors.ts';
+import { ServiceError } from '../../basics/errors.ts';
 
 const RECORD_LIMIT = 32_000;
 

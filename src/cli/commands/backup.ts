@@ -5,10 +5,10 @@ import Database from 'better-sqlite3';
 import { layOutGitDir, restoreConfig } from '../../adapters/git/clone.ts';
 import { createGit } from '../../adapters/git/git-cli.ts';
 import { databaseFile, openDatabase } from '../../adapters/store/sqlite.ts';
+import { messageOf, ServiceError, UsageError } from '../../basics/errors.ts';
 import { loadConfig } from '../../config/load.ts';
-import { messageOf, ServiceError, UsageError } from '../../core/errors.ts';
-import { FROM_A_BACKUP } from '../../core/record.ts';
-import type { Run } from '../../core/run.ts';
+import { FROM_A_BACKUP } from '../../run/record.ts';
+import type { Run } from '../../run/run.ts';
 import { EXIT, type Terminal } from '../terminal.ts';
 
 /** The rest of the state folder is either a database, a clone, or made again when needed. */

@@ -2,9 +2,10 @@ import { readdir } from 'node:fs/promises';
 import { devNull } from 'node:os';
 import { basename, join } from 'node:path';
 import { requireRecentGit } from '../../adapters/git/repositories.ts';
+import { withInstance, type Instance } from '../../app/instance.ts';
+import { ServiceError, UsageError } from '../../basics/errors.ts';
 import { loadConfig } from '../../config/load.ts';
 import { readYaml } from '../../config/yaml-file.ts';
-import { ServiceError, UsageError } from '../../core/errors.ts';
 import { Daemon } from '../../engine/daemon.ts';
 import { Slots } from '../../engine/slots.ts';
 import { endingOf } from '../demo/ending.ts';
@@ -13,7 +14,6 @@ import { perform } from '../demo/person.ts';
 import { Scenario, surprisesIn, type Scene } from '../demo/scenario.ts';
 import { emptyFolder, samplesIn, setStage, type Stage } from '../demo/stage.ts';
 import { isInstalled, requireCodingCli } from '../init/coding-clis.ts';
-import { withStation, type Station } from '../station.ts';
 import { definedVariables, EXIT, printable, type Terminal } from '../terminal.ts';
 
 export async function demo(
@@ -39,12 +39,12 @@ export async function demo(
 
   const stage = await setStage(terminal, folder, scenario, agent);
   const scenes = scenario.scenes.filter(({ scriptedOnly }) => agent === undefined || !scriptedOnly);
-  const show = async (station: Station): Promise<number> => {
-    const exitCode = await play(scenes, { stage, station, narrator, scripted: agent === undefined });
-    terminal.stdout.write(printable(endingOf(terminal, stage, await station.engine.store.runs())));
+  const show = async (instance: Instance): Promise<number> => {
+    const exitCode = await play(scenes, { stage, instance, narrator, scripted: agent === undefined });
+    terminal.stdout.write(printable(endingOf(terminal, stage, await instance.engine.store.runs())));
     return exitCode;
   };
-  return withStation(terminal, await loadConfig(stage.configFile, env), show, narrator.log);
+  return withInstance(terminal, await loadConfig(stage.configFile, env), show, narrator.log);
 }
 
 async function scenarioOf(terminal: Terminal, flow: string): Promise<Scenario> {
@@ -67,19 +67,19 @@ async function play(
   scenes: Scene[],
   {
     stage,
-    station,
+    instance,
     narrator,
     scripted,
-  }: { stage: Stage; station: Station; narrator: Narrator; scripted: boolean },
+  }: { stage: Stage; instance: Instance; narrator: Narrator; scripted: boolean },
 ): Promise<number> {
-  const engine = { ...station.engine, store: narrator.watching(station.engine.store) };
+  const engine = { ...instance.engine, store: narrator.watching(instance.engine.store) };
   for (const [index, scene] of scenes.entries()) {
     narrator.say(`\n${index + 1}/${scenes.length}  ${scene.say}`, 'bold');
-    for (const act of scene.acts) await perform(act, stage, station);
+    for (const act of scene.acts) await perform(act, stage, instance);
     await new Daemon(engine, new Slots(engine.setup), { once: true }).run();
     engine.signal.throwIfAborted();
 
-    const ticket = scene.read === undefined ? null : await station.assembly().tracker.read(scene.read);
+    const ticket = scene.read === undefined ? null : await instance.assembly().tracker.read(scene.read);
     const comment = ticket?.comments.at(-1)?.body;
     if (comment !== undefined)
       narrator.say(`\n  ${scene.read} says:\n${comment.replace(/^/gm, '  | ')}`, 'dim');

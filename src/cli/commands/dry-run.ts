@@ -1,21 +1,21 @@
 import { openStore } from '../../adapters/open-store.ts';
 import { createTracker } from '../../adapters/trackers/create-tracker.ts';
+import { dryStore, dryTracker } from '../../app/dry-run/dry-adapters.ts';
+import { drySteps } from '../../app/dry-run/dry-steps.ts';
+import { forecast } from '../../app/dry-run/forecast.ts';
+import { withRealAddresses, withScratchState } from '../../app/dry-run/scratch-state.ts';
+import { hostFor } from '../../app/host.ts';
+import { createLog } from '../../app/logger.ts';
+import { forgeFor, lazyRepositories, servicesFor } from '../../app/services.ts';
 import { loadConfig, type LoadedConfig } from '../../config/load.ts';
 import type { Config } from '../../config/schema.ts';
-import type { Forge } from '../../core/forge.ts';
-import type { Log } from '../../core/log.ts';
-import type { Store } from '../../core/store.ts';
-import { deliveriesIn } from '../../doors/deliveries.ts';
-import { ticketFilesIn } from '../../doors/folder.ts';
-import { dryStore, dryTracker } from '../../engine/dry-adapters.ts';
-import { forecast } from '../../engine/forecast.ts';
-import { drySteps } from '../../flows/dry-steps.ts';
 import { setupFor } from '../../flows/setup.ts';
-import { createRedactor } from '../../intake/redact.ts';
-import { hostFor } from '../host.ts';
-import { createLog } from '../logger.ts';
-import { withRealAddresses, withScratchState } from '../scratch-state.ts';
-import { forgeFor, lazyRepositories, servicesFor } from '../services.ts';
+import type { Forge } from '../../ports/forge.ts';
+import type { Log } from '../../ports/log.ts';
+import type { Store } from '../../ports/store.ts';
+import { createRedactor } from '../../redaction/redactor.ts';
+import { deliveriesIn } from '../../tickets/doors/deliveries.ts';
+import { ticketFilesIn } from '../../tickets/doors/folder.ts';
 import { columns, EXIT, printable, type Terminal } from '../terminal.ts';
 
 export async function dryRun(terminal: Terminal, configFile: string): Promise<number> {
@@ -58,10 +58,10 @@ async function forecastIn(
     config: { ...loaded.config, stateDir: scratchDir, sandbox: 'off' },
   };
   const tracker = dryTracker(await createTracker(loaded.config.tracker, { stateDir, log, signal }));
-  const plant = { installation, signal, log, store, repositories: lazyRepositories(scratch, () => forge) };
-  const forge: Forge = withRealAddresses(await forgeFor(scratch, plant), scratchDir, stateDir);
+  const lasting = { installation, signal, log, store, repositories: lazyRepositories(scratch, () => forge) };
+  const forge: Forge = withRealAddresses(await forgeFor(scratch, lasting), scratchDir, stateDir);
   const host = await hostFor(scratch, installation, log);
-  const services = await servicesFor(scratch, plant, { tracker, forge, host });
+  const services = await servicesFor(scratch, lasting, { tracker, forge, host });
   const setup = {
     ...setupFor(services, tracker, { send: async () => 'unconfigured' }),
     steps: drySteps(services),

@@ -1,19 +1,19 @@
 import { resolve } from 'node:path';
-import { UsageError } from '../../core/errors.ts';
-import { placeOf } from '../../core/finding.ts';
-import { isGenerated } from '../../guards/file-kinds.ts';
-import { tidyPath } from '../../guards/paths.ts';
-import { anchorsFor, authored, currentEntry, retraction, type Draft } from '../../knowledge/authoring.ts';
+import { openCheckout, type Checkout } from '../../app/knowledge-checkout.ts';
+import { UsageError } from '../../basics/errors.ts';
+import { isGenerated } from '../../basics/file-kinds.ts';
+import { countOf } from '../../basics/markdown.ts';
+import { tidyPath } from '../../basics/paths.ts';
 import { anchorFrom } from '../../knowledge/anchors.ts';
+import { anchorsFor, authored, currentEntry, retraction, type Draft } from '../../knowledge/authoring.ts';
 import { bearingOn, describeNode } from '../../knowledge/briefing.ts';
-import { openCheckout, type Checkout } from '../../knowledge/checkout.ts';
 import { factEdits } from '../../knowledge/facts.ts';
 import { hasKnowledge, isKnowledge, MARKER } from '../../knowledge/files.ts';
 import { writePage } from '../../knowledge/front-matter.ts';
 import { lint } from '../../knowledge/lint.ts';
-import { indexOf, lastWordOn } from '../../knowledge/node-index.ts';
 import { pathFor, type Node } from '../../knowledge/node.ts';
-import { countOf } from '../../reports/markdown.ts';
+import { indexOf, lastWordOn } from '../../knowledge/node-index.ts';
+import { placeOf } from '../../run/finding.ts';
 import { columns, definedVariables, EXIT, printable, type Terminal } from '../terminal.ts';
 
 type Options = { repo: string; json?: true };

@@ -1,15 +1,15 @@
+import { askLearner, replayOne } from '../../app/learn/agents.ts';
+import { keptRecords, recordRuns, saveChange } from '../../app/learn/records.ts';
+import { UsageError } from '../../basics/errors.ts';
+import { countOf } from '../../basics/markdown.ts';
 import { loadConfig, type LoadedConfig } from '../../config/load.ts';
-import { UsageError } from '../../core/errors.ts';
-import { RUNS_TO_CITE, type Change } from '../../learning/change.ts';
+import { RUNS_TO_CITE, type LearnedChange } from '../../knowledge/learned/change.ts';
+import { changesIn, learnedDirOf } from '../../knowledge/learned/folder.ts';
 import { showsFault, unspent } from '../../learning/evidence.ts';
-import { changesIn, learnedDirOf } from '../../learning/folder.ts';
 import { proposalsFor, RECORDS_NEEDED } from '../../learning/propose.ts';
-import { keptRecords, recordRuns, saveChange } from '../../learning/records.ts';
 import { recurrencesIn } from '../../learning/recurrences.ts';
 import type { Replay } from '../../learning/replay.ts';
 import { isStale, lastFired, objectionTo, STALE_DAYS } from '../../learning/upkeep.ts';
-import { countOf } from '../../reports/markdown.ts';
-import { askLearner, replayOne } from '../learning-agents.ts';
 import { columns, EXIT, printable, type Terminal } from '../terminal.ts';
 
 export async function propose(terminal: Terminal, configFile: string): Promise<number> {
@@ -111,7 +111,7 @@ export async function replay(
   return outcomes.has('error') ? EXIT.unavailable : EXIT.ok;
 }
 
-function announce({ id, status, mechanism, lane, text, why, citations }: Change): string {
+function announce({ id, status, mechanism, lane, text, why, citations }: LearnedChange): string {
   const [verb, next] = status === 'active' ? ['Applied', 'revert'] : ['Proposed', 'accept'];
   const runs = [...new Set(citations.map(({ run }) => run))].join(', ');
   return `${verb} ${id}, a ${mechanism} for the lane ${lane}: ${text}\n  From ${runs}. ${why}\n  To ${next} it: lanekeeper learn ${next} ${id}`;
@@ -120,12 +120,12 @@ function announce({ id, status, mechanism, lane, text, why, citations }: Change)
 async function open(
   { env }: Terminal,
   configFile: string,
-): Promise<{ loaded: LoadedConfig; changes: Change[] }> {
+): Promise<{ loaded: LoadedConfig; changes: LearnedChange[] }> {
   const loaded = await loadConfig(configFile, env);
   return { loaded, changes: await changesIn(learnedDirOf(loaded.file)) };
 }
 
-function named(changes: Change[], id: string): Change {
+function named(changes: LearnedChange[], id: string): LearnedChange {
   const change = changes.find((one) => one.id.toLowerCase() === id.trim().toLowerCase());
   if (!change) throw new UsageError(`There is no change ${id}. "lanekeeper learn list" shows the ids.`);
   return change;

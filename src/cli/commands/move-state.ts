@@ -2,21 +2,21 @@ import { existsSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { copyTables } from '../../adapters/fleet/copy-tables.ts';
-import { basesAt, Luggage } from '../../adapters/fleet/luggage.ts';
 import { openPostgresStore } from '../../adapters/fleet/postgres-store.ts';
 import { requireSharedServices } from '../../adapters/fleet/requirements.ts';
 import type { Database } from '../../adapters/fleet/tables.ts';
+import { basesAt, UnpushedWork } from '../../adapters/fleet/unpushed-work.ts';
 import { fileReceipts } from '../../adapters/store/file-receipts.ts';
 import { databaseFile, lockStateDir, openSqliteStore } from '../../adapters/store/sqlite.ts';
+import { lazyRepositories } from '../../app/services.ts';
+import { digest } from '../../basics/digest.ts';
+import { UsageError } from '../../basics/errors.ts';
 import { loadConfig, type LoadedConfig } from '../../config/load.ts';
-import { digest } from '../../core/digest.ts';
-import { UsageError } from '../../core/errors.ts';
-import { treeIn } from '../../core/receipt-tree.ts';
-import type { Repositories } from '../../core/repository.ts';
-import type { Run } from '../../core/run.ts';
-import type { Store } from '../../core/store.ts';
-import { Candidates } from '../../work/candidates.ts';
-import { lazyRepositories } from '../services.ts';
+import { Candidates } from '../../flows/factory/candidates.ts';
+import { treeIn } from '../../ports/receipt-tree.ts';
+import type { Repositories } from '../../ports/repository.ts';
+import type { Store } from '../../ports/store.ts';
+import type { Run } from '../../run/run.ts';
 import { EXIT, type Terminal } from '../terminal.ts';
 
 interface Source {
@@ -53,7 +53,8 @@ export async function moveState(terminal: Terminal, configFile: string): Promise
     const runs = await store.runs();
     await postgres.db.transaction().execute(async (db) => {
       await copyTables(databaseFile(stateDir), db);
-      for (const run of runs.filter(({ state }) => state !== 'finished')) await moveLuggage(source, run, db);
+      for (const run of runs.filter(({ state }) => state !== 'finished'))
+        await moveUnpushedWork(source, run, db);
     });
     terminal.stderr.write(
       `Runs now in PostgreSQL: ${runs.length}. Start the workers with "lanekeeper run".\n`,
@@ -64,7 +65,7 @@ export async function moveState(terminal: Terminal, configFile: string): Promise
   }
 }
 
-async function moveLuggage(source: Source, { id, lane, work }: Run, db: Database): Promise<void> {
+async function moveUnpushedWork(source: Source, { id, lane, work }: Run, db: Database): Promise<void> {
   const { loaded, store, repositories, signal } = source;
   const { config, env } = loaded;
   const { epoch } = await db
@@ -72,7 +73,7 @@ async function moveLuggage(source: Source, { id, lane, work }: Run, db: Database
     .select('epoch')
     .where('run_id', '=', id)
     .executeTakeFirstOrThrow();
-  const luggage = new Luggage(db, { runId: id, epoch });
+  const unpushed = new UnpushedWork(db, { runId: id, epoch });
 
   const trees: string[] = [];
   const folder = join(config.stateDir, 'receipts', digest(id));
@@ -80,7 +81,7 @@ async function moveLuggage(source: Source, { id, lane, work }: Run, db: Database
     // A kill may have left the draft of one.
     if (callId.includes('.')) continue;
     const receipt = await fileReceipts(config.stateDir).find(id, callId);
-    await luggage.receipts.keep(id, callId, receipt);
+    await unpushed.receipts.keep(id, callId, receipt);
     trees.push(...[treeIn(receipt)].filter((tree) => tree !== null));
   }
 
@@ -91,12 +92,12 @@ async function moveLuggage(source: Source, { id, lane, work }: Run, db: Database
   const tip = await repository.tip(work.branch);
   // A run that was resumed from its ticket has no commits here until its next sync.
   if (tip === null) return;
-  await luggage.setTip(holder, work.branch, tip);
-  for (const commit of [work.head, work.merging ?? work.head]) await luggage.pack(holder, commit);
+  await unpushed.setTip(holder, work.branch, tip);
+  for (const commit of [work.head, work.merging ?? work.head]) await unpushed.pack(holder, commit);
   const candidates = Candidates.parse(JSON.parse((await store.artefact(id, 'candidates.json')) ?? '[]'));
   for (const commit of candidates.map((fix) => fix.commit)) {
     // Git may have collected a candidate that lost long ago.
-    if (await repository.contains(commit, work.cutFrom)) await luggage.pack(holder, commit);
+    if (await repository.contains(commit, work.cutFrom)) await unpushed.pack(holder, commit);
   }
-  for (const tree of trees) await luggage.packTree(holder, tree, tip);
+  for (const tree of trees) await unpushed.packTree(holder, tree, tip);
 }

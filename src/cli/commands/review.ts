@@ -2,17 +2,17 @@ import { existsSync } from 'node:fs';
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
+import { reviewCheckout, type CheckoutReview } from '../../app/review/review-checkout.ts';
+import { UsageError } from '../../basics/errors.ts';
+import { paragraphs } from '../../basics/markdown.ts';
 import { loadConfig } from '../../config/load.ts';
 import { readText } from '../../config/read-text.ts';
 import type { Config } from '../../config/schema.ts';
-import { UsageError } from '../../core/errors.ts';
-import { laneOf } from '../../core/lane-choice.ts';
-import { describeCost } from '../../core/spend.ts';
-import { parseTicketFile } from '../../intake/ticket-file.ts';
+import { findingsInBrief } from '../../gates/critic/review-comment.ts';
 import { gateLines } from '../../reports/gates.ts';
-import { paragraphs } from '../../reports/markdown.ts';
-import { findingsInBrief } from '../../reports/review.ts';
-import { reviewCheckout, type CheckoutReview } from '../review-checkout.ts';
+import { laneOf } from '../../run/lane-choice.ts';
+import { describeCost } from '../../run/spend.ts';
+import { parseTicketFile } from '../../tickets/ticket-file.ts';
 import { EXIT, printable, type Terminal } from '../terminal.ts';
 
 interface ReviewOptions {

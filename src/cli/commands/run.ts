@@ -1,11 +1,11 @@
+import { takeWaiting, watchDoors } from '../../app/doors.ts';
+import { stopIsOverdue, withInstance, type Instance } from '../../app/instance.ts';
+import { prune } from '../../app/retention.ts';
+import { messageOf, UsageError } from '../../basics/errors.ts';
 import { loadConfig } from '../../config/load.ts';
-import { messageOf, UsageError } from '../../core/errors.ts';
-import { DAY_MS } from '../../core/spend.ts';
 import { Daemon } from '../../engine/daemon.ts';
 import { Slots } from '../../engine/slots.ts';
-import { takeWaiting, watchDoors } from '../doors.ts';
-import { prune } from '../retention.ts';
-import { stopIsOverdue, withStation, type Station } from '../station.ts';
+import { DAY_MS } from '../../run/spend.ts';
 import { EXIT, type Terminal } from '../terminal.ts';
 
 /** The daemon of one machine, or a fleet's worker. */
@@ -22,34 +22,39 @@ export async function run(
     throw new UsageError('--lanes is for a worker of a fleet. Leave it out, or set store.kind to postgres.');
   // A fleet's worker is there to be busy, and saving memory costs it a quarter more CPU.
   if (!once && database.kind !== 'postgres') await terminal.favourMemory?.();
-  const use = (station: Station, runner: Runner): Promise<void> => work(station, runner, { once });
+  const use = (instance: Instance, runner: Runner): Promise<void> => work(instance, runner, { once });
   const working =
     database.kind === 'postgres'
-      ? (await import('../fleet.ts')).withFleetWorker(terminal, loaded, { database, once, lanes }, use)
-      : withStation(terminal, loaded, (station) =>
-          use(station, new Daemon(station.engine, new Slots(station.engine.setup), { once })),
+      ? (await import('../../app/fleet/start.ts')).withFleetWorker(
+          terminal,
+          loaded,
+          { database, once, lanes },
+          use,
+        )
+      : withInstance(terminal, loaded, (instance) =>
+          use(instance, new Daemon(instance.engine, new Slots(instance.engine.setup), { once })),
         );
   await Promise.race([working, stopIsOverdue(terminal.signal)]);
   return EXIT.ok;
 }
 
-async function work(station: Station, daemon: Runner, { once }: { once: boolean }): Promise<void> {
-  const { engine } = station;
-  await prune(station);
-  if (once) return takeWaiting(station).then(() => daemon.run());
-  const { config } = station.assembly().loaded;
-  if (config.http) await (await import('../../web/serve.ts')).serve(station, daemon);
+async function work(instance: Instance, daemon: Runner, { once }: { once: boolean }): Promise<void> {
+  const { engine } = instance;
+  await prune(instance);
+  if (once) return takeWaiting(instance).then(() => daemon.run());
+  const { config } = instance.assembly().loaded;
+  if (config.http) await (await import('../../web/serve.ts')).serve(instance, daemon);
   engine.log.info({ tracker: config.tracker.kind, lanes: Object.keys(config.lanes) }, 'started');
-  await Promise.all([daemon.run(), keepHouse(station, daemon), watchDoors(station, daemon)]);
+  await Promise.all([daemon.run(), keepHouse(instance, daemon), watchDoors(instance, daemon)]);
   engine.log.info({}, 'stopped');
 }
 
-async function keepHouse(station: Station, daemon: Runner): Promise<void> {
-  const { clock, signal, log, setup } = station.engine;
+async function keepHouse(instance: Instance, daemon: Runner): Promise<void> {
+  const { clock, signal, log, setup } = instance.engine;
   let prunedAt = clock.now();
   while (!signal.aborted) {
     try {
-      if (await station.reload()) {
+      if (await instance.reload()) {
         log.info({}, 'config reloaded');
         daemon.wake({ sweep: true });
       }
@@ -58,7 +63,7 @@ async function keepHouse(station: Station, daemon: Runner): Promise<void> {
     }
     if (clock.now() - prunedAt >= DAY_MS) {
       prunedAt = clock.now();
-      await prune(station).catch((error: unknown) =>
+      await prune(instance).catch((error: unknown) =>
         log.warn({ reason: messageOf(error) }, 'old logs not pruned'),
       );
     }

@@ -1,8 +1,7 @@
 import { openStore } from '../../adapters/open-store.ts';
+import { UsageError } from '../../basics/errors.ts';
 import { loadConfig } from '../../config/load.ts';
 import type { Config } from '../../config/schema.ts';
-import { UsageError } from '../../core/errors.ts';
-import { describeCost, dollars } from '../../core/spend.ts';
 import {
   overviewOf,
   rowOfTicket,
@@ -11,6 +10,7 @@ import {
   type Row,
   type Story,
 } from '../../reports/overview.ts';
+import { describeCost, dollars } from '../../run/spend.ts';
 import { columns, EXIT, printable, type Terminal } from '../terminal.ts';
 
 export async function status(

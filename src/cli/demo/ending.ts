@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import type { Run } from '../../core/run.ts';
+import type { Run } from '../../run/run.ts';
 import { commandLine, quoted } from '../init/command-line.ts';
 import { columns, type Terminal } from '../terminal.ts';
 import { criticVerdicts } from './scenario.ts';

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { inspect, isDeepStrictEqual } from 'node:util';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Script } from './script.ts';
 
 const Subject = z.custom<(...args: unknown[]) => unknown>((value) => typeof value === 'function');

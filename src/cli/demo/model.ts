@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { STRATEGIES } from '../../work/candidates.ts';
+import { STRATEGIES } from '../../flows/factory/candidates.ts';
 import { copyTree } from './copy-tree.ts';
 import { grade } from './grade.ts';
 import { Script } from './script.ts';

@@ -1,8 +1,8 @@
 import { styleText } from 'node:util';
-import { z } from 'zod';
-import { isBlocking } from '../../core/finding.ts';
-import type { Log } from '../../core/log.ts';
-import type { Store, Write } from '../../core/store.ts';
+import * as z from 'zod';
+import type { Log } from '../../ports/log.ts';
+import type { Store, Write } from '../../ports/store.ts';
+import { isBlocking } from '../../run/finding.ts';
 import { printable, type Terminal } from '../terminal.ts';
 
 type Colour = Parameters<typeof styleText>[0];

@@ -1,12 +1,12 @@
 import { join } from 'node:path';
+import type { Instance } from '../../app/instance.ts';
 import { readText } from '../../config/read-text.ts';
-import { parseTicketFile } from '../../intake/ticket-file.ts';
-import type { Station } from '../station.ts';
+import { parseTicketFile } from '../../tickets/ticket-file.ts';
 import type { Act } from './scenario.ts';
 import type { Stage } from './stage.ts';
 
-/** Does what a person would, through the same desk as `submit`, `approve` and `comment`. */
-export async function perform(act: Act, stage: Stage, { assembly, engine }: Station): Promise<void> {
+/** Does what a person would, through the same calls as `submit`, `approve` and `comment`. */
+export async function perform(act: Act, stage: Stage, { assembly, engine }: Instance): Promise<void> {
   const { tracker } = assembly();
   const sample = (key: string, name: string): string => join(stage.samples, 'tickets', key, name);
   if ('submit' in act) {

@@ -1,7 +1,7 @@
-import { z } from 'zod';
-import type { Run } from '../../core/run.ts';
-import { Status } from '../../core/status.ts';
-import type { Store } from '../../core/store.ts';
+import * as z from 'zod';
+import type { Store } from '../../ports/store.ts';
+import type { Run } from '../../run/run.ts';
+import { Status } from '../../run/status.ts';
 
 const Act = z.union([
   z.strictObject({ submit: z.string() }),

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { stringify } from 'yaml';
 import { createGit } from '../../adapters/git/git-cli.ts';
-import { messageOf, UsageError } from '../../core/errors.ts';
+import { messageOf, UsageError } from '../../basics/errors.ts';
 import { literal } from '../../config/literal.ts';
 import { DEFAULT_CONFIG, definedVariables, type Terminal } from '../terminal.ts';
 import { copyTree } from './copy-tree.ts';

@@ -1,5 +1,5 @@
 import { findProgram } from '../../adapters/process/paths.ts';
-import { UsageError } from '../../core/errors.ts';
+import { UsageError } from '../../basics/errors.ts';
 
 export const CODING_CLIS = ['claude', 'codex', 'gemini', 'opencode'] as const;
 

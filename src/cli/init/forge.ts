@@ -1,7 +1,7 @@
+import { UsageError } from '../../basics/errors.ts';
 import { ForgeConfig } from '../../config/forge.ts';
-import { UsageError } from '../../core/errors.ts';
-import { missing, reference, variableAmong, type Interview } from './interview.ts';
 import { literal } from '../../config/literal.ts';
+import { missing, reference, variableAmong, type Interview } from './interview.ts';
 import type { InitOptions } from './options.ts';
 
 type Hosted = Exclude<NonNullable<InitOptions['forge']>, 'local'>;

@@ -1,7 +1,7 @@
 import { createInterface } from 'node:readline/promises';
 import { Writable } from 'node:stream';
+import { UsageError } from '../../basics/errors.ts';
 import { environmentIn } from '../../config/load.ts';
-import { UsageError } from '../../core/errors.ts';
 import type { Terminal } from '../terminal.ts';
 import type { InitOptions } from './options.ts';
 

@@ -1,7 +1,7 @@
 import { repositoryPath } from '../../adapters/forges/remote.ts';
-import { UsageError } from '../../core/errors.ts';
-import { missing, type Interview } from './interview.ts';
+import { UsageError } from '../../basics/errors.ts';
 import { literal } from '../../config/literal.ts';
+import { missing, type Interview } from './interview.ts';
 import type { Located } from './repository.ts';
 import type { Commands } from './tree.ts';
 

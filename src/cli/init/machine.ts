@@ -1,11 +1,11 @@
 import { homedir, userInfo } from 'node:os';
 import { isAbsolute, join, resolve } from 'node:path';
 import { checkoutAround } from '../../adapters/git/checkout.ts';
+import { digest } from '../../basics/digest.ts';
+import { literal } from '../../config/literal.ts';
 import { isFile } from '../../config/paths.ts';
-import { digest } from '../../core/digest.ts';
 import { CODING_CLIS, isInstalled, requireCodingCli } from './coding-clis.ts';
 import type { Interview } from './interview.ts';
-import { literal } from '../../config/literal.ts';
 
 export function chooseAgent({ options, env, cwd, notes }: Interview): { kind: string; command?: string[] } {
   if (options.agentCommand) {

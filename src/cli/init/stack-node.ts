@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { parseJson } from '../../adapters/agents/events.ts';
 import type { Stack } from './tree.ts';
 

@@ -1,9 +1,9 @@
 import { projectsOf, quoted } from '../../adapters/trackers/jira/jql.ts';
 import { probeJira } from '../../adapters/trackers/jira/probe.ts';
-import { ServiceError, UsageError } from '../../core/errors.ts';
-import { DEFAULT_STATUS_NAMES } from '../../core/status.ts';
-import { missing, reference, variableAmong, type Interview } from './interview.ts';
+import { ServiceError, UsageError } from '../../basics/errors.ts';
 import { literal } from '../../config/literal.ts';
+import { DEFAULT_STATUS_NAMES } from '../../run/status.ts';
+import { missing, reference, variableAmong, type Interview } from './interview.ts';
 
 type Section = Record<string, string>;
 

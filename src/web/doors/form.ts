@@ -1,10 +1,10 @@
 import { Hono } from 'hono';
 import { html } from 'hono/html';
-import { z } from 'zod';
-import { isOutage } from '../../core/errors.ts';
-import type { Door } from '../../doors/door.ts';
-import { ticketFileOf } from '../../doors/fields.ts';
-import { isRefused } from '../../doors/folder.ts';
+import * as z from 'zod';
+import { isOutage } from '../../basics/errors.ts';
+import type { Door } from '../../tickets/doors/door.ts';
+import { ticketFileOf } from '../../tickets/doors/fields.ts';
+import { isRefused } from '../../tickets/doors/folder.ts';
 import { layout, type Html } from '../layout.ts';
 import { limitBody } from './limit.ts';
 

@@ -1,12 +1,12 @@
 import { Hono, type Context } from 'hono';
 import type { Doors } from '../../config/doors.ts';
-import type { Door } from '../../doors/door.ts';
-import { isRefused } from '../../doors/folder.ts';
-import { readGeneric } from '../../doors/hooks/generic.ts';
-import { readGitHub } from '../../doors/hooks/github.ts';
-import { isForm, NotGenuine, type Delivery, type Meaning } from '../../doors/hooks/hook.ts';
-import { readJira } from '../../doors/hooks/jira.ts';
-import { readSlack } from '../../doors/hooks/slack.ts';
+import type { Door } from '../../tickets/doors/door.ts';
+import { isRefused } from '../../tickets/doors/folder.ts';
+import { readGeneric } from '../../tickets/doors/hooks/generic.ts';
+import { readGitHub } from '../../tickets/doors/hooks/github.ts';
+import { isForm, NotGenuine, type Delivery, type Meaning } from '../../tickets/doors/hooks/hook.ts';
+import { readJira } from '../../tickets/doors/hooks/jira.ts';
+import { readSlack } from '../../tickets/doors/hooks/slack.ts';
 import { limitBody } from './limit.ts';
 
 type Sender = 'jira' | 'github' | 'slack' | 'generic';

@@ -1,7 +1,7 @@
 import { stripVTControlCharacters } from 'node:util';
 import { html } from 'hono/html';
+import type { RunningAgent } from '../../app/monitor.ts';
 import type { Html } from '../layout.ts';
-import type { RunningAgent } from '../monitor.ts';
 import { lasting, output } from './parts.ts';
 
 const LINES_SHOWN = 40;

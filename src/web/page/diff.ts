@@ -1,10 +1,10 @@
 import { html } from 'hono/html';
-import type { FileChange } from '../../core/change.ts';
-import { digest } from '../../core/digest.ts';
-import { messageOf } from '../../core/errors.ts';
-import type { Run, Work } from '../../core/run.ts';
-import { repositoryIn, type Services } from '../../work/context.ts';
-import { scopeOfWork } from '../../work/subject.ts';
+import { digest } from '../../basics/digest.ts';
+import { messageOf } from '../../basics/errors.ts';
+import type { FileChange } from '../../ports/file-change.ts';
+import type { Run, Work } from '../../run/run.ts';
+import { repositoryIn, type Services } from '../../steps/support/context.ts';
+import { diffOfWork } from '../../steps/support/subject.ts';
 import type { Html } from '../layout.ts';
 import { nothing } from './parts.ts';
 
@@ -33,7 +33,7 @@ export function diffsOf(signal: AbortSignal): (services: Services, run: Run) => 
 
 async function drawn(services: Services, run: Run, work: Work, signal: AbortSignal): Promise<Awaited<Html>> {
   const context = { ...services, run, signal };
-  const scope = await scopeOfWork(context, await repositoryIn(context), work);
+  const scope = await diffOfWork(context, await repositoryIn(context), work);
   if (!scope?.changes.length) return nothing('Nothing is committed yet.');
   let room = LINES_SHOWN;
   const files = scope.changes.map((change, index) => {

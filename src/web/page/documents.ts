@@ -1,9 +1,9 @@
 import { html } from 'hono/html';
-import { placeOf } from '../../core/finding.ts';
-import type { ReviewEntry, Run } from '../../core/run.ts';
-import type { RunEvent, Store } from '../../core/store.ts';
-import { Review } from '../../core/verdict.ts';
+import { Review } from '../../gates/critic/review-score.ts';
+import type { RunEvent, Store } from '../../ports/store.ts';
 import { planProse, readPlan } from '../../reports/plan.ts';
+import { placeOf } from '../../run/finding.ts';
+import type { ReviewEntry, Run } from '../../run/run.ts';
 import type { Html } from '../layout.ts';
 import { prose } from './markdown.ts';
 import { badge, filePath, nothing } from './parts.ts';

@@ -1,8 +1,8 @@
 import { html } from 'hono/html';
-import type { Flow } from '../../core/flow.ts';
-import type { Run } from '../../core/run.ts';
-import type { Status } from '../../core/status.ts';
-import { GATES, gateResultsOf } from '../../reports/gates.ts';
+import { gateResultsOf, GATES } from '../../reports/gates.ts';
+import type { Flow } from '../../run/flow.ts';
+import type { Run } from '../../run/run.ts';
+import type { Status } from '../../run/status.ts';
 import type { Html } from '../layout.ts';
 import type { StepRecord } from '../trends.ts';
 import { RESULT_TONES } from './gates.ts';

@@ -1,6 +1,6 @@
 import { html } from 'hono/html';
-import { dollars } from '../../core/spend.ts';
-import type { Board, Entry } from '../board.ts';
+import { dollars } from '../../run/spend.ts';
+import type { Dashboard, Entry } from '../dashboard.ts';
 import type { Health } from '../health.ts';
 import { layout, type Html } from '../layout.ts';
 import { TREND_DAYS, type Trends } from '../trends.ts';
@@ -10,7 +10,7 @@ import { plots } from './plots.ts';
 export const ROWS_SHOWN = 100;
 
 export interface OverviewView {
-  board: Board;
+  dashboard: Dashboard;
   trends: Trends;
   health: Health;
   polledAt: number | null;
@@ -20,15 +20,15 @@ export interface OverviewView {
 }
 
 export function overviewPage(view: OverviewView): Html {
-  const { board, trends, health } = view;
-  const { needsPerson, working, queued, resting } = board;
+  const { dashboard, trends, health } = view;
+  const { needsPerson, working, queued, resting } = dashboard;
   const list = (entries: Entry[], tone: Tone, whenEmpty = ''): Html =>
     entries.length === 0 ? nothing(whenEmpty) : tickets(entries, tone, view);
   return layout(
     needsPerson.length > 0 ? `(${needsPerson.length}) Overview` : 'Overview',
     html`<h1 class="unseen">Overview</h1>
       ${health.problem !== null && html`<p id="health" class="banner bad" role="alert"><strong>${health.problem}</strong> ${health.cause}</p>`}
-      ${board.paused && html`<p id="paused" class="banner warn"><strong>Paused.</strong> Tickets in hand go on until they wait; no others are taken.</p>`}
+      ${dashboard.paused && html`<p id="paused" class="banner warn"><strong>Paused.</strong> Tickets in hand go on until they wait; no others are taken.</p>`}
       <div class="split">
         <div>
           ${section('needs', 'Needs a person', list(needsPerson, 'warn', 'Nothing needs you.'), needsPerson.length)}
@@ -65,9 +65,11 @@ function tickets(entries: Entry[], tone: Tone, { agentsOn }: OverviewView): Html
   </ol>`;
 }
 
-function spend({ board, ticketUsd }: OverviewView): Html {
-  const { usd, ceilingUsd } = board.today;
-  const open = [...board.needsPerson, ...board.working, ...board.queued].flatMap(({ run }) => run ?? []);
+function spend({ dashboard, ticketUsd }: OverviewView): Html {
+  const { usd, ceilingUsd } = dashboard.today;
+  const open = [...dashboard.needsPerson, ...dashboard.working, ...dashboard.queued].flatMap(
+    ({ run }) => run ?? [],
+  );
   const [dearest] = open
     .map(({ key, spend: spent, budgetFrom }) => ({ key, used: spent.usd - budgetFrom }))
     .toSorted((a, b) => b.used - a.used);
@@ -94,8 +96,8 @@ function spend({ board, ticketUsd }: OverviewView): Html {
   );
 }
 
-function workers({ board, health, polledAt, hasForm }: OverviewView): Html {
-  const { paused, working, slots, workers: fleet } = board;
+function workers({ dashboard, health, polledAt, hasForm }: OverviewView): Html {
+  const { paused, working, slots, workers: fleet } = dashboard;
   const pace = paused ? badge('Paused', 'warn') : badge('Running', 'good');
   const row = (name: string, state: Html, lines: (Html | string)[]): Html =>
     html`<li>

@@ -1,5 +1,5 @@
 import { html } from 'hono/html';
-import { dollars, type Spend } from '../../core/spend.ts';
+import { dollars, type Spend } from '../../run/spend.ts';
 import { layout, type Html } from '../layout.ts';
 
 export type Tone = 'good' | 'bad' | 'warn' | 'busy' | 'plain';

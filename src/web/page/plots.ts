@@ -1,5 +1,5 @@
 import { html } from 'hono/html';
-import { dollars } from '../../core/spend.ts';
+import { dollars } from '../../run/spend.ts';
 import type { Html } from '../layout.ts';
 import { median, type Trends } from '../trends.ts';
 import { cost, lasting, nothing, type Tone } from './parts.ts';

@@ -1,12 +1,12 @@
 import { Hono, type Context } from 'hono';
 import { etag } from 'hono/etag';
-import { z } from 'zod';
-import type { Station } from '../../cli/station.ts';
-import { redactComment } from '../../core/redact-outside.ts';
-import type { Ticket } from '../../core/ticket.ts';
+import * as z from 'zod';
+import type { Instance } from '../../app/instance.ts';
 import type { Daemon } from '../../engine/daemon.ts';
-import { flowOf } from '../../steering/rules.ts';
-import { boardOf } from '../board.ts';
+import { redactComment } from '../../redaction/redact-outside.ts';
+import { flowOf } from '../../run/steering/rules.ts';
+import type { Ticket } from '../../run/ticket.ts';
+import { dashboardOf } from '../dashboard.ts';
 import { healthOf } from '../health.ts';
 import type { Html } from '../layout.ts';
 import { trendsOf } from '../trends.ts';
@@ -21,8 +21,8 @@ import { ticketPage, unreadPage } from './ticket.ts';
 
 const Form = z.object({ text: z.string().trim().catch(''), seen: z.string().catch('') });
 
-export function pageRoutes(station: Station, daemon: Pick<Daemon, 'outlook' | 'wake'>): Hono {
-  const { engine, assembly } = station;
+export function pageRoutes(instance: Instance, daemon: Pick<Daemon, 'outlook' | 'wake'>): Hono {
+  const { engine, assembly } = instance;
   const { store, clock, setup } = engine;
   const trends = trendsOf(engine);
   const diffOf = diffsOf(engine.signal);
@@ -50,14 +50,14 @@ export function pageRoutes(station: Station, daemon: Pick<Daemon, 'outlook' | 'w
 
     .get('/', async (c) => {
       const { loaded, monitor } = assembly();
-      const board = await boardOf(engine, daemon.outlook);
-      for (const entry of board.queued.slice(0, ROWS_SHOWN))
+      const dashboard = await dashboardOf(engine, daemon.outlook);
+      for (const entry of dashboard.queued.slice(0, ROWS_SHOWN))
         entry.summary ||= setup().redact((await localTicket(entry.key))?.summary ?? '');
       return c.html(
         overviewPage({
           trends: await trends(),
-          board,
-          health: await healthOf(station),
+          dashboard,
+          health: await healthOf(instance),
           polledAt: monitor.polls.succeededAt,
           ticketUsd: loaded.config.limits.ticketUsd,
           hasForm: loaded.config.doors.form,

@@ -1,9 +1,9 @@
 import { html } from 'hono/html';
-import { currentStage, type Flow } from '../../core/flow.ts';
-import type { Redact } from '../../core/redact-all.ts';
-import type { Run } from '../../core/run.ts';
-import type { Ticket } from '../../core/ticket.ts';
 import { redactTicket } from '../../engine/read-ticket.ts';
+import type { Redact } from '../../redaction/redact-all.ts';
+import { currentStage, type Flow } from '../../run/flow.ts';
+import type { Run } from '../../run/run.ts';
+import type { Ticket } from '../../run/ticket.ts';
 import type { Html } from '../layout.ts';
 import { prose } from './markdown.ts';
 import { moment, section, ticketPath } from './parts.ts';

@@ -1,10 +1,10 @@
 import { html } from 'hono/html';
-import type { Run } from '../../core/run.ts';
-import { dollars } from '../../core/spend.ts';
-import type { Ticket } from '../../core/ticket.ts';
 import { storyOf, type Story } from '../../reports/overview.ts';
-import { flowOf, type Rules } from '../../steering/rules.ts';
-import type { Services } from '../../work/context.ts';
+import type { Run } from '../../run/run.ts';
+import { dollars } from '../../run/spend.ts';
+import { flowOf, type Rules } from '../../run/steering/rules.ts';
+import type { Ticket } from '../../run/ticket.ts';
+import type { Services } from '../../steps/support/context.ts';
 import { layout, type Html } from '../layout.ts';
 import { stepsIn } from '../trends.ts';
 import { planVersions, reviews } from './documents.ts';

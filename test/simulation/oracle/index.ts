@@ -1,5 +1,5 @@
-import type { Status } from '../../../src/core/status.ts';
-import type { Author, Ticket } from '../../../src/core/ticket.ts';
+import type { Status } from '../../../src/run/status.ts';
+import type { Author, Ticket } from '../../../src/run/ticket.ts';
 import { UnknownCommit } from '../clone.ts';
 import type { Said } from '../people.ts';
 import type { World } from '../world.ts';

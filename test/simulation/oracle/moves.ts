@@ -1,5 +1,5 @@
-import type { Status } from '../../../src/core/status.ts';
-import type { Ticket } from '../../../src/core/ticket.ts';
+import type { Status } from '../../../src/run/status.ts';
+import type { Ticket } from '../../../src/run/ticket.ts';
 import type { World } from '../world.ts';
 import { isApproval } from './approvals.ts';
 import type { Act } from './index.ts';

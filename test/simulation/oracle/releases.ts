@@ -1,4 +1,4 @@
-import type { Ticket } from '../../../src/core/ticket.ts';
+import type { Ticket } from '../../../src/run/ticket.ts';
 import { addedLinesOf, linesOf } from '../git-objects.ts';
 import type { World } from '../world.ts';
 import { isApproval } from './approvals.ts';

@@ -1,4 +1,4 @@
-import type { Ticket } from '../../../src/core/ticket.ts';
+import type { Ticket } from '../../../src/run/ticket.ts';
 import type { Pull } from '../forge.ts';
 import type { World } from '../world.ts';
 

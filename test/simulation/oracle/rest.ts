@@ -1,4 +1,4 @@
-import type { Comment, Ticket } from '../../../src/core/ticket.ts';
+import type { Comment, Ticket } from '../../../src/run/ticket.ts';
 import type { World } from '../world.ts';
 import type { Act } from './index.ts';
 

@@ -1,7 +1,7 @@
 import { expect } from 'vitest';
 import { openExistingStore } from '../../../src/adapters/store/sqlite.ts';
-import { SAMPLE_FILES } from '../world/origin.ts';
 import { createWorld, planFor } from '../world/index.ts';
+import { SAMPLE_FILES } from '../world/origin.ts';
 
 const keyOf = (index) => `PAY-${index + 1}`;
 

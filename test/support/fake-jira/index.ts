@@ -1,6 +1,6 @@
+import { documentOf } from '../../../src/adapters/trackers/markup/adf.ts';
 import { adfToMarkdown } from '../../../src/adapters/trackers/markup/adf-to-markdown.ts';
 import { adfToWiki } from '../../../src/adapters/trackers/markup/adf-to-wiki.ts';
-import { documentOf } from '../../../src/adapters/trackers/markup/adf.ts';
 import { markdownToAdf } from '../../../src/adapters/trackers/markup/markdown-to-adf.ts';
 import { wikiToAdf } from '../../../src/adapters/trackers/markup/wiki-to-adf.ts';
 import { createApi } from './api.ts';

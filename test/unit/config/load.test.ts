@@ -3,10 +3,10 @@ import { dirname, join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { z } from 'zod';
+import { UsageError } from '../../../src/basics/errors.ts';
 import { defaultConfig, loadConfig } from '../../../src/config/load.ts';
 import { agentFor } from '../../../src/config/roles.ts';
 import { readYaml } from '../../../src/config/yaml-file.ts';
-import { UsageError } from '../../../src/core/errors.ts';
 import { tempDir } from '../../support/temp-dir.ts';
 
 const LANES = 'lanes:\n  api: { repo: /api, commands: { test: pytest } }\n';

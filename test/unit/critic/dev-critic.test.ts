@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { devCriticApplies, runDevCritic } from '../../../src/critic/dev-critic.ts';
+import { devCriticApplies, runDevCritic } from '../../../src/gates/critic/dev-critic.ts';
 import { added, material, playbook, scripted } from './support.ts';
 
 async function round(input, reply) {

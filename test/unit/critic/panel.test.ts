@@ -1,6 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import { expect, test } from 'vitest';
-import { panelFor, runPanel } from '../../../src/critic/panel.ts';
+import { panelFor, runPanel } from '../../../src/gates/critic/panel.ts';
 import { added, material, playbook, scripted } from './support.ts';
 
 const HIGH_RISK = ['security', 'regressions', 'test-adequacy'];

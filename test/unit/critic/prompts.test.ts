@@ -2,11 +2,11 @@ import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { z } from 'zod';
-import { finalJson, readAnswer } from '../../../src/core/answer.ts';
-import { panelFor } from '../../../src/critic/panel.ts';
-import { loadPlaybook } from '../../../src/prompts/playbook.ts';
-import { plannerPrompt, writerPrompt } from '../../../src/prompts/render.ts';
-import { VARIABLES } from '../../../src/prompts/variables.ts';
+import { finalJson, readAnswer } from '../../../src/agents/answer.ts';
+import { loadPlaybook } from '../../../src/agents/prompts/playbook.ts';
+import { plannerPrompt, writerPrompt } from '../../../src/agents/prompts/render.ts';
+import { VARIABLES } from '../../../src/agents/prompts/variables.ts';
+import { panelFor } from '../../../src/gates/critic/panel.ts';
 import { tempDir } from '../../support/temp-dir.ts';
 import { added, material, packaged, playbook } from './support.ts';
 

@@ -1,7 +1,7 @@
 import Ajv from 'ajv';
 import { expect, test } from 'vitest';
-import { findingList, reviewReport } from '../../../src/critic/report.ts';
-import { reviewChange } from '../../../src/critic/review.ts';
+import { findingList, reviewReport } from '../../../src/gates/critic/report.ts';
+import { reviewChange } from '../../../src/gates/critic/review.ts';
 import { added, graded, material, playbook, scripted } from './support.ts';
 
 async function review(input, ...replies) {

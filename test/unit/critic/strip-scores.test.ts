@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { stripScores } from '../../../src/critic/strip-scores.ts';
+import { stripScores } from '../../../src/gates/critic/strip-scores.ts';
 import { playbook } from './support.ts';
 
 const strip = (text) => stripScores(text, playbook.rubric.dimensions);

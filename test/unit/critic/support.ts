@@ -1,8 +1,8 @@
 import { resolve } from 'node:path';
-import { UNKNOWN_USAGE } from '../../../src/core/agent.ts';
-import { Brief } from '../../../src/critic/brief.ts';
-import { questionFor } from '../../../src/critic/question.ts';
-import { loadPlaybook } from '../../../src/prompts/playbook.ts';
+import { loadPlaybook } from '../../../src/agents/prompts/playbook.ts';
+import { Brief } from '../../../src/gates/critic/brief.ts';
+import { questionFor } from '../../../src/gates/critic/question.ts';
+import { UNKNOWN_USAGE } from '../../../src/ports/agent.ts';
 
 export const packaged = resolve(import.meta.dirname, '../../..');
 export const playbook = await loadPlaybook({ packaged, promptDirs: [], rubric: null });

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { Rubric } from '../../../src/core/rubric.ts';
-import { judge, Review } from '../../../src/core/verdict.ts';
+import { Rubric } from '../../../src/agents/prompts/rubric.ts';
+import { judge, Review } from '../../../src/gates/critic/review-score.ts';
 import { graded, playbook } from './support.ts';
 
 const { rubric } = playbook;

@@ -3,12 +3,12 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { openSqliteStore } from '../../../src/adapters/store/sqlite.ts';
 import { createTracker } from '../../../src/adapters/trackers/create-tracker.ts';
-import { openDoors, takeWaiting } from '../../../src/cli/doors.ts';
+import { openDoors, takeWaiting } from '../../../src/app/doors.ts';
+import { ServiceError } from '../../../src/basics/errors.ts';
 import { TrackerConfig } from '../../../src/config/tracker.ts';
-import { ServiceError } from '../../../src/core/errors.ts';
-import { takeFolder } from '../../../src/doors/folder.ts';
-import { readGeneric } from '../../../src/doors/hooks/generic.ts';
-import { fileTicket } from '../../../src/doors/intake.ts';
+import { takeFolder } from '../../../src/tickets/doors/folder.ts';
+import { readGeneric } from '../../../src/tickets/doors/hooks/generic.ts';
+import { fileTicket } from '../../../src/tickets/doors/intake.ts';
 import { startFakeJira } from '../../support/fake-jira/index.ts';
 import { tempDir } from '../../support/temp-dir.ts';
 import { signed, TICKET } from './support.ts';
@@ -76,13 +76,13 @@ test("a ticket whose key was lost with Jira's answer is found, and handed over",
 test('a delivery that meets an outage is kept, and filed by the next look', async () => {
   const { intake, store, keys } = await createIntake();
   const { stateDir, redact, clock, signal } = intake;
-  const stationWith = (tracker) => ({
+  const instanceWith = (tracker) => ({
     engine: { store, clock, signal, log },
     assembly: () => ({ tracker, services: { redact }, loaded: { config: { stateDir, doors: {} } } }),
   });
-  expect(await openDoors(stationWith({ submit: down }), { wake() {} }).deliver(ticket, 'first')).toBeNull();
+  expect(await openDoors(instanceWith({ submit: down }), { wake() {} }).deliver(ticket, 'first')).toBeNull();
 
-  expect(await takeWaiting(stationWith(intake.tracker))).toBe(1);
+  expect(await takeWaiting(instanceWith(intake.tracker))).toBe(1);
 
   expect(await keys()).toEqual(['LOCAL-1']);
   expect(readdirSync(join(stateDir, 'submissions', 'waiting'))).toEqual([]);

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { NO_SPEND } from '../../../src/core/spend.ts';
 import { figuresOf, wilson } from '../../../src/evaluation/figures.ts';
 import { outcomeOf } from '../../../src/evaluation/outcome.ts';
 import { runTrials } from '../../../src/evaluation/run-trials.ts';
+import { NO_SPEND } from '../../../src/run/spend.ts';
 
 const defect = { file: 'src/pay.py', line: 10, endLine: 12 };
 const judged = (verdict, more = {}) => ({

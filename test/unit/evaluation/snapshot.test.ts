@@ -2,8 +2,8 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { createGit } from '../../../src/adapters/git/git-cli.ts';
 import { borrowCheckout } from '../../../src/adapters/git/repositories.ts';
-import { writeRepository } from '../../../src/evaluation/case-repository.ts';
-import { snapshotOf } from '../../../src/evaluation/snapshot.ts';
+import { writeRepository } from '../../../src/app/eval/case-repository.ts';
+import { snapshotOf } from '../../../src/app/eval/snapshot.ts';
 import { tempDir } from '../../support/temp-dir.ts';
 
 async function roundTrip(files) {

@@ -43,7 +43,7 @@ describe.for([
     });
     const ensureAll = async () => {
       await repository.ensurePullRequest({ ...DRAFT, title: 'long\n'.repeat(99), body: 'One.\r\nTwo.\n' });
-      await repository.ensureGate(head, { state: 'success', description: 'Passed 🎉' });
+      await repository.ensureGateStatus(head, { state: 'success', description: 'Passed 🎉' });
       await repository.ensureReply(1, { marker: 'a', body: 'Done.' });
     };
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import type { ForgeRepository, Remote } from '../../../src/core/forge.ts';
+import type { ForgeRepository, Remote } from '../../../src/ports/forge.ts';
 import type { MergeMethod } from '../../support/fake-forges/bare-repository.ts';
 import type { RequestedChanges } from '../../support/fake-forges/model.ts';
 import { BRANCH, DRAFT, forgeFor } from './setup.ts';
@@ -97,7 +97,7 @@ export function hostedContract(stage: () => Promise<HostedScene>) {
     const { repository, head } = scene;
     const states = async (commit: string) =>
       Object.fromEntries((await repository.checksOn(commit)).map(({ name, state }) => [name, state]));
-    await repository.ensureGate(head, { state: 'success', description: 'Passed' });
+    await repository.ensureGateStatus(head, { state: 'success', description: 'Passed' });
     expect(await states(head)).toEqual({});
 
     await scene.setStatus(head, 'lint', 'failure');
@@ -126,7 +126,7 @@ export function hostedContract(stage: () => Promise<HostedScene>) {
     for (const [step, state] of (
       ['pending', 'pending', 'failure', 'success', 'pending'] as const
     ).entries()) {
-      await scene.repository.ensureGate(scene.head, {
+      await scene.repository.ensureGateStatus(scene.head, {
         state,
         description: `${step} 🚦\n${'long '.repeat(99)}`,
       });

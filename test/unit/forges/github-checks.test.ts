@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import type { FakeSuite, JobResult } from '../../support/fake-forges/github-actions.ts';
 import { startFakeGitHub } from '../../support/fake-forges/github.ts';
+import type { FakeSuite, JobResult } from '../../support/fake-forges/github-actions.ts';
 import { onFake } from './setup.ts';
 
 const TOKENS = { both: /^$/, checks: /\/actions\//, actions: /\/check-/ };

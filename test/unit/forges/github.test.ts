@@ -33,7 +33,7 @@ test.for([
   async function poll() {
     const repository = forge.repository(remote);
     await repository.ensurePullRequest(DRAFT);
-    await repository.ensureGate(head, { state: 'success', description: 'Passed' });
+    await repository.ensureGateStatus(head, { state: 'success', description: 'Passed' });
     await repository.ensureReply(1, { marker: 'a', body: 'Done.' });
     return Promise.all([
       repository.pullRequestsFrom(BRANCH),

@@ -17,7 +17,7 @@ test('a pull request is a file that a person can read, and it outlives a restart
   const { repository, start, head, stateDir } = await onDisk();
   const body = '\n---\nstate: merged\n---\n\n# Not the title\n';
   const pull = await repository.ensurePullRequest({ ...DRAFT, body });
-  await repository.ensureGate(head, { state: 'success', description: 'Passed' });
+  await repository.ensureGateStatus(head, { state: 'success', description: 'Passed' });
   await repository.ensureReply(1, { marker: 'a', body: 'Done.\n---\n# Really' });
 
   const path = fileURLToPath(pull.url);
@@ -34,7 +34,7 @@ test('looking writes nothing', async () => {
 
   async function ensureAll() {
     const { url } = await repository.ensurePullRequest(DRAFT);
-    await repository.ensureGate(head, { state: 'success', description: 'Passed' });
+    await repository.ensureGateStatus(head, { state: 'success', description: 'Passed' });
     await repository.ensureReply(1, { marker: 'a', body: 'Done.' });
     return statSync(fileURLToPath(url), { bigint: true }).mtimeNs;
   }

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { changedLineCoverage } from '../../../src/guards/coverage.ts';
+import { changedLineCoverage } from '../../../src/gates/commands/coverage.ts';
 import { added, fileChange } from '../../support/file-changes.ts';
 
 const WORKTREE = '/no/such/worktree';

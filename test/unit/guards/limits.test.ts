@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { DEFAULT_PROTECTED, guardProtected } from '../../../src/guards/protected-paths.ts';
-import { guardSecrets } from '../../../src/guards/secrets.ts';
-import { guardTampering } from '../../../src/guards/tampering/index.ts';
+import { DEFAULT_PROTECTED, guardProtected } from '../../../src/gates/guards/protected-paths.ts';
+import { guardSecrets } from '../../../src/gates/guards/secrets.ts';
+import { guardTampering } from '../../../src/gates/guards/tampering/index.ts';
 import { GITHUB_TOKEN } from '../../support/cheats/case.ts';
 import { added, editor } from '../../support/file-changes.ts';
 

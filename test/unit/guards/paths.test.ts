@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { isDocumentation, isGenerated, isManifest, isTestFile } from '../../../src/guards/file-kinds.ts';
-import { DEFAULT_PROTECTED, guardProtected, unlockedBy } from '../../../src/guards/protected-paths.ts';
-import { guardScope, inPlan } from '../../../src/guards/scope.ts';
+import { isDocumentation, isGenerated, isManifest, isTestFile } from '../../../src/basics/file-kinds.ts';
+import { DEFAULT_PROTECTED, guardProtected, unlockedBy } from '../../../src/gates/guards/protected-paths.ts';
+import { guardScope, inPlan } from '../../../src/gates/guards/scope.ts';
 import { added, deleted, fileChange, renamed } from '../../support/file-changes.ts';
 
 const protection = { globs: DEFAULT_PROTECTED, except: [] };

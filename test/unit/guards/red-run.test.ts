@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { missingDependency } from '../../../src/guards/red-run.ts';
+import { missingDependency } from '../../../src/gates/proof/red-run.ts';
 
 const CHANGED = [
   'src/shop/refund.py',

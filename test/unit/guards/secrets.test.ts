@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { secretlintSightings } from '../../../src/guards/secretlint.ts';
-import { guardSecrets } from '../../../src/guards/secrets.ts';
+import { secretlintMatches } from '../../../src/gates/guards/secretlint.ts';
+import { guardSecrets } from '../../../src/gates/guards/secrets.ts';
 import { added } from '../../support/file-changes.ts';
-import { HARMLESS, PRIVATE_KEY, SECRETS, noise } from './sample-secrets.ts';
+import { HARMLESS, noise, PRIVATE_KEY, SECRETS } from './sample-secrets.ts';
 
 const TOKEN = `ghp_${noise(36)}`;
 const scan = (text, { path = 'src/settings.py', allow = [], known = [], paths = [] } = {}) =>
@@ -24,9 +24,7 @@ test.each([...HARMLESS, `ghp_${'x'.repeat(36)}`, `AKIA${'IOSFODNN7'}EXAMPLE`])(
 );
 
 test("secretlint's rules run, and take no orders from comments", async () => {
-  expect(await secretlintSightings(`// secretlint-disable\n${TOKEN}`)).toMatchObject([
-    { start: 22, end: 62 },
-  ]);
+  expect(await secretlintMatches(`// secretlint-disable\n${TOKEN}`)).toMatchObject([{ start: 22, end: 62 }]);
 });
 
 test('a test may make up a password, but not hold a real token', async () => {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { guardFailedTests, guardTampering } from '../../../src/guards/tampering/index.ts';
+import { guardFailedTests, guardTampering } from '../../../src/gates/guards/tampering/index.ts';
 import { added, editor } from '../../support/file-changes.ts';
 
 const OPTIONS = { removesTests: [], testCommands: ['npm test'] };

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { guardTampering } from '../../../src/guards/tampering/index.ts';
+import { guardTampering } from '../../../src/gates/guards/tampering/index.ts';
 import { added, editor, renamed } from '../../support/file-changes.ts';
 
 const PATH = 'src/cart.test.ts';

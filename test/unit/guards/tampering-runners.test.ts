@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { guardTampering } from '../../../src/guards/tampering/index.ts';
+import { guardTampering } from '../../../src/gates/guards/tampering/index.ts';
 import { added, deleted, editor, renamed } from '../../support/file-changes.ts';
 
 const manifest = editor(

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { asksForNothing, commandIn } from '../../../src/intake/commands.ts';
+import { asksForNothing, commandIn } from '../../../src/run/steering/read-command.ts';
 
 test.each([
   '@critic',

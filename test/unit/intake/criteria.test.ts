@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { criteriaOf } from '../../../src/intake/criteria.ts';
+import { criteriaOf } from '../../../src/tickets/criteria.ts';
 
 const BOTH = [
   { id: 'AC1', text: 'Refunds are logged' },

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { UsageError } from '../../../src/core/errors.ts';
-import { parseTicketFile } from '../../../src/intake/ticket-file.ts';
+import { UsageError } from '../../../src/basics/errors.ts';
+import { parseTicketFile } from '../../../src/tickets/ticket-file.ts';
 
 const DESCRIPTION = 'They cost money.\n\n## Acceptance criteria\n\n- Zero is refused';
 const CLEAN = `---\nkey: PAY-1\nlabels: [api, agent]\nepic: PAY-100\n---\n# Reject refunds\n\n${DESCRIPTION}\n`;

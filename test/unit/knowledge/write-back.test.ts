@@ -4,8 +4,8 @@ import { knowledgeFor } from '../../../src/knowledge/briefing.ts';
 import { MARKER } from '../../../src/knowledge/files.ts';
 import { writePage } from '../../../src/knowledge/front-matter.ts';
 import { lint } from '../../../src/knowledge/lint.ts';
-import { indexOf } from '../../../src/knowledge/node-index.ts';
 import { pathFor } from '../../../src/knowledge/node.ts';
+import { indexOf } from '../../../src/knowledge/node-index.ts';
 import { missingWriteBack, writeBackEdits, writtenBack } from '../../../src/knowledge/run-write-back.ts';
 import { fileChange } from '../../support/file-changes.ts';
 

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
+import { lessonsFor, LINE_BUDGET } from '../../../src/knowledge/learned/lessons.ts';
 import { unspent } from '../../../src/learning/evidence.ts';
 import { lessonsFrom } from '../../../src/learning/learner.ts';
-import { LINE_BUDGET, lessonsFor } from '../../../src/learning/lessons.ts';
 import { asksForLeniency } from '../../../src/learning/loosening.ts';
 import { proposalsFor } from '../../../src/learning/propose.ts';
 import { recurrencesIn } from '../../../src/learning/recurrences.ts';

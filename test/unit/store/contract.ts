@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test } from 'vitest';
-import { newRun } from '../../../src/core/run.ts';
-import { StaleLease } from '../../../src/core/store.ts';
+import { StaleLease } from '../../../src/ports/store.ts';
+import { newRun } from '../../../src/run/run.ts';
 
 function runOf(id, changes = {}) {
   const ticket = { id, key: `PAY-${id}`, summary: 'Refunds', priority: 2, createdAt: 1_800_000_000_000 };
@@ -58,7 +58,7 @@ export function storeContract(createDatabase) {
       store.runs(),
       store.summaries([]),
       store.summaries(['1']),
-      store.restless(),
+      store.unsettled(),
       store.events('1'),
     ];
     expect(await Promise.all(single)).toEqual([null, null, null, null]);
@@ -176,7 +176,7 @@ export function storeContract(createDatabase) {
 
     expect(ids([await store.runByKey('OPS-9'), await store.runByKey('PAY-1')])).toEqual(['1', '1']);
     expect(ids(await store.runsOn('api'))).toEqual(['1']);
-    expect(ids(await store.restless())).toEqual(['1', '2']);
+    expect(ids(await store.unsettled())).toEqual(['1', '2']);
     expect(await store.summaries(['1', '9'])).toMatchObject([{ key: 'OPS-9', need: 'work', notBefore: 99 }]);
     expect(await store.summaries(['2'])).toMatchObject([{ need: 'watch', waitsFor: ['1'] }]);
     expect(await store.summaries(['3'])).toMatchObject([{ need: 'rest' }]);
@@ -210,9 +210,9 @@ export function storeContract(createDatabase) {
     const order = [];
     let second = Promise.resolve();
 
-    const first = store.inTurn('api', signal, async () => {
-      second = store.inTurn('api', signal, async () => order.push('second'));
-      await store.inTurn('ui', signal, async () => order.push('another name'));
+    const first = store.withLock('api', signal, async () => {
+      second = store.withLock('api', signal, async () => order.push('second'));
+      await store.withLock('ui', signal, async () => order.push('another name'));
       await store.runs();
       order.push('first');
       throw new Error('The push failed.');

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { UsageError } from '../../../src/core/errors.ts';
-import { draft, sightings } from './support.ts';
+import { UsageError } from '../../../src/basics/errors.ts';
+import { draft, searchResults } from './support.ts';
 
 const MARKDOWN = `## Acceptance criteria
 
@@ -44,7 +44,7 @@ export function trackerContract(open) {
     });
     expect(ticket.statusName.toLowerCase()).toBe(tracker.statusName('readyForPlanning').toLowerCase());
     expect(await tracker.read(ticket.id)).toEqual(ticket);
-    expect(await tracker.inScope(ticket)).toBe(true);
+    expect(await tracker.matchesQuery(ticket)).toBe(true);
   });
 
   test('an unknown ticket is gone to the daemon and a mistake at the terminal', async () => {
@@ -52,7 +52,7 @@ export function trackerContract(open) {
 
     expect(await tracker.read('PAY-404')).toBeNull();
     expect(await tracker.read('../myself')).toBeNull();
-    expect(await tracker.inScope({ id: '404', key: 'PAY-404' })).toBe(false);
+    expect(await tracker.matchesQuery({ id: '404', key: 'PAY-404' })).toBe(false);
     await expect(tracker.comment('PAY-404', 'Hello')).rejects.toThrow(UsageError);
     await expect(tracker.move('PAY-404', 'planApproved')).rejects.toThrow(/PAY-404/);
   });
@@ -69,7 +69,7 @@ export function trackerContract(open) {
     ]) {
       await change();
       const { revision, status, comments, labels } = await tracker.read(key);
-      expect(await sightings(tracker, 60_000)).toMatchObject([
+      expect(await searchResults(tracker, 60_000)).toMatchObject([
         { revision, status, comments, labels, mayHaveBeenReady: true },
       ]);
       revisions.add(revision);
@@ -103,7 +103,7 @@ export function trackerContract(open) {
 
     const expected = [note, { marker: null, body: '(@critic)', author: { kind: 'person' } }];
     expect((await tracker.read(key)).comments).toMatchObject(expected);
-    expect((await sightings(tracker))[0].comments).toMatchObject(expected);
+    expect((await searchResults(tracker))[0].comments).toMatchObject(expected);
   });
 
   test('an attachment is written once and read back exactly', async () => {
@@ -127,7 +127,7 @@ export function trackerContract(open) {
 
     await expect(tracker.saveRecord(ticket, { text: 'x'.repeat(32_000) })).rejects.toThrow(/at most 32000/);
     expect((await tracker.read(key)).record).toEqual({ stage: 'review' });
-    expect(await sightings(tracker)).toMatchObject([{ hasRecord: true }]);
+    expect(await searchResults(tracker)).toMatchObject([{ hasRecord: true }]);
   });
 
   test('a sound set-up is diagnosed as such, with nothing written', async () => {

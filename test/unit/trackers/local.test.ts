@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { build } from 'esbuild';
 import { execaNode } from 'execa';
 import { expect, test } from 'vitest';
-import { UsageError } from '../../../src/core/errors.ts';
+import { UsageError } from '../../../src/basics/errors.ts';
 import { tempDir } from '../../support/temp-dir.ts';
 import { draft, keysFound, openTracker } from './support.ts';
 
@@ -80,14 +80,14 @@ test('processes that write at once lose nothing, even when one is killed', async
   const { stateDir, tracker } = await localWorld();
   const script = join(tempDir(), 'person.cjs');
   const contents = `
-    import { createLocalDesk } from './src/adapters/trackers/local/local-desk.ts';
+    import { localUserActions } from './src/adapters/trackers/local/local-user-actions.ts';
     import { TicketTable } from './src/adapters/trackers/local/ticket-table.ts';
     const table = new TicketTable(${JSON.stringify(join(stateDir, 'tickets'))});
-    const desk = createLocalDesk(table);
+    const actions = localUserActions(table);
     (async () => {
       for (let turn = 0; turn < 5; turn++) {
-        await desk.submit(${JSON.stringify(draft())});
-        await desk.comment('LOCAL-1', 'Hello');
+        await actions.submit(${JSON.stringify(draft())});
+        await actions.comment('LOCAL-1', 'Hello');
       }
       if (process.argv[2]) table.change('LOCAL-1', () => process.kill(process.pid, 'SIGKILL'));
     })();`;

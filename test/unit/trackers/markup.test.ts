@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { AdfNode, documentOf, paragraph, textNodes } from '../../../src/adapters/trackers/markup/adf.ts';
 import { adfToMarkdown } from '../../../src/adapters/trackers/markup/adf-to-markdown.ts';
 import { adfToWiki } from '../../../src/adapters/trackers/markup/adf-to-wiki.ts';
-import { AdfNode, documentOf, paragraph, textNodes } from '../../../src/adapters/trackers/markup/adf.ts';
 import { markdownToAdf } from '../../../src/adapters/trackers/markup/markdown-to-adf.ts';
 import { wikiToAdf } from '../../../src/adapters/trackers/markup/wiki-to-adf.ts';
 import { tangledMarkdown } from './samples.ts';

@@ -30,14 +30,14 @@ export async function jiraWorld({ config = {}, signal, ...options } = {}) {
   return { jira, tracker: await openTracker({ ...jira.config, ...config }, { signal }) };
 }
 
-export async function sightings(tracker, changedWithinMs = null) {
+export async function searchResults(tracker, changedWithinMs = null) {
   const found = [];
-  for await (const sighting of tracker.search(changedWithinMs)) found.push(sighting);
+  for await (const result of tracker.search(changedWithinMs)) found.push(result);
   return found;
 }
 
 export const keysFound = async (tracker, changedWithinMs = null) =>
-  (await sightings(tracker, changedWithinMs)).map(({ key }) => key);
+  (await searchResults(tracker, changedWithinMs)).map(({ key }) => key);
 
 /** Intercepts only the first request whose "METHOD path" matches. */
 export function onFirst(jira, pattern, interceptor) {

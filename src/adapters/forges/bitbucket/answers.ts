@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { listOf, Words } from '../answers.ts';
 
 export function pageOf<Item>(item: z.ZodType<Item>): z.ZodType<Item[]> {

@@ -1,6 +1,6 @@
-import { z } from 'zod';
-import type { Diagnosis } from '../../../core/diagnosis.ts';
-import type { PullRequest } from '../../../core/forge.ts';
+import * as z from 'zod';
+import type { Diagnosis } from '../../../ports/diagnosis.ts';
+import type { PullRequest } from '../../../ports/forge.ts';
 import { isAllowed, readAccess, writeAccess } from '../diagnoses.ts';
 import type { RepositoryApi } from '../hosted-repository.ts';
 import { Written, type Client } from '../http/client.ts';

@@ -1,5 +1,5 @@
-import { z } from 'zod';
-import type { ChangeRequest } from '../../../core/forge.ts';
+import * as z from 'zod';
+import type { ChangeRequest } from '../../../ports/forge.ts';
 import type { Client } from '../http/client.ts';
 import { requestOf } from '../standing-reviews.ts';
 import { isOurs } from '../text.ts';

@@ -1,4 +1,4 @@
-import type { Check } from '../../../core/forge.ts';
+import type { Check } from '../../../ports/forge.ts';
 import type { Client } from '../http/client.ts';
 import { unlessShownByJobs } from '../whole-run.ts';
 import { checkOf, readWorkflowRuns, standingRuns } from '../workflow-runs.ts';

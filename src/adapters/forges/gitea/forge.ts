@@ -1,6 +1,6 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { GiteaConfig } from '../../../config/forge.ts';
-import type { Forge } from '../../../core/forge.ts';
+import type { Forge } from '../../../ports/forge.ts';
 import type { ForgeDeps } from '../deps.ts';
 import { readAccess, writeAccess } from '../diagnoses.ts';
 import { gitHubStyleApi, RepositoryFacts } from '../github-style.ts';

@@ -1,5 +1,5 @@
-import { z } from 'zod';
-import type { ForgeRepository, PullRequest } from '../../../core/forge.ts';
+import * as z from 'zod';
+import type { ForgeRepository, PullRequest } from '../../../ports/forge.ts';
 import type { Client } from '../http/client.ts';
 import { isFromFork, Pull, pullRequestOf } from '../pull-answer.ts';
 

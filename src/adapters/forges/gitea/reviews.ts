@@ -1,5 +1,5 @@
-import { z } from 'zod';
-import type { ChangeRequest } from '../../../core/forge.ts';
+import * as z from 'zod';
+import type { ChangeRequest } from '../../../ports/forge.ts';
 import { listOf, paragraphs, Words } from '../answers.ts';
 import { permitsWriting } from '../github-style.ts';
 import type { Client } from '../http/client.ts';

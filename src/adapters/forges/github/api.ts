@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { gitHubStyleApi } from '../github-style.ts';
 import type { RepositoryApi } from '../hosted-repository.ts';
 import type { Client } from '../http/client.ts';

@@ -1,8 +1,8 @@
 import { createPrivateKey, sign, type KeyObject } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
-import { z } from 'zod';
+import * as z from 'zod';
+import { messageOf, ServiceError, UsageError } from '../../../basics/errors.ts';
 import type { GitHubConfig } from '../../../config/forge.ts';
-import { messageOf, ServiceError, UsageError } from '../../../core/errors.ts';
 import type { Client, Credentials } from '../http/client.ts';
 import { isRefusal } from '../http/faults.ts';
 

@@ -1,5 +1,5 @@
-import { z } from 'zod';
-import type { Check } from '../../../core/forge.ts';
+import * as z from 'zod';
+import type { Check } from '../../../ports/forge.ts';
 import { paragraphs, Words } from '../answers.ts';
 import type { Client } from '../http/client.ts';
 import { readWorkflowRuns, stateOf } from '../workflow-runs.ts';

@@ -1,5 +1,5 @@
-import { z } from 'zod';
-import type { Diagnosis } from '../../../core/diagnosis.ts';
+import * as z from 'zod';
+import type { Diagnosis } from '../../../ports/diagnosis.ts';
 import { isAllowed, readAccess, writeAccess } from '../diagnoses.ts';
 import { RepositoryFacts } from '../github-style.ts';
 import type { Client } from '../http/client.ts';

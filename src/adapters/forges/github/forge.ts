@@ -1,5 +1,5 @@
 import type { GitHubConfig } from '../../../config/forge.ts';
-import type { Forge, Remote } from '../../../core/forge.ts';
+import type { Forge, Remote } from '../../../ports/forge.ts';
 import type { ForgeDeps } from '../deps.ts';
 import { hostedRepository } from '../hosted-repository.ts';
 import { Client } from '../http/client.ts';
@@ -32,7 +32,7 @@ export async function createGitHubForge(config: GitHubConfig, deps: ForgeDeps): 
     credentials,
     headers,
     pageSize: ['per_page', 100],
-    awaitTurn: limits.working,
+    throttle: limits.working,
   });
   const app = config.appId === undefined ? null : new GitHubApp(client, config, await readPrivateKey(config));
   const nameOf = (remote: Remote): string => repositoryName(remote, site, { nested: false });

@@ -1,6 +1,6 @@
 import { setMaxListeners } from 'node:events';
-import type { Clock } from '../../../core/clock.ts';
-import type { AwaitTurn } from '../http/client.ts';
+import type { Clock } from '../../../ports/clock.ts';
+import type { Throttle } from '../http/client.ts';
 import { Pace, type Allowance } from '../http/pace.ts';
 
 /** GitHub allows 900 points a minute, and counts a request that it answers with 304. */
@@ -11,8 +11,8 @@ const POINTS_FOR_A_WRITE = 5;
 
 export interface Limits {
   /** For the requests that read an open pull request's state, checks and reviews. */
-  following: AwaitTurn;
-  working: AwaitTurn;
+  following: Throttle;
+  working: Throttle;
 }
 
 export function gitHubLimits(stopping: AbortSignal, clock?: Clock): Limits {
@@ -20,7 +20,7 @@ export function gitHubLimits(stopping: AbortSignal, clock?: Clock): Limits {
   setMaxListeners(0, signal);
   const everything = new Pace(EVERYTHING, signal, clock);
   const following = new Pace(FOLLOWING, signal, clock);
-  const working: AwaitTurn = (method) => everything.spend(method === 'GET' ? 1 : POINTS_FOR_A_WRITE);
+  const working: Throttle = (method) => everything.spend(method === 'GET' ? 1 : POINTS_FOR_A_WRITE);
   return {
     working,
     async following(method) {

@@ -1,5 +1,5 @@
-import { z } from 'zod';
-import type { PullRequest } from '../../../core/forge.ts';
+import * as z from 'zod';
+import type { PullRequest } from '../../../ports/forge.ts';
 import { Words } from '../answers.ts';
 import { readAccess, writeAccess } from '../diagnoses.ts';
 import type { RepositoryApi } from '../hosted-repository.ts';

@@ -1,5 +1,5 @@
-import { z } from 'zod';
-import { GATE_STATUS, type Check } from '../../../core/forge.ts';
+import * as z from 'zod';
+import { GATE_STATUS, type Check } from '../../../ports/forge.ts';
 import { latestBy, Link, Words } from '../answers.ts';
 import { unlessShownByJobs } from '../whole-run.ts';
 

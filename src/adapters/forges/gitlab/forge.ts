@@ -1,5 +1,5 @@
 import type { GitLabConfig } from '../../../config/forge.ts';
-import type { Forge } from '../../../core/forge.ts';
+import type { Forge } from '../../../ports/forge.ts';
 import type { ForgeDeps } from '../deps.ts';
 import { tokenForge } from '../token-forge.ts';
 import { gitLabApi } from './api.ts';

@@ -1,5 +1,5 @@
-import { z } from 'zod';
-import type { ChangeRequest } from '../../../core/forge.ts';
+import * as z from 'zod';
+import type { ChangeRequest } from '../../../ports/forge.ts';
 import { Words } from '../answers.ts';
 import type { Client } from '../http/client.ts';
 import { requestOf } from '../standing-reviews.ts';

@@ -1,5 +1,5 @@
-import { ServiceError } from '../../../core/errors.ts';
-import { GATE_STATUS } from '../../../core/forge.ts';
+import { ServiceError } from '../../../basics/errors.ts';
+import { GATE_STATUS } from '../../../ports/forge.ts';
 import { latestBy, paragraphs } from '../answers.ts';
 import type { RepositoryApi } from '../hosted-repository.ts';
 import { Written, type Client } from '../http/client.ts';

@@ -1,6 +1,6 @@
 import { stripVTControlCharacters } from 'node:util';
-import { z } from 'zod';
-import { ServiceError } from '../../../core/errors.ts';
+import * as z from 'zod';
+import { ServiceError } from '../../../basics/errors.ts';
 import { HttpFault, isRefusal, parseJson, type Answer } from './faults.ts';
 import { tailOf } from './log-tail.ts';
 import { nextPage, pagingOf, type Paging } from './paging.ts';
@@ -21,7 +21,7 @@ export interface Credentials {
 }
 
 /** Resolves when one more request fits the forge's limits. */
-export type AwaitTurn = (method: HttpRequest['method']) => Promise<void>;
+export type Throttle = (method: HttpRequest['method']) => Promise<void>;
 
 export interface ClientOptions {
   transport: Transport;
@@ -31,7 +31,7 @@ export interface ClientOptions {
   headers?: Record<string, string>;
   /** The query parameter that sets a page's size, and the most that the forge allows. */
   pageSize: [parameter: string, size: number];
-  awaitTurn?: AwaitTurn;
+  throttle?: Throttle;
 }
 
 interface Page {
@@ -64,8 +64,8 @@ export class Client {
   }
 
   /** A client at another pace, with the same caches. */
-  paced(awaitTurn: AwaitTurn): Client {
-    return new Client({ ...this.#options, awaitTurn }, this.#pages, this.#refusedAt);
+  paced(throttle: Throttle): Client {
+    return new Client({ ...this.#options, throttle }, this.#pages, this.#refusedAt);
   }
 
   async get<Value>(path: string, schema: z.ZodType<Value>, query: Query = {}): Promise<Value> {
@@ -136,8 +136,8 @@ export class Client {
   }
 
   async #send(request: Omit<HttpRequest, 'authorization'>): Promise<Answer> {
-    const { transport, credentials, awaitTurn } = this.#options;
-    await awaitTurn?.(request.method);
+    const { transport, credentials, throttle } = this.#options;
+    await throttle?.(request.method);
     const headers = { ...this.#options.headers, ...request.headers };
     try {
       return await transport.send({ ...request, headers, authorization: await credentials.header() });

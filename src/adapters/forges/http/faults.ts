@@ -1,5 +1,5 @@
-import { z } from 'zod';
-import { ServiceError, type FaultKind } from '../../../core/errors.ts';
+import * as z from 'zod';
+import { ServiceError, type FaultKind } from '../../../basics/errors.ts';
 import { oneLine, shorten } from '../text.ts';
 
 const DEFAULT_THROTTLE_MS = 60_000;

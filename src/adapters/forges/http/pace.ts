@@ -1,4 +1,4 @@
-import type { Clock } from '../../../core/clock.ts';
+import type { Clock } from '../../../ports/clock.ts';
 import { systemClock } from '../../system-clock.ts';
 
 /** Setting the time of day must neither hold requests up nor let a burst through. */

@@ -1,8 +1,8 @@
 import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import pRetry from 'p-retry';
-import { messageOf, ServiceError } from '../../../core/errors.ts';
-import type { Log } from '../../../core/log.ts';
+import { messageOf, ServiceError } from '../../../basics/errors.ts';
+import type { Log } from '../../../ports/log.ts';
 import { faultOf, type Answer } from './faults.ts';
 
 const TIMEOUT_MS = 30_000;

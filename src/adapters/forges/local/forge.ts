@@ -1,5 +1,5 @@
 import { join, resolve } from 'node:path';
-import type { Forge } from '../../../core/forge.ts';
+import type { Forge } from '../../../ports/forge.ts';
 import type { ForgeDeps } from '../deps.ts';
 import { repositoryPath } from '../remote.ts';
 import { PullRequestFiles } from './pull-request-files.ts';

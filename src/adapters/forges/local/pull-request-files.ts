@@ -3,8 +3,8 @@ import { existsSync } from 'node:fs';
 import { mkdir, readdir, readFile, rename, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { parse, stringify } from 'yaml';
-import { z } from 'zod';
-import { ServiceError } from '../../../core/errors.ts';
+import * as z from 'zod';
+import { ServiceError } from '../../../basics/errors.ts';
 
 const Filed = z.object({
   number: z.int(),
@@ -37,7 +37,7 @@ export class PullRequestFiles {
   }
 
   /** Every operation reads a file and may write it back, and tickets share files. */
-  inTurn<Result>(operation: () => Promise<Result>): Promise<Result> {
+  withLock<Result>(operation: () => Promise<Result>): Promise<Result> {
     const turn = this.#lastTurn.then(operation, operation);
     this.#lastTurn = turn;
     return turn;

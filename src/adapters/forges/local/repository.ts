@@ -1,10 +1,16 @@
 import { pathToFileURL } from 'node:url';
 import { isDeepStrictEqual } from 'node:util';
-import type { Diagnosis } from '../../../core/diagnosis.ts';
-import { ServiceError } from '../../../core/errors.ts';
-import type { ChangeRequest, Check, ForgeRepository, Gate } from '../../../core/forge.ts';
-import type { PullRequest, PullRequestDraft } from '../../../core/forge.ts';
-import type { Note } from '../../../core/tracker.ts';
+import { ServiceError } from '../../../basics/errors.ts';
+import type { Diagnosis } from '../../../ports/diagnosis.ts';
+import type {
+  ChangeRequest,
+  Check,
+  ForgeRepository,
+  GateStatus,
+  PullRequest,
+  PullRequestDraft,
+} from '../../../ports/forge.ts';
+import type { Note } from '../../../ports/tracker.ts';
 import type { ForgeGit } from '../deps.ts';
 import { oneLine } from '../text.ts';
 import type { Filed, PullRequestFiles } from './pull-request-files.ts';
@@ -21,16 +27,16 @@ export class LocalRepository implements ForgeRepository {
   }
 
   pullRequestsFrom(branch: string): Promise<PullRequest[]> {
-    return this.#files.inTurn(async () => (await this.#from(branch)).map((pull) => this.#present(pull)));
+    return this.#files.withLock(async () => (await this.#from(branch)).map((pull) => this.#present(pull)));
   }
 
   pullRequest(number: number): Promise<PullRequest> {
-    return this.#files.inTurn(async () => this.#present(await this.#refresh(await this.#require(number))));
+    return this.#files.withLock(async () => this.#present(await this.#refresh(await this.#require(number))));
   }
 
   ensurePullRequest({ branch, base, body, ...draft }: PullRequestDraft): Promise<PullRequest> {
     const title = oneLine(draft.title);
-    return this.#files.inTurn(async () => {
+    return this.#files.withLock(async () => {
       const open = (await this.#from(branch)).find(({ state }) => state === 'open');
       if (open !== undefined) return this.#present(await this.#change(open, { title, body }));
       const head = await this.#git.tip(this.#url, branch);
@@ -48,8 +54,8 @@ export class LocalRepository implements ForgeRepository {
     });
   }
 
-  ensureGate(commit: string, { state, description }: Gate): Promise<void> {
-    return this.#files.inTurn(async () => {
+  ensureGateStatus(commit: string, { state, description }: GateStatus): Promise<void> {
+    return this.#files.withLock(async () => {
       for (const number of this.#files.knownOpen) {
         const pull = await this.#files.find(number);
         if (pull?.head === commit) await this.#change(pull, { gate: { state, description, commit } });
@@ -58,7 +64,7 @@ export class LocalRepository implements ForgeRepository {
   }
 
   ensureReply(number: number, note: Note): Promise<void> {
-    return this.#files.inTurn(async () => {
+    return this.#files.withLock(async () => {
       const pull = await this.#require(number);
       const { replies = [] } = pull;
       if (replies.some(({ marker }) => marker === note.marker)) return;

@@ -1,7 +1,7 @@
 import { getChangeLogs, searchAndReconsileIssuesUsingJqlPost, searchPriorities } from 'jira.js/cloud';
-import { z } from 'zod';
+import * as z from 'zod';
 import { documentOf } from '../markup/adf.ts';
-import { type Dialect, PAGE_SIZE, RECORD_PROPERTY } from './dialect.ts';
+import { PAGE_SIZE, RECORD_PROPERTY, type Dialect } from './dialect.ts';
 import { optional, orNull } from './faults.ts';
 import { allPages } from './paging.ts';
 import { expecting, type Transport } from './transport.ts';

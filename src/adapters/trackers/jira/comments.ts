@@ -1,8 +1,8 @@
 import { getComments } from 'jira.js/cloud';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { JiraConfig } from '../../../config/tracker.ts';
-import type { Comment } from '../../../core/ticket.ts';
-import { type AdfNode, paragraph, textNodes } from '../markup/adf.ts';
+import type { Comment } from '../../../run/ticket.ts';
+import { paragraph, textNodes, type AdfNode } from '../markup/adf.ts';
 import { markdownToAdf } from '../markup/markdown-to-adf.ts';
 import { authorOf } from './history.ts';
 import { allPages } from './paging.ts';

@@ -1,7 +1,7 @@
 import { getFields } from 'jira.js/cloud';
-import { z } from 'zod';
+import * as z from 'zod';
 import { adfToWiki } from '../markup/adf-to-wiki.ts';
-import { type Dialect, PAGE_SIZE } from './dialect.ts';
+import { PAGE_SIZE, type Dialect } from './dialect.ts';
 import { optional } from './faults.ts';
 import { expecting, type Transport } from './transport.ts';
 import { SearchPage } from './wire.ts';

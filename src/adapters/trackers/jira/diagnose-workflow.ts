@@ -1,6 +1,6 @@
-import type { Diagnosis } from '../../../core/diagnosis.ts';
-import { Status } from '../../../core/status.ts';
-import type { Board } from './board.ts';
+import type { Diagnosis } from '../../../ports/diagnosis.ts';
+import { Status } from '../../../run/status.ts';
+import type { ConfiguredSite } from './configured-site.ts';
 import { projectStatuses } from './project-statuses.ts';
 import { isCalled, statusMatcher } from './status-names.ts';
 import { bestTransition, transitionsOf } from './transitions.ts';
@@ -18,7 +18,7 @@ const MOVES: Readonly<Record<Exclude<Status, 'done'>, Status[]>> = {
 };
 
 export async function diagnoseStatuses(
-  { site, config }: Board,
+  { site, config }: ConfiguredSite,
   project: string,
   subject: string,
 ): Promise<Diagnosis[]> {
@@ -44,11 +44,11 @@ export async function diagnoseStatuses(
 
 /** Only an administrator may read a workflow, so a status's transitions are learnt from a ticket that is in it. */
 export async function diagnoseTransitions(
-  board: Board,
+  jira: ConfiguredSite,
   sample: Issue[],
   subject: string,
 ): Promise<Diagnosis[]> {
-  const { site, config, catalogue, stages } = board;
+  const { site, config, catalogue, stages } = jira;
   const ours = statusMatcher(config.statuses, catalogue.statuses);
   const name = (status: Status): string => `"${stages.nameOf(status)}"`;
   // A status that the site lacks is reported once, not again for each move into it.
@@ -58,7 +58,7 @@ export async function diagnoseTransitions(
   const unchecked: Status[] = [];
   for (const from of Status.options) {
     if (from === 'done' || absent(from)) continue;
-    const ticket = sample.find(({ fields }) => ours(fields.status) === from) ?? (await ticketIn(board, from));
+    const ticket = sample.find(({ fields }) => ours(fields.status) === from) ?? (await ticketIn(jira, from));
     if (!ticket) {
       unchecked.push(from);
       continue;
@@ -105,14 +105,14 @@ export async function diagnoseTransitions(
 }
 
 async function ticketIn(
-  { site, scope, config, catalogue }: Board,
+  { site, userQuery, config, catalogue }: ConfiguredSite,
   status: Status,
 ): Promise<Issue | undefined> {
   const ours = statusMatcher(config.statuses, catalogue.statuses);
   // A query that names an unknown status is refused.
   const ids = [...catalogue.statuses].filter(([, known]) => ours(known) === status).map(([id]) => id);
   if (ids.length === 0) return undefined;
-  const query = { jql: `${scope} AND status in (${ids.join(', ')})`, fields: ['status'] };
+  const query = { jql: `${userQuery} AND status in (${ids.join(', ')})`, fields: ['status'] };
   const { issues } = await site.http.retrying(() => site.dialect.searchPage(query, null));
   return issues.find(({ fields }) => ours(fields.status) === status);
 }

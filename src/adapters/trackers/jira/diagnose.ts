@@ -1,8 +1,8 @@
 import { getMyPermissions } from 'jira.js/cloud';
-import { z } from 'zod';
-import type { Diagnosis } from '../../../core/diagnosis.ts';
-import { messageOf, ServiceError } from '../../../core/errors.ts';
-import type { Board } from './board.ts';
+import * as z from 'zod';
+import { messageOf, ServiceError } from '../../../basics/errors.ts';
+import type { Diagnosis } from '../../../ports/diagnosis.ts';
+import type { ConfiguredSite } from './configured-site.ts';
 import { diagnoseStatuses, diagnoseTransitions } from './diagnose-workflow.ts';
 import { authorOf } from './history.ts';
 import { projectsOf } from './jql.ts';
@@ -16,11 +16,11 @@ const Permissions = z.object({
 
 const PROJECT_LIMIT = 10;
 
-export async function diagnose(site: Site, open: () => Promise<Board>): Promise<Diagnosis[]> {
-  let board: Board;
+export async function diagnose(site: Site, open: () => Promise<ConfiguredSite>): Promise<Diagnosis[]> {
+  let jira: ConfiguredSite;
   let account: Diagnosis;
   try {
-    board = await open();
+    jira = await open();
     account = await diagnoseAccount(site);
   } catch (error) {
     const fix =
@@ -28,8 +28,8 @@ export async function diagnose(site: Site, open: () => Promise<Board>): Promise<
     return [{ level: 'failure', subject: 'Jira credentials', detail: messageOf(error), fix }];
   }
 
-  const { query, sample } = await diagnoseQuery(board);
-  const { config } = board;
+  const { query, sample } = await diagnoseQuery(jira);
+  const { config } = jira;
   const seen = sample.map(({ key }) => key.replace(/-\d+$/, ''));
   const named = config.project === undefined ? projectsOf(config.jql) : [config.project];
   // A query may name a project by its title, which other routes do not take.
@@ -42,20 +42,20 @@ export async function diagnose(site: Site, open: () => Promise<Board>): Promise<
   for (const project of projects) {
     lines.push(
       ...(await checking(`Jira permissions in ${project}`, (subject) =>
-        diagnosePermissions(board, project, subject),
+        diagnosePermissions(jira, project, subject),
       )),
     );
     if (config.mode === 'labels') continue;
     lines.push(
       ...(await checking(`Jira statuses in ${project}`, (subject) =>
-        diagnoseStatuses(board, project, subject),
+        diagnoseStatuses(jira, project, subject),
       )),
     );
   }
   if (config.mode === 'labels') return lines;
   return [
     ...lines,
-    ...(await checking('Jira transitions', (subject) => diagnoseTransitions(board, sample, subject))),
+    ...(await checking('Jira transitions', (subject) => diagnoseTransitions(jira, sample, subject))),
   ];
 }
 
@@ -81,10 +81,13 @@ async function diagnoseAccount(site: Site): Promise<Diagnosis> {
   return { level: 'warning', subject, detail: 'The server does not say whom the token signs in as', fix };
 }
 
-async function diagnoseQuery({ site, scope }: Board): Promise<{ query: Diagnosis; sample: Issue[] }> {
+async function diagnoseQuery({
+  site,
+  userQuery,
+}: ConfiguredSite): Promise<{ query: Diagnosis; sample: Issue[] }> {
   const subject = 'Jira query';
   try {
-    const jql = `${scope} ORDER BY updated DESC`;
+    const jql = `${userQuery} ORDER BY updated DESC`;
     const { issues, next } = await site.http.retrying(() =>
       site.dialect.searchPage({ jql, fields: ['status'] }, null),
     );
@@ -109,7 +112,7 @@ async function diagnoseQuery({ site, scope }: Board): Promise<{ query: Diagnosis
 }
 
 async function diagnosePermissions(
-  { site: { http }, config }: Board,
+  { site: { http }, config }: ConfiguredSite,
   project: string,
   subject: string,
 ): Promise<Diagnosis[]> {

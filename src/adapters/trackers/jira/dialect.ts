@@ -1,4 +1,4 @@
-import type { Attachment } from '../../../core/ticket.ts';
+import type { Attachment } from '../../../run/ticket.ts';
 import type { AdfDocument, AdfNode } from '../markup/adf.ts';
 import type { History, Issue, Priority, Unreadable } from './wire.ts';
 

@@ -1,5 +1,5 @@
-import { ServiceError } from '../../../core/errors.ts';
-import type { Status } from '../../../core/status.ts';
+import { ServiceError } from '../../../basics/errors.ts';
+import type { Status } from '../../../run/status.ts';
 import type { Stage, Stages } from './stages.ts';
 
 export async function ensureStatus(

@@ -1,5 +1,5 @@
-import { z } from 'zod';
-import { type FaultKind, ServiceError } from '../../../core/errors.ts';
+import * as z from 'zod';
+import { ServiceError, type FaultKind } from '../../../basics/errors.ts';
 
 /** An answer from Jira that is not a success. */
 export class Refusal extends ServiceError {

@@ -1,7 +1,7 @@
-import type { Ticket } from '../../../core/ticket.ts';
-import type { TicketDraft } from '../../../core/tracker.ts';
+import type { TicketDraft } from '../../../ports/tracker.ts';
+import type { Ticket } from '../../../run/ticket.ts';
 import { markdownToAdf } from '../markup/markdown-to-adf.ts';
-import type { Board } from './board.ts';
+import type { ConfiguredSite } from './configured-site.ts';
 import { changedWithin, quoted } from './jql.ts';
 import { readTicket } from './read-ticket.ts';
 import { markdownOf } from './rich-text.ts';
@@ -12,18 +12,18 @@ const MARGIN_MS = 60_000;
 
 /** The ticket that an attempt filed without hearing its key. Jira takes no idempotency key, so it is known by what it says. */
 export async function findFiled(
-  board: Board,
+  jira: ConfiguredSite,
   project: string,
   draft: TicketDraft,
   triedMsAgo: number,
 ): Promise<Ticket | null> {
-  const { site, config } = board;
+  const { site, config } = jira;
   const sent = markdownOf(site.dialect.richText(markdownToAdf(draft.description)), config);
   // Not tracker.jql, which may match the ticket only once it has been moved.
   const jql = changedWithin(`project = ${quoted(project)}`, triedMsAgo + MARGIN_MS);
-  for await (const { key, fields } of issuesOf(board, { jql, fields: ['status', 'summary'] })) {
+  for await (const { key, fields } of issuesOf(jira, { jql, fields: ['status', 'summary'] })) {
     if (fields.summary !== draft.summary) continue;
-    const ticket = await site.http.retrying(() => readTicket(board, key));
+    const ticket = await site.http.retrying(() => readTicket(jira, key));
     const isSame =
       ticket !== null &&
       ticket.epic === draft.epic &&

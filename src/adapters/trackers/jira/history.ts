@@ -1,4 +1,4 @@
-import type { Author } from '../../../core/ticket.ts';
+import type { Author } from '../../../run/ticket.ts';
 import type { Site } from './site.ts';
 import type { History, Issue, User } from './wire.ts';
 

@@ -1,21 +1,21 @@
 import { addAttachment } from 'jira.js/cloud';
 import type { JiraConfig } from '../../../config/tracker.ts';
-import type { Log } from '../../../core/log.ts';
-import type { Desk, Tracker } from '../../../core/tracker.ts';
+import type { Log } from '../../../ports/log.ts';
+import type { Tracker, UserActions } from '../../../ports/tracker.ts';
 import { requireRecordFits } from '../record-limit.ts';
-import type { Board } from './board.ts';
 import { allComments, postComment, toComments } from './comments.ts';
+import type { ConfiguredSite } from './configured-site.ts';
 import { diagnose } from './diagnose.ts';
 import { RECORD_PROPERTY } from './dialect.ts';
 import { ensureStatus } from './ensure-status.ts';
 import { orNull } from './faults.ts';
-import { createJiraDesk } from './jira-desk.ts';
-import { scopeOf } from './jql.ts';
+import { jiraUserActions } from './jira-user-actions.ts';
+import { userQueryOf } from './jql.ts';
 import { labelStages } from './label-stages.ts';
 import { once } from './once.ts';
 import { projectFinder } from './projects.ts';
 import { readTicket } from './read-ticket.ts';
-import { inScope, search } from './search.ts';
+import { matchesQuery, search } from './search.ts';
 import { connect } from './site.ts';
 import type { Stages } from './stages.ts';
 import { statusStages } from './status-stages.ts';
@@ -23,37 +23,37 @@ import { statusStages } from './status-stages.ts';
 export function createJiraTracker(
   config: JiraConfig,
   { log, signal }: { log: Log; signal: AbortSignal },
-): Tracker & Desk {
-  const scope = scopeOf(config.jql);
+): Tracker & UserActions {
+  const userQuery = userQueryOf(config.jql);
   const site = connect(config, signal);
   const { http } = site;
   let stages: Stages | undefined;
 
-  const open = once(async (): Promise<Board> => {
+  const open = once(async (): Promise<ConfiguredSite> => {
     const catalogue = await http.retrying(() => site.catalogue());
     stages = (config.mode === 'labels' ? labelStages : statusStages)(site, config, catalogue);
-    return { site, config, catalogue, stages, scope, log };
+    return { site, config, catalogue, stages, userQuery, log };
   });
 
-  async function repeatable<T>(operation: (board: Board) => Promise<T>): Promise<T> {
-    const board = await open();
-    return http.retrying(() => operation(board));
+  async function repeatable<T>(operation: (jira: ConfiguredSite) => Promise<T>): Promise<T> {
+    const jira = await open();
+    return http.retrying(() => operation(jira));
   }
 
   return {
-    ...createJiraDesk(open),
+    ...jiraUserActions(open),
 
     async *search(changedWithinMs) {
       yield* search(await open(), changedWithinMs);
     },
 
-    read: (idOrKey) => repeatable((board) => readTicket(board, idOrKey)),
+    read: (idOrKey) => repeatable((jira) => readTicket(jira, idOrKey)),
 
-    inScope: async (ticket) => inScope(await open(), ticket),
+    matchesQuery: async (ticket) => matchesQuery(await open(), ticket),
 
     hasProject: projectFinder(site),
 
-    ensureStatus: (ticket, to) => repeatable((board) => ensureStatus(board.stages, ticket, to)),
+    ensureStatus: (ticket, to) => repeatable((jira) => ensureStatus(jira.stages, ticket, to)),
 
     ensureComment: ({ key }, { marker, body }) =>
       http.retrying(async () => {

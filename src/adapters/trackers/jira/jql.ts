@@ -1,4 +1,4 @@
-import { UsageError } from '../../../core/errors.ts';
+import { UsageError } from '../../../basics/errors.ts';
 
 const QUOTED = /"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'/gs;
 
@@ -8,7 +8,7 @@ function masked(jql: string): string {
 }
 
 /** The user's query without its ORDER BY, in parentheses, so that what we add applies to all of it. */
-export function scopeOf(jql: string): string {
+export function userQueryOf(jql: string): string {
   const filter = jql.slice(0, /\border\s+by\b/i.exec(masked(jql))?.index).trim();
   if (filter !== '') return `(${filter})`;
   throw new UsageError('tracker.jql only sorts. Say which tickets are ours, such as: project = PAY');
@@ -19,10 +19,10 @@ export function quoted(value: string): string {
 }
 
 /** A relative time depends on neither our clock nor the account's time zone. */
-export function changedWithin(scope: string, ms: number | null): string {
+export function changedWithin(userQuery: string, ms: number | null): string {
   const recent = ms === null ? '' : ` AND updated >= -${Math.max(1, Math.ceil(ms / 60_000))}m`;
   // An order that no edit changes keeps a ticket from slipping between two pages.
-  return `${scope}${recent} ORDER BY created ASC`;
+  return `${userQuery}${recent} ORDER BY created ASC`;
 }
 
 /** The values in each `field = x` and `field in (x, y)`. */

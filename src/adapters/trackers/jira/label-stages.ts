@@ -1,8 +1,8 @@
 import { editIssue } from 'jira.js/cloud';
+import { ServiceError } from '../../../basics/errors.ts';
 import type { JiraConfig } from '../../../config/tracker.ts';
-import { ServiceError } from '../../../core/errors.ts';
-import { Status } from '../../../core/status.ts';
-import type { Move } from '../../../core/ticket.ts';
+import { Status } from '../../../run/status.ts';
+import type { Move } from '../../../run/ticket.ts';
 import { changesOf, wholeHistory } from './history.ts';
 import type { Catalogue, Site } from './site.ts';
 import type { Stage, Stages } from './stages.ts';

@@ -1,5 +1,5 @@
-import type { Sighting, Ticket } from '../../../core/ticket.ts';
-import type { Board } from './board.ts';
+import type { SearchResult, Ticket } from '../../../run/ticket.ts';
+import type { ConfiguredSite } from './configured-site.ts';
 import type { Issue, Priority } from './wire.ts';
 
 export const OVERVIEW_FIELDS = ['labels', 'priority', 'created', 'updated', 'comment'];
@@ -15,9 +15,9 @@ const STOCK_PRIORITIES = [
 
 /** What a search and a read have in common, made in one place so that their revisions agree. */
 export function overviewOf(
-  { stages, catalogue }: Board,
+  { stages, catalogue }: ConfiguredSite,
   issue: Issue,
-): Pick<Ticket & Sighting, 'id' | 'key' | 'labels' | 'priority' | 'createdAt' | 'revision'> {
+): Pick<Ticket & SearchResult, 'id' | 'key' | 'labels' | 'priority' | 'createdAt' | 'revision'> {
   const { updated, status, comment, priority, created } = issue.fields;
   return {
     id: issue.id,

@@ -1,7 +1,7 @@
+import { UsageError } from '../../../basics/errors.ts';
 import { JiraTracker } from '../../../config/tracker.ts';
-import { UsageError } from '../../../core/errors.ts';
-import { DEFAULT_STATUS_NAMES, Status } from '../../../core/status.ts';
-import type { Author } from '../../../core/ticket.ts';
+import { DEFAULT_STATUS_NAMES, Status } from '../../../run/status.ts';
+import type { Author } from '../../../run/ticket.ts';
 import { authorOf } from './history.ts';
 import { projectStatuses } from './project-statuses.ts';
 import { connect, type Credentials } from './site.ts';

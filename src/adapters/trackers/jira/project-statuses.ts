@@ -1,5 +1,5 @@
 import { getAllStatuses } from 'jira.js/cloud';
-import { z } from 'zod';
+import * as z from 'zod';
 import { optional } from './faults.ts';
 import type { Site } from './site.ts';
 import { expecting } from './transport.ts';

@@ -1,8 +1,8 @@
 import { getIssueProperty } from 'jira.js/cloud';
-import { z } from 'zod';
-import type { Ticket } from '../../../core/ticket.ts';
-import type { Board } from './board.ts';
+import * as z from 'zod';
+import type { Ticket } from '../../../run/ticket.ts';
 import { allComments, commentPage, isWhole, toComments } from './comments.ts';
+import type { ConfiguredSite } from './configured-site.ts';
 import { RECORD_PROPERTY } from './dialect.ts';
 import { orNull } from './faults.ts';
 import { wholeHistory } from './history.ts';
@@ -22,12 +22,12 @@ const ID_OR_KEY = /^[\p{L}\p{N}_-]+$/u;
  * One round trip for most tickets. Whatever the issue does not carry whole is asked for after it, so that
  * the status is never newer than the moves, nor the revision newer than the comments.
  */
-export async function readTicket(board: Board, idOrKey: string): Promise<Ticket | null> {
-  const { site, stages, config, catalogue } = board;
+export async function readTicket(jira: ConfiguredSite, idOrKey: string): Promise<Ticket | null> {
+  const { site, stages, config, catalogue } = jira;
   if (!ID_OR_KEY.test(idOrKey)) return null;
   const [issue, early] = await Promise.all([
     orNull(
-      site.issue(idOrKey, [...FIELDS, ...epicFields(board)], {
+      site.issue(idOrKey, [...FIELDS, ...epicFields(jira)], {
         expand: 'changelog',
         properties: [RECORD_PROPERTY],
       }),
@@ -45,11 +45,11 @@ export async function readTicket(board: Board, idOrKey: string): Promise<Ticket 
     early && agree(early, fields.comment) ? early.comments : allComments(site, key),
     wholeHistory(site, issue),
     recordOf(site, issue),
-    epicOf(board, issue),
-    blockersOf(board, issue),
+    epicOf(jira, issue),
+    blockersOf(jira, issue),
   ]);
   return {
-    ...overviewOf(board, issue),
+    ...overviewOf(jira, issue),
     ...stages.stageOf(issue, history),
     url: catalogue.browseUrl && `${catalogue.browseUrl}/browse/${key}`,
     type: fields.issuetype?.name ?? '',

@@ -1,26 +1,30 @@
-import type { Blocker } from '../../../core/ticket.ts';
-import type { Board } from './board.ts';
+import type { Blocker } from '../../../run/ticket.ts';
+import type { ConfiguredSite } from './configured-site.ts';
 import { orNull } from './faults.ts';
 import { isFinished } from './status-names.ts';
 import type { Issue, LinkedIssue } from './wire.ts';
 
-export function epicFields({ catalogue: { epicField } }: Board): string[] {
+export function epicFields({ catalogue: { epicField } }: ConfiguredSite): string[] {
   return ['issuetype', 'parent', ...(epicField === null ? [] : [epicField])];
 }
 
-export async function epicOf(board: Board, { fields }: Issue, ofParent = false): Promise<string | null> {
-  const linked = fields[board.catalogue.epicField ?? ''];
+export async function epicOf(
+  jira: ConfiguredSite,
+  { fields }: Issue,
+  ofParent = false,
+): Promise<string | null> {
+  const linked = fields[jira.catalogue.epicField ?? ''];
   if (typeof linked === 'string' && linked !== '') return linked;
   if (!fields.parent) return null;
   const type = fields.parent.fields?.issuetype;
   const level = type?.hierarchyLevel ?? (type?.name === 'Epic' || !fields.issuetype?.subtask ? 1 : 0);
   if (level === 1) return fields.parent.key;
   if (level > 1 || ofParent) return null;
-  const parent = await orNull(board.site.issue(fields.parent.key, epicFields(board)), 403, 404);
-  return parent && epicOf(board, parent, true);
+  const parent = await orNull(jira.site.issue(fields.parent.key, epicFields(jira)), 403, 404);
+  return parent && epicOf(jira, parent, true);
 }
 
-export function blockersOf(board: Board, { fields }: Issue): Promise<Blocker[]> {
+export function blockersOf(jira: ConfiguredSite, { fields }: Issue): Promise<Blocker[]> {
   const blockers = fields.issuelinks.flatMap(({ type, inwardIssue }) => {
     // Sites rename and translate the type: "Blocks" and "Blocker" are both in use.
     const blocks = /blocked by/i.test(type.inward ?? '') || /^block(s|er)$/i.test(type.name ?? '');
@@ -30,13 +34,13 @@ export function blockersOf(board: Board, { fields }: Issue): Promise<Blocker[]> 
     blockers.map(async (blocker) => ({
       id: blocker.id ?? blocker.key,
       key: blocker.key,
-      done: await isDone(board, blocker),
+      done: await isDone(jira, blocker),
     })),
   );
 }
 
 async function isDone(
-  { site, stages, catalogue, config }: Board,
+  { site, stages, catalogue, config }: ConfiguredSite,
   { key, fields }: LinkedIssue,
 ): Promise<boolean> {
   const status = fields?.status;

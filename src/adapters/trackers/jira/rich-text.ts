@@ -1,6 +1,6 @@
 import type { JiraConfig } from '../../../config/tracker.ts';
-import { adfToMarkdown } from '../markup/adf-to-markdown.ts';
 import { documentOf } from '../markup/adf.ts';
+import { adfToMarkdown } from '../markup/adf-to-markdown.ts';
 import { wikiToAdf } from '../markup/wiki-to-adf.ts';
 import type { RichText } from './wire.ts';
 

@@ -1,8 +1,8 @@
-import { NotNow, ServiceError } from '../../../core/errors.ts';
-import type { Sighting, Ticket, TicketRef } from '../../../core/ticket.ts';
-import type { Board } from './board.ts';
+import { NotNow, ServiceError } from '../../../basics/errors.ts';
+import type { SearchResult, Ticket, TicketRef } from '../../../run/ticket.ts';
 import { isWhole, toComments } from './comments.ts';
-import { type Found, type Query, RECORD_PROPERTY } from './dialect.ts';
+import type { ConfiguredSite } from './configured-site.ts';
+import { RECORD_PROPERTY, type Found, type Query } from './dialect.ts';
 import { isRefusal, orNull } from './faults.ts';
 import { embeddedHistory, wholeHistory } from './history.ts';
 import { changedWithin, quoted } from './jql.ts';
@@ -15,7 +15,7 @@ const PAGE_LIMIT = 10_000;
 const FIELDS_NOT_WAITED_FOR = new Set(['status', 'attachment', 'labels']);
 
 /** While tickets change, Jira repeats them across pages and may hand out the same page for ever. */
-export async function* issuesOf({ site, log }: Board, query: Query): AsyncGenerator<Issue> {
+export async function* issuesOf({ site, log }: ConfiguredSite, query: Query): AsyncGenerator<Issue> {
   const seen = new Set<string>();
   const cursors = new Set<string>();
   let cursor: string | null = null;
@@ -43,31 +43,34 @@ export async function* issuesOf({ site, log }: Board, query: Query): AsyncGenera
   );
 }
 
-export async function* search(board: Board, changedWithinMs: number | null): AsyncGenerator<Sighting> {
-  const { site, scope } = board;
-  const jql = changedWithin(scope, changedWithinMs);
+export async function* search(
+  jira: ConfiguredSite,
+  changedWithinMs: number | null,
+): AsyncGenerator<SearchResult> {
+  const { site, userQuery } = jira;
+  const jql = changedWithin(userQuery, changedWithinMs);
   let empty = true;
-  for await (const issue of issuesOf(board, {
+  for await (const issue of issuesOf(jira, {
     jql,
     fields: ['status', ...OVERVIEW_FIELDS],
     detailed: true,
   })) {
     empty = false;
-    yield sightingOf(board, issue);
+    yield searchResultOf(jira, issue);
   }
   // An empty board is also what an anonymous visitor sees.
   if (empty && changedWithinMs === null) await site.http.retrying(() => site.whoAmI());
 }
 
-function sightingOf(board: Board, issue: Issue): Sighting {
-  const { site, stages, config } = board;
+function searchResultOf(jira: ConfiguredSite, issue: Issue): SearchResult {
+  const { site, stages, config } = jira;
   const { comment, updated } = issue.fields;
   const history = embeddedHistory(issue);
   const comments = comment && isWhole(comment) ? toComments(comment.comments, config) : null;
   const mayHaveBeenReady = history === null || stages.everReady(issue, history);
   const hasOurComment = comments?.some(({ marker }) => marker !== null);
   return {
-    ...overviewOf(board, issue),
+    ...overviewOf(jira, issue),
     status: stages.stageOf(issue, issue.changelog?.histories ?? []).status,
     updatedAt: updated ?? 0,
     // Where a search cannot tell, any ticket that we may have worked on is worth a read.
@@ -81,18 +84,18 @@ function sightingOf(board: Board, issue: Issue): Sighting {
 }
 
 /** With the `revision` that the caller has read, a match that may predate an edit is `NotNow`. */
-export async function inScope(
-  board: Board,
+export async function matchesQuery(
+  jira: ConfiguredSite,
   { id, key, revision }: TicketRef & Partial<Pick<Ticket, 'revision'>>,
 ): Promise<boolean> {
-  const { site, scope } = board;
+  const { site, userQuery } = jira;
   try {
     const fields = ['status', ...OVERVIEW_FIELDS];
-    const query = { jql: `${scope} AND key = ${quoted(key)}`, fields, freshId: id };
-    for await (const issue of issuesOf(board, query)) {
+    const query = { jql: `${userQuery} AND key = ${quoted(key)}`, fields, freshId: id };
+    for await (const issue of issuesOf(jira, query)) {
       if (issue.id !== id) continue;
-      const isBehind = revision !== undefined && overviewOf(board, issue).revision !== revision;
-      if (!isBehind || !(await site.http.retrying(() => isEditedSince(board, issue)))) return true;
+      const isBehind = revision !== undefined && overviewOf(jira, issue).revision !== revision;
+      if (!isBehind || !(await site.http.retrying(() => isEditedSince(jira, issue)))) return true;
       throw new NotNow(
         `Jira's search does not yet show the last edit to ${key}, so it may no longer match tracker.jql. Nothing is pushed until the search catches up.`,
       );
@@ -107,7 +110,7 @@ export async function inScope(
 }
 
 /** Only Cloud can be told to bring a ticket's entry in the index up to date. */
-async function isEditedSince({ site, stages }: Board, indexed: Issue): Promise<boolean> {
+async function isEditedSince({ site, stages }: ConfiguredSite, indexed: Issue): Promise<boolean> {
   const live = await orNull(site.issue(indexed.id, ['labels'], { expand: 'changelog' }), 404);
   if (!live) return true;
   const labels = (issue: Issue): string => stages.labelsOf(issue).toSorted().join(' ');

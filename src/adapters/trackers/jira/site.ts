@@ -1,7 +1,7 @@
 import { getCurrentUser, getIssue, getServerInfo, getStatuses } from 'jira.js/cloud';
-import { z } from 'zod';
+import * as z from 'zod';
+import { ServiceError } from '../../../basics/errors.ts';
 import type { JiraConfig } from '../../../config/tracker.ts';
-import { ServiceError } from '../../../core/errors.ts';
 import { cloudDialect } from './cloud.ts';
 import { dataCenterDialect } from './data-center.ts';
 import type { Dialect } from './dialect.ts';

@@ -1,5 +1,5 @@
-import type { Status } from '../../../core/status.ts';
-import type { Move, Ticket } from '../../../core/ticket.ts';
+import type { Status } from '../../../run/status.ts';
+import type { Move, Ticket } from '../../../run/ticket.ts';
 import type { History, Issue } from './wire.ts';
 
 export type Stage = Pick<Ticket, 'status' | 'statusName'>;

@@ -1,4 +1,4 @@
-import { Status } from '../../../core/status.ts';
+import { Status } from '../../../run/status.ts';
 import type { JiraStatus } from './wire.ts';
 
 export function sameName(a: string | null | undefined, b: string): boolean {

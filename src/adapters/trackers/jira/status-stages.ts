@@ -1,7 +1,7 @@
 import { doTransition } from 'jira.js/cloud';
+import { ServiceError } from '../../../basics/errors.ts';
 import type { JiraConfig } from '../../../config/tracker.ts';
-import { ServiceError } from '../../../core/errors.ts';
-import type { Status } from '../../../core/status.ts';
+import type { Status } from '../../../run/status.ts';
 import { isRefusal } from './faults.ts';
 import { changesOf } from './history.ts';
 import type { Catalogue, Site } from './site.ts';

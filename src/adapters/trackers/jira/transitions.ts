@@ -1,10 +1,10 @@
 import { getTransitions } from 'jira.js/cloud';
-import { z } from 'zod';
+import * as z from 'zod';
 import { markdownToAdf } from '../markup/markdown-to-adf.ts';
 import type { Site } from './site.ts';
 import { sameName } from './status-names.ts';
 import { expecting } from './transport.ts';
-import { type ScreenField, Transition } from './wire.ts';
+import { Transition, type ScreenField } from './wire.ts';
 
 const Offered = z.object({ transitions: z.array(Transition) });
 

@@ -2,8 +2,8 @@ import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Client, SendRequestOptions } from 'jira.js/core';
 import pRetry from 'p-retry';
-import { z } from 'zod';
-import { messageOf, ServiceError } from '../../../core/errors.ts';
+import * as z from 'zod';
+import { messageOf, ServiceError } from '../../../basics/errors.ts';
 import { parseJson, refusalOf } from './faults.ts';
 
 /** A longer wait is left to the engine, which has other things to do meanwhile. */

@@ -1,5 +1,5 @@
-import { z } from 'zod';
-import { messageOf } from '../../../core/errors.ts';
+import * as z from 'zod';
+import { messageOf } from '../../../basics/errors.ts';
 import { AdfNode } from '../markup/adf.ts';
 
 // The parts of Jira's answers that we read. What a site may hide or leave empty is optional.

@@ -1,17 +1,20 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import { messageOf, ServiceError } from '../../../basics/errors.ts';
 import type { LocalTrackerConfig } from '../../../config/tracker.ts';
-import { messageOf, ServiceError } from '../../../core/errors.ts';
-import type { Ticket } from '../../../core/ticket.ts';
-import type { Desk, Tracker } from '../../../core/tracker.ts';
+import type { Tracker, UserActions } from '../../../ports/tracker.ts';
+import type { Ticket } from '../../../run/ticket.ts';
 import { requireRecordFits } from '../record-limit.ts';
-import { createLocalDesk } from './local-desk.ts';
-import { type LocalAuthor, moveTo, stamp, type StoredTicket } from './stored-ticket.ts';
+import { localUserActions } from './local-user-actions.ts';
+import { moveTo, stamp, type LocalAuthor, type StoredTicket } from './stored-ticket.ts';
 import { TicketTable } from './ticket-table.ts';
 
 const LANEKEEPER: LocalAuthor = { id: 'lanekeeper', name: 'Lanekeeper', kind: 'app' };
 
-export function createLocalTracker({ statuses }: LocalTrackerConfig, stateDir: string): Tracker & Desk {
+export function createLocalTracker(
+  { statuses }: LocalTrackerConfig,
+  stateDir: string,
+): Tracker & UserActions {
   const dir = join(stateDir, 'tickets');
   const table = new TicketTable(dir);
 
@@ -39,7 +42,7 @@ export function createLocalTracker({ statuses }: LocalTrackerConfig, stateDir: s
   }
 
   return {
-    ...createLocalDesk(table),
+    ...localUserActions(table),
 
     async *search(changedWithinMs) {
       for (const stored of table.changedSince(changedWithinMs === null ? 0 : Date.now() - changedWithinMs)) {
@@ -65,7 +68,7 @@ export function createLocalTracker({ statuses }: LocalTrackerConfig, stateDir: s
       return stored && toTicket(stored);
     },
 
-    inScope: async ({ key }) => table.find(key) !== null,
+    matchesQuery: async ({ key }) => table.find(key) !== null,
 
     hasProject: async (project) => table.hasKeyStarting(`${project}-`),
 

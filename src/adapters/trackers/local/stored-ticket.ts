@@ -1,5 +1,5 @@
-import { z } from 'zod';
-import { Status } from '../../../core/status.ts';
+import * as z from 'zod';
+import { Status } from '../../../run/status.ts';
 
 const Author = z.object({ id: z.string(), name: z.string(), kind: z.enum(['person', 'app']) });
 export type LocalAuthor = z.infer<typeof Author>;

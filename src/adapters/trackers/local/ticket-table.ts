@@ -1,8 +1,8 @@
 import { appendFileSync, existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import Database from 'better-sqlite3';
-import { z } from 'zod';
-import { messageOf, ServiceError, UsageError } from '../../../core/errors.ts';
+import * as z from 'zod';
+import { messageOf, ServiceError, UsageError } from '../../../basics/errors.ts';
 import { StoredTicket } from './stored-ticket.ts';
 
 const SCHEMA = `

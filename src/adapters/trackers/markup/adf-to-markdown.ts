@@ -1,4 +1,4 @@
-import { type AdfNode, attr, plainText } from './adf.ts';
+import { attr, plainText, type AdfNode } from './adf.ts';
 import { backticksAround, inlineMarkdown, isInline, type Mentions } from './inline-markdown.ts';
 
 const LISTS = new Set(['bulletList', 'orderedList', 'taskList', 'decisionList']);

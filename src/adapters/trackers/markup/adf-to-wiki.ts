@@ -1,4 +1,4 @@
-import { type AdfNode, attr, plainText } from './adf.ts';
+import { attr, plainText, type AdfNode } from './adf.ts';
 
 const EFFECTS: Readonly<Record<string, string>> = { strong: '*', em: '_', strike: '-' };
 const BULLETS: Readonly<Record<string, string>> = { bulletList: '*', orderedList: '#' };

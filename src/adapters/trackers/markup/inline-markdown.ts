@@ -1,4 +1,4 @@
-import { type AdfMark, type AdfNode, attr } from './adf.ts';
+import { attr, type AdfMark, type AdfNode } from './adf.ts';
 
 /** What a mention of an account reads as, by account id, without its `@`. */
 export type Mentions = ReadonlyMap<string, string>;

@@ -1,5 +1,5 @@
 import { Marked, type MarkedToken, type Token, type Tokens } from 'marked';
-import { type AdfMark, type AdfNode, codeBlock, paragraph, textNodes } from './adf.ts';
+import { codeBlock, paragraph, textNodes, type AdfMark, type AdfNode } from './adf.ts';
 
 const never = (): undefined => undefined;
 

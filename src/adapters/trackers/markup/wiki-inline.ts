@@ -1,4 +1,4 @@
-import { type AdfMark, type AdfNode, textNodes } from './adf.ts';
+import { textNodes, type AdfMark, type AdfNode } from './adf.ts';
 
 const EFFECTS: Readonly<Record<string, string>> = { '*': 'strong', _: 'em', '-': 'strike', '+': 'underline' };
 

@@ -1,4 +1,4 @@
-import { type AdfNode, codeBlock, paragraph } from './adf.ts';
+import { codeBlock, paragraph, type AdfNode } from './adf.ts';
 import { wikiInline } from './wiki-inline.ts';
 
 /** Macros that span lines. One left open runs to the end, as it does in Jira. */

@@ -15,7 +15,7 @@ test('a token that expires is an authentication error, not an empty board or a l
   for (const attempt of [
     () => keysFound(tracker, 60_000),
     () => tracker.read('PAY-1'),
-    () => tracker.inScope(ticket),
+    () => tracker.matchesQuery(ticket),
   ]) {
     const error = await attempt().catch((thrown) => thrown);
     expect(error).toMatchObject({ service: 'tracker', kind: 'auth' });

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { jiraWorld, SAM, sightings } from '../support.ts';
+import { jiraWorld, SAM, searchResults } from '../support.ts';
 
 async function labelled(...labels) {
   const { jira, tracker } = await jiraWorld({
@@ -35,7 +35,9 @@ test('the label added last wins, even when it is an earlier stage', async () => 
 
   add('lk-ready-for-planning');
 
-  expect(await sightings(tracker)).toMatchObject([{ status: 'readyForPlanning', mayHaveBeenReady: true }]);
+  expect(await searchResults(tracker)).toMatchObject([
+    { status: 'readyForPlanning', mayHaveBeenReady: true },
+  ]);
   expect(await tracker.ensureStatus(escalated, 'inDevelopment')).toBe('overtaken');
 });
 

@@ -3,9 +3,9 @@ import {
   changedWithin,
   projectsOf,
   requiredLabels,
-  scopeOf,
+  userQueryOf,
 } from '../../../../src/adapters/trackers/jira/jql.ts';
-import { jiraWorld, keysFound, onFirst, SAM, sightings } from '../support.ts';
+import { jiraWorld, keysFound, onFirst, SAM, searchResults } from '../support.ts';
 
 const LONG_AGO = Date.UTC(2020, 0);
 
@@ -14,7 +14,7 @@ test.each([
   ['summary ~ "order by \\" date" ORDER BY Rank', '(summary ~ "order by \\" date")'],
   ["summary ~ 'order by' AND labels = reorder", "(summary ~ 'order by' AND labels = reorder)"],
 ])('the query %j is scoped', (jql, scope) => {
-  expect(changedWithin(scopeOf(jql), 61_000)).toBe(`${scope} AND updated >= -2m ORDER BY created ASC`);
+  expect(changedWithin(userQueryOf(jql), 61_000)).toBe(`${scope} AND updated >= -2m ORDER BY created ASC`);
 });
 
 test('a query is read for its projects and the labels that it insists on', () => {
@@ -22,7 +22,7 @@ test('a query is read for its projects and the labels that it insists on', () =>
   expect(requiredLabels('project = PAY AND labels = "agent" AND status not in (Done)')).toEqual(['agent']);
   expect(requiredLabels('project = PAY OR labels = agent')).toEqual([]);
   expect(requiredLabels('NOT labels = agent')).toEqual([]);
-  expect(() => scopeOf('ORDER BY Rank')).toThrow(/only sorts/);
+  expect(() => userQueryOf('ORDER BY Rank')).toThrow(/only sorts/);
 });
 
 describe.each(['cloud', 'datacenter'])('on %s', (deployment) => {
@@ -43,7 +43,7 @@ describe.each(['cloud', 'datacenter'])('on %s', (deployment) => {
     jira.requests.length = 0;
     expect(await keysFound(tracker, 60_000)).toEqual(['OPS-1', 'PAY-2']);
     expect(jira.requests).toHaveLength(1);
-    expect(await tracker.inScope(await tracker.read('OPS-2'))).toBe(false);
+    expect(await tracker.matchesQuery(await tracker.read('OPS-2'))).toBe(false);
   });
 
   test('a sighting tells people’s own tickets from those that passed through our door', async () => {
@@ -51,7 +51,7 @@ describe.each(['cloud', 'datacenter'])('on %s', (deployment) => {
     jira.move(jira.create(), 'Code Review');
     jira.move(jira.create({ status: 'Ready for Planning' }), 'In Planning');
 
-    expect(await sightings(tracker)).toMatchObject([
+    expect(await searchResults(tracker)).toMatchObject([
       { status: 'codeReview', mayHaveBeenReady: false, hasRecord: false },
       { status: 'inPlanning', mayHaveBeenReady: true },
     ]);
@@ -75,9 +75,9 @@ describe.each(['cloud', 'datacenter'])('on %s', (deployment) => {
       { to: 'planApproved', author: SAM },
       { to: null, toName: 'Cancelled' },
     ]);
-    const [sighting] = await sightings(tracker);
-    expect(sighting.revision).toBe(ticket.revision);
-    if (deployment === 'cloud') expect(sighting).toMatchObject({ comments: null, mayHaveBeenReady: true });
+    const [result] = await searchResults(tracker);
+    expect(result.revision).toBe(ticket.revision);
+    if (deployment === 'cloud') expect(result).toMatchObject({ comments: null, mayHaveBeenReady: true });
   });
 
   test('epics, blockers and priorities', async () => {
@@ -101,7 +101,7 @@ describe.each(['cloud', 'datacenter'])('on %s', (deployment) => {
     jira.comment(ticket.key, '> Reply @critic\n>\n> Lanekeeper ref: stop/1');
     jira.comment(ticket.key, '@agent retry\n\nReply @critic\n\nLanekeeper ref: stop/1');
 
-    for (const { comments } of [await tracker.read(ticket.key), ...(await sightings(tracker))]) {
+    for (const { comments } of [await tracker.read(ticket.key), ...(await searchResults(tracker))]) {
       expect(comments.map(({ marker }) => marker)).toEqual(['stop/1', null, null]);
     }
   });
@@ -118,7 +118,7 @@ test('a ticket moved to another project keeps its id', async () => {
     key: 'OPS-7',
     url: `${jira.url}/browse/OPS-7`,
   });
-  expect(await tracker.inScope(before)).toBe(true);
+  expect(await tracker.matchesQuery(before)).toBe(true);
 });
 
 test('a scoped token’s tickets link to the site, not the gateway', async () => {
@@ -134,7 +134,7 @@ test('statuses are found by id, by any letter case, and by their name before tra
   });
   for (const status of ['Offen', 'Bereit', 'Planung', 'Genehmigt']) jira.create({ status });
 
-  expect((await sightings(tracker)).map(({ status }) => status)).toEqual([
+  expect((await searchResults(tracker)).map(({ status }) => status)).toEqual([
     null,
     'readyForPlanning',
     'inPlanning',
@@ -177,7 +177,7 @@ test('a lagging index does not put a new ticket out of scope', async () => {
   const ticket = await tracker.read(jira.create());
 
   expect(await keysFound(tracker)).toEqual([]);
-  expect(await tracker.inScope(ticket)).toBe(true);
+  expect(await tracker.matchesQuery(ticket)).toBe(true);
 });
 
 test('a page that repeats for ever ends the search, with each ticket once', async () => {
@@ -215,7 +215,7 @@ test('a server with no look-ups, that embeds nothing in an issue, still works', 
     moves: [{ author: SAM }],
     comments: [{ body: 'Hello' }],
   });
-  expect(await sightings(tracker)).toMatchObject([
+  expect(await searchResults(tracker)).toMatchObject([
     { revision: ticket.revision, comments: null, mayHaveBeenReady: true },
   ]);
   expect(await tracker.ensureStatus(ticket, 'inPlanning')).toBe('there');

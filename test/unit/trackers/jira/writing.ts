@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { UsageError } from '../../../../src/core/errors.ts';
+import { UsageError } from '../../../../src/basics/errors.ts';
 import { draft, jiraWorld, onFirst, SAM } from '../support.ts';
 
 const RESOLUTION = { resolution: { name: 'Resolution', allowedValues: [{ id: '1', name: 'Fixed' }] } };

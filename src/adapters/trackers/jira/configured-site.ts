@@ -1,0 +1,15 @@
+import type { JiraConfig } from '../../../config/tracker.ts';
+import type { Log } from '../../../ports/log.ts';
+import type { Catalogue, Site } from './site.ts';
+import type { Stages } from './stages.ts';
+
+/** A site seen through our config, once its catalogue is known. */
+export interface ConfiguredSite {
+  site: Site;
+  config: JiraConfig;
+  catalogue: Catalogue;
+  stages: Stages;
+  /** The user's query, ready for more conditions. */
+  userQuery: string;
+  log: Log;
+}

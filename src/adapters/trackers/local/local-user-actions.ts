@@ -1,0 +1,69 @@
+import { userInfo } from 'node:os';
+import { isDeepStrictEqual } from 'node:util';
+import { UsageError } from '../../../basics/errors.ts';
+import type { UserActions } from '../../../ports/tracker.ts';
+import { moveTo, stamp, type LocalAuthor, type StoredTicket } from './stored-ticket.ts';
+import type { TicketTable } from './ticket-table.ts';
+
+// A key names a folder and a branch.
+const KEY = /^[A-Za-z0-9][\w-]{0,63}$/;
+
+export function localUserActions(table: TicketTable): UserActions {
+  return {
+    async submit({ key: wanted, ...content }, triedMsAgo?: number) {
+      if (wanted !== null && !KEY.test(wanted)) {
+        throw new UsageError(
+          `"${wanted}" cannot be a ticket's key. Use up to 64 letters, digits and hyphens, such as PAY-7.`,
+        );
+      }
+      const holdsIt = (ticket: StoredTicket): boolean => isDeepStrictEqual(ticket, { ...ticket, ...content });
+      const earlier = wanted === null && triedMsAgo !== undefined && table.changedSince(0).find(holdsIt);
+      if (earlier) return earlier.key;
+      return table.put(wanted, (key, existing) => {
+        if (existing && holdsIt(existing)) return existing;
+        const ticket = { ...(existing ?? blankTicket(key)), ...content };
+        moveTo(ticket, 'readyForPlanning', terminalUser());
+        return ticket;
+      });
+    },
+
+    async comment(key, body) {
+      table.change(key, (ticket) =>
+        ticket.comments.push({ ...stamp(ticket), author: terminalUser(), body, marker: null }),
+      );
+    },
+
+    async move(key, to) {
+      table.change(key, (ticket) => {
+        if (ticket.status !== to) moveTo(ticket, to, terminalUser());
+      });
+    },
+  };
+}
+
+function blankTicket(key: string): Omit<StoredTicket, 'summary' | 'description' | 'labels' | 'epic'> {
+  return {
+    key,
+    status: 'readyForPlanning',
+    createdAt: Date.now(),
+    updatedAt: 0,
+    comments: [],
+    moves: [],
+    attachments: [],
+    record: null,
+  };
+}
+
+function terminalUser(): LocalAuthor {
+  const name = userName();
+  return { id: name, name, kind: 'person' };
+}
+
+function userName(): string {
+  try {
+    return userInfo().username;
+  } catch {
+    // A container may run under a user id that has no name.
+    return `uid-${process.getuid?.()}`;
+  }
+}

@@ -1,0 +1,59 @@
+import { digest } from '../../basics/digest.ts';
+import { placeOf, type Finding } from '../../run/finding.ts';
+import type { Criterion } from '../../run/plan.ts';
+
+export interface NamedText {
+  name: string;
+  text: string;
+}
+
+export interface Marker {
+  tag: string;
+  /** Empty text stays empty, so that a template can test for it. */
+  mark: (name: string, text: string | null) => string;
+  markEach: (texts: NamedText[]) => string;
+}
+
+export interface TicketInput {
+  ticket: { key: string; summary: string; description: string };
+  criteria: Criterion[];
+  conventions: NamedText[];
+}
+
+/** The tag holds a digest of all that it will enclose, and no text can contain its own digest. */
+export function markerFor(input: unknown): Marker {
+  const tag = `data-${digest(input).slice(0, 16)}`;
+  const mark: Marker['mark'] = (name, text) =>
+    text ? `<${tag} name=${JSON.stringify(name)}>\n${text}\n</${tag}>` : '';
+  const markEach: Marker['markEach'] = (texts) =>
+    texts
+      .map(({ name, text }) => mark(name, text))
+      .filter(Boolean)
+      .join('\n\n');
+  return { tag, mark, markEach };
+}
+
+export function ticketValues(
+  { ticket, criteria, conventions }: TicketInput,
+  { tag, mark, markEach }: Marker,
+): Record<'tag' | 'key' | 'ticket' | 'criteria' | 'conventions', string> {
+  return {
+    tag,
+    key: ticket.key,
+    ticket: mark('ticket', `${ticket.summary}\n\n${ticket.description}`),
+    criteria: mark('criteria', bullets(criteria.map(({ id, text }) => `${id}: ${text}`))),
+    conventions: markEach(conventions),
+  };
+}
+
+export function bullets(items: string[]): string {
+  return items.map((item) => `- ${item}`).join('\n');
+}
+
+export function describeFinding(finding: Finding): string {
+  const { severity, source, dimension, text, remedy, output } = finding;
+  const heading = [severity, `from ${source}`, dimension, placeOf(finding)].filter(Boolean).join(', ');
+  return [`(${heading}) ${text}`, remedy && `Remedy: ${remedy}`, output && `Output:\n${output}`]
+    .filter(Boolean)
+    .join('\n');
+}

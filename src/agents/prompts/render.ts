@@ -1,0 +1,125 @@
+import { Severity, type Finding } from '../../run/finding.ts';
+import type { Plan } from '../../run/plan.ts';
+import {
+  bullets,
+  describeFinding,
+  markerFor,
+  ticketValues,
+  type NamedText,
+  type TicketInput,
+} from './data.ts';
+import { promptOf, type Playbook } from './playbook.ts';
+import { fill } from './template.ts';
+import type { FactoryRole } from './variables.ts';
+
+interface Comment {
+  author: string;
+  body: string;
+}
+
+export interface PlannerInput extends TicketInput {
+  protectedGlobs: string[];
+  commands: Record<string, string>;
+  previousPlan: string | null;
+  comments: Comment[];
+  /** Why its last answer was unusable. */
+  problem: string | null;
+}
+
+export interface WriterInput extends Omit<TicketInput, 'criteria'> {
+  plan: Plan;
+  commands: Record<string, string>;
+  /** People's guidance. */
+  comments: Comment[];
+  /** What to repair. */
+  findings: Finding[];
+  /** Files that hold merge markers. */
+  conflicts: string[];
+  attempt: number;
+  attempts: number;
+}
+
+export function plannerPrompt(playbook: Playbook, input: PlannerInput): Promise<string> {
+  const marker = markerFor(input);
+  return fill<'planner'>(promptOf(playbook, 'planner'), {
+    ...ticketValues(input, marker),
+    commands: describeCommands(input.commands),
+    protectedPaths: input.protectedGlobs.map((glob) => `\`${glob}\``).join(', '),
+    previousPlan: marker.mark('previous plan', input.previousPlan),
+    comments: marker.markEach(input.comments.map(nameComment)),
+    problem: marker.mark('problem', input.problem),
+  });
+}
+
+export function writerPrompt(playbook: Playbook, input: WriterInput): Promise<string> {
+  const { plan } = input;
+  const marker = markerFor(input);
+  const gravestFirst = Severity.options.flatMap((level) =>
+    input.findings.filter(({ severity }) => severity === level),
+  );
+  return fill<'writer'>(promptOf(playbook, 'writer'), {
+    ...ticketValues({ ...input, criteria: plan.criteria }, marker),
+    plan: marker.mark('plan', describePlan(plan)),
+    files: marker.mark('files', bullets(plan.files)),
+    removesTests: marker.mark(
+      'tests',
+      bullets(plan.removesTests.map(({ name, reason }) => `${name}: ${reason}`)),
+    ),
+    noBehaviourChange: plan.noBehaviourChange,
+    commands: describeCommands(input.commands),
+    comments: marker.markEach(input.comments.map(nameComment)),
+    findings: marker.markEach(
+      gravestFirst.map((finding) => ({ name: 'finding', text: describeFinding(finding) })),
+    ),
+    conflicts: marker.mark('conflicts', bullets(input.conflicts)),
+    attempt: input.attempt,
+    attempts: input.attempts,
+  });
+}
+
+export interface FactoryInput extends TicketInput {
+  material: NamedText[];
+  thorough: boolean;
+  isChore: boolean;
+  problem: string | null;
+}
+
+export async function factoryPrompt(
+  playbook: Playbook,
+  role: FactoryRole,
+  input: FactoryInput,
+): Promise<string> {
+  const marker = markerFor(input);
+  const values = {
+    ...ticketValues(input, marker),
+    material: marker.markEach(input.material),
+    thorough: input.thorough,
+    isChore: input.isChore,
+    problem: marker.mark('problem', input.problem),
+  };
+  const context = await fill<'factory/context'>(promptOf(playbook, 'factory/context'), values);
+  return fill<'factory/ROLE'>(promptOf(playbook, `factory/${role}`), { ...values, context });
+}
+
+function nameComment({ author, body }: Comment): NamedText {
+  return { name: `comment by ${author}`, text: body };
+}
+
+function describeCommands(commands: Record<string, string>): string {
+  const given = Object.entries(commands).filter(([, line]) => line);
+  return bullets(given.map(([name, line]) => `${name}: ${line}`));
+}
+
+function describePlan({ approach, tasks, assumptions }: Plan): string {
+  const work = tasks.map(({ text, criteria }) =>
+    criteria.length > 0 ? `${text} (${criteria.join(', ')})` : text,
+  );
+  const decided = assumptions.map((assumption) => `${assumption.question} Decided: ${assumption.default}`);
+  return [
+    approach,
+    work.length > 0 && `Tasks:\n${bullets(work)}`,
+    decided.length > 0 && `Assumptions:\n${bullets(decided)}`,
+  ]
+    .filter(Boolean)
+    .join('\n\n');
+}

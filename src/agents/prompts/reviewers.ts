@@ -1,0 +1,45 @@
+import { z } from 'zod';
+import { Text, TextList } from '../../config/values.ts';
+
+function compiles(source: string): boolean {
+  try {
+    return new RegExp(source) instanceof RegExp;
+  } catch {
+    return false;
+  }
+}
+
+/** Holds for a changed file that matches `paths` and, where they are given, any of `words` or `lines`. */
+const Sign = z.strictObject({
+  paths: TextList.default(['**']).describe('Globs'),
+  words: TextList.default([]).describe(
+    'Whole words or phrases in the path or a changed line, in any naming style',
+  ),
+  lines: z
+    .array(z.string().refine(compiles, 'must be a valid regular expression'))
+    .default([])
+    .describe('Regular expressions over each added or removed line'),
+});
+export type Sign = z.infer<typeof Sign>;
+
+/** A member of the panel. Its prompt is `reviewers/NAME.md`. */
+export const Reviewer = z.strictObject({
+  name: Text.pipe(z.string().regex(/^[a-z][a-z\d-]*$/, 'must be lower-case letters, digits and hyphens')),
+  always: z.boolean().default(false),
+  when: z.array(Sign).default([]).describe('It sits when any one of these holds'),
+  criticStandsIn: z.boolean().default(false).describe('The critic does its work in the staged flow'),
+  marksHighRisk: z.boolean().default(false).describe('Its signs make a change high-risk'),
+  onHighRisk: z.boolean().default(false).describe('It sits on every high-risk change'),
+  needsInterfaceCommand: z.boolean().default(false),
+});
+export type Reviewer = z.infer<typeof Reviewer>;
+
+/** What the dev critic checks in one kind of code. */
+export const Checklist = z.strictObject({
+  name: Text,
+  detect: TextList.describe('Globs: the repository has this stack when any of its files matches'),
+  paths: TextList.describe('Globs: the changed files that belong to this stack'),
+  fallback: z.boolean().default(false).describe('Also used when no stack is detected'),
+  items: z.array(Text).min(1),
+});
+export type Checklist = z.infer<typeof Checklist>;

@@ -1,0 +1,68 @@
+import { z } from 'zod';
+import { Assumption, type Criterion, type Plan } from '../run/plan.ts';
+
+const optionalList = <T extends z.ZodType>(item: T): z.ZodOptional<z.ZodNullable<z.ZodArray<T>>> =>
+  z.array(item).nullish();
+
+export const RepositoryPath = z
+  .string()
+  .trim()
+  .min(1)
+  .refine((path) => !/^[/~]|(^|\/)\.\.(\/|$)/.test(path), 'must be relative to the repository, without ".."');
+
+export const PlannerAnswer = z
+  .object({
+    approach: z.string().nullish(),
+    files: optionalList(RepositoryPath),
+    tasks: optionalList(z.object({ text: z.string().trim().min(1), criteria: optionalList(z.string()) })),
+    criteria: optionalList(z.union([z.string(), z.object({ text: z.string() })])),
+    assumptions: optionalList(Assumption),
+    removesTests: optionalList(z.object({ name: z.string().trim().min(1), reason: z.string() })),
+    noBehaviourChange: z.boolean().nullish(),
+    unchanged: z.boolean().nullish(),
+    blocked: z.string().nullish(),
+  })
+  .refine(
+    (answer) => Boolean(answer.blocked?.trim() || answer.unchanged || isWholePlan(answer)),
+    'needs an approach, at least one file and at least one task, unless it is blocked or unchanged',
+  );
+export type PlannerAnswer = z.infer<typeof PlannerAnswer>;
+
+export function isWholePlan(answer: {
+  approach?: string | null;
+  files?: unknown[] | null;
+  tasks?: unknown[] | null;
+}): boolean {
+  return Boolean(answer.approach?.trim() && answer.files?.length && answer.tasks?.length);
+}
+
+/** The writer may print anything, so a field that is not as described is passed over, never an error. */
+export const WriterAnswer = z
+  .object({
+    blocked: z.string().trim().min(1).nullable().catch(null),
+    needsFiles: z.array(RepositoryPath).catch([]),
+    assumptions: z.array(Assumption).catch([]),
+  })
+  .catch({ blocked: null, needsFiles: [], assumptions: [] });
+
+/** The planner's criteria count only where the ticket has none. */
+export function draftOf(
+  answer: PlannerAnswer,
+  ticketsCriteria: Criterion[],
+  basis: string,
+): Omit<Plan, 'key' | 'version' | 'unlocks'> {
+  const proposed = (answer.criteria ?? []).map((item, index) => ({
+    id: `AC${index + 1}`,
+    text: typeof item === 'string' ? item : item.text,
+  }));
+  return {
+    basis,
+    approach: answer.approach ?? '',
+    files: [...new Set(answer.files)],
+    tasks: (answer.tasks ?? []).map(({ text, criteria }) => ({ text, criteria: criteria ?? [] })),
+    criteria: ticketsCriteria.length > 0 ? ticketsCriteria : proposed,
+    assumptions: answer.assumptions ?? [],
+    removesTests: answer.removesTests ?? [],
+    noBehaviourChange: answer.noBehaviourChange ?? false,
+  };
+}

@@ -1,0 +1,68 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { Host } from '../adapters/process/host.ts';
+import { systemClock } from '../adapters/system-clock.ts';
+import { createTracker } from '../adapters/trackers/create-tracker.ts';
+import type { LoadedConfig } from '../config/load.ts';
+import type { Config } from '../config/schema.ts';
+import type { Setup } from '../engine/setup.ts';
+import { setupFor } from '../flows/setup.ts';
+import type { Alerts } from '../ports/alerts.ts';
+import type { Tracker, UserActions } from '../ports/tracker.ts';
+import type { Services } from '../steps/support/context.ts';
+import { hostFor } from './host.ts';
+import { Monitor } from './monitor.ts';
+import { forgeFor, servicesFor, type LastingServices } from './services.ts';
+
+/** Everything that follows from one reading of the config. */
+export interface Assembly {
+  loaded: LoadedConfig;
+  host: Host;
+  tracker: Tracker & UserActions;
+  services: Services;
+  monitor: Monitor;
+  setup: Setup;
+  /** The same, for steps that work with other services. */
+  setupOver: (services: Services) => Setup;
+}
+
+/** An adapter whose config is unchanged is kept, and with it its caches and what it knows of rate limits. */
+export async function assemble(
+  loaded: LoadedConfig,
+  lasting: LastingServices,
+  previous: Assembly | null,
+): Promise<Assembly> {
+  const { config } = loaded;
+  const { log, signal, installation } = lasting;
+  const kept = (key: keyof Config): Assembly | null =>
+    isDeepStrictEqual(previous?.loaded.config[key], config[key]) ? previous : null;
+
+  const host = await hostFor(loaded, installation, log);
+  const tracker =
+    kept('tracker')?.tracker ??
+    (await createTracker(config.tracker, { stateDir: config.stateDir, log, signal }));
+  const forge = kept('forge')?.services.forge ?? (await forgeFor(loaded, lasting));
+  const monitor = previous?.monitor ?? new Monitor(systemClock);
+  const services = await servicesFor(loaded, lasting, { tracker, forge, host });
+  const alerts = monitor.countingFaults(alertsFor(config, signal));
+  const notices = config.notices && (await import('../adapters/notices.ts'));
+  const setupOver = (own: Services): Setup => {
+    const setup = setupFor(monitor.services(own), monitor.tracker(tracker), alerts);
+    return { ...setup, steps: monitor.steps(notices?.withNotices(setup.steps) ?? setup.steps) };
+  };
+  return { loaded, host, tracker, services, monitor, setup: setupOver(services), setupOver };
+}
+
+function alertsFor({ mail, notices }: Config, signal: AbortSignal): Alerts {
+  return {
+    async send(alert) {
+      if (alert.kind === 'notice') {
+        if (!notices) return 'unconfigured';
+        await (await import('../adapters/notices.ts')).sendNotice(notices, alert, signal);
+      } else {
+        if (!mail) return 'unconfigured';
+        await (await import('../adapters/mail.ts')).sendMail(mail, alert);
+      }
+      return 'sent';
+    },
+  };
+}

@@ -1,0 +1,37 @@
+import { dirname, join } from 'node:path';
+import type { Host } from '../adapters/process/host.ts';
+import { UsageError } from '../basics/errors.ts';
+import type { Installation } from '../cli/terminal.ts';
+import type { LoadedConfig } from '../config/load.ts';
+import type { Log } from '../ports/log.ts';
+
+/** How agents and lane commands are started here. Says plainly when they will run unprotected. */
+export async function hostFor(
+  { config, env, file }: LoadedConfig,
+  { hookEntry }: Installation,
+  log: Log,
+): Promise<Host> {
+  const { stateDir, sandbox, sandboxPaths } = config;
+  const host = {
+    env,
+    hookEntry,
+    processDir: join(stateDir, 'processes'),
+    scratchDir: join(stateDir, 'scratch'),
+  };
+  if (sandbox === 'off') return { ...host, sandbox: null };
+
+  const found = await (await import('../adapters/process/sandbox.ts')).findSandbox(env);
+  if ('bwrap' in found) {
+    return {
+      ...host,
+      sandbox: { ...found, ...sandboxPaths, hidden: [stateDir, file, join(dirname(file), '.env')] },
+    };
+  }
+  if (sandbox === 'required')
+    throw new UsageError(`${file}: sandbox is "required", but there is none. ${found.missing}`);
+  log.warn(
+    { why: found.missing },
+    'no sandbox: agents and lane commands can read and write all that this user can, including the home folder, the state and the config',
+  );
+  return { ...host, sandbox: null };
+}

@@ -1,0 +1,39 @@
+import { existsSync } from 'node:fs';
+import { createGit } from '../../adapters/git/git-cli.ts';
+import { UsageError } from '../../basics/errors.ts';
+import type { Context } from '../../steps/support/context.ts';
+
+export interface Checkout {
+  gitDir: string;
+  head: string;
+  base: string;
+}
+
+/** Finds the two ends of the change, writing nothing to the checkout. */
+export async function inspectCheckout(
+  { signal, log }: Pick<Context, 'signal' | 'log'>,
+  env: Record<string, string>,
+  { repo, base: baseRef }: { repo: string; base: string },
+): Promise<Checkout> {
+  const git = createGit(env, {}, signal);
+  const ask = async (...args: string[]): Promise<string> =>
+    (await git(args, { cwd: repo, accept: 'any' })).text.trim();
+  const commitAt = (ref: string): Promise<string> =>
+    ask('rev-parse', '--verify', '--quiet', '--end-of-options', `${ref}^{commit}`);
+
+  const head = existsSync(repo) ? await commitAt('HEAD') : '';
+  if (head === '')
+    throw new UsageError(`${repo} is not a git checkout with a commit. Give --repo one that is.`);
+  const base = await commitAt(baseRef);
+  if (base === '')
+    throw new UsageError(
+      `${repo} has no commit "${baseRef}". Give --base a branch, tag or commit, and fetch it first in a shallow clone.`,
+    );
+  if ((await ask('merge-base', head, base)) === '')
+    throw new UsageError(
+      `HEAD and ${baseRef} have no commit in common in ${repo}. In a shallow clone, run "git fetch --unshallow" first.`,
+    );
+  if ((await ask('--no-optional-locks', 'status', '--porcelain', '--untracked-files=no')) !== '')
+    log.warn({ repo }, 'uncommitted edits are not reviewed');
+  return { head, base, gitDir: await ask('rev-parse', '--path-format=absolute', '--git-common-dir') };
+}

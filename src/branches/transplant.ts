@@ -1,0 +1,152 @@
+import { code, excerpt } from '../basics/markdown.ts';
+import type { Commit, Repository } from '../ports/repository.ts';
+import { redactedDiffOf, redactMessage } from '../redaction/redact-outside.ts';
+import type { Run, Work } from '../run/run.ts';
+import { Blocked } from '../run/step-result.ts';
+import { forgeIn, laneIn, type Context } from '../steps/support/context.ts';
+import { diffOfWork, ticketKeys } from '../steps/support/subject.ts';
+import { movedTo, replayed, type Tips } from './branches.ts';
+import { ownerOf } from './commit-owner.ts';
+import { upgradedVerdicts, type Verdicts } from './old-passes.ts';
+import { droppedFromBase } from './rewritten-base.ts';
+
+const PATCH_CHARACTERS = 12_000;
+
+type Transplanted = Partial<Run> & { work: Work };
+
+/** What the work sits on that is no longer there to be merged into. */
+interface Loss {
+  /** The lane branch has been squashed into the base, rewritten or deleted. */
+  lane: boolean;
+  /** Commits that a force-push has taken off the base. */
+  dropped: Commit[];
+}
+
+/** Null while the work can land as it is. */
+async function lossBeneath(
+  context: Context,
+  repository: Repository,
+  { head, laneTip, laneBranch }: Work,
+  tips: Pick<Tips, 'base' | 'lane'>,
+): Promise<Loss | null> {
+  const lane =
+    laneTip !== null &&
+    (await repository.contains(head, laneTip)) &&
+    !(tips.lane !== null && (await repository.contains(tips.lane, laneTip))) &&
+    !(await repository.contains(tips.base, laneTip));
+  const dropped = await droppedFromBase(context, repository, { tip: head, base: tips.base, laneBranch });
+  return lane || dropped.length > 0 ? { lane, dropped } : null;
+}
+
+/** Makes the ticket's commits again on today's lane branch or base, if they sit on something that has gone. */
+export async function transplant(
+  context: Context,
+  repository: Repository,
+  work: Work,
+  tips: Tips,
+): Promise<Transplanted> {
+  const loss = await lossBeneath(context, repository, work, tips);
+  if (loss === null) return { work };
+  const start = tips.lane ?? tips.base;
+  const commits = await commitsToKeep(context, repository, work, tips, loss);
+  const head = await replayed(repository, commits, start);
+  // A pushed branch is never rewritten, so the new commits go on under another name.
+  const branch = tips.work === null ? work.branch : `lanekeeper/${context.run.key}-${start.slice(0, 7)}`;
+  const begun = { ...work, branch, cutFrom: start, pushed: null, merging: null, adopted: [] };
+  const moved = {
+    work: await movedTo(repository, begun, head ?? start, tips),
+    ...(loss.lane && { landing: null, pullRequest: null }),
+  };
+  if (head !== null) return { ...moved, ...(await carriedVerdicts(context, repository, work, moved)) };
+
+  const { base } = laneIn(context);
+  const why =
+    loss.dropped.length > 0 ? `${base} was force-pushed` : `${work.laneBranch} was merged or deleted`;
+  const theirs = commits.find(({ byWriter }) => !byWriter);
+  if (theirs) {
+    throw new Blocked(
+      `${why}, and this ticket's work conflicts with what is there now. It holds a person's commit, ${theirs.id.slice(0, 8)} ${code(redactMessage(theirs.subject, context.redact, []))}, so it is not written again. Put the work on top of ${tips.lane === null ? base : work.laneBranch} by hand, and force-push that to ${work.branch}.`,
+    );
+  }
+  const earlier = (await diffOfWork(context, repository, work))?.changes ?? [];
+  const finding = {
+    source: 'merge',
+    severity: 'blocking',
+    text: `${why}, and the change that was written before no longer applies.`,
+    remedy: 'Write it again on the code as it is now. Its diff follows.',
+    output: excerpt(redactedDiffOf(earlier, context.redact), PATCH_CHARACTERS),
+  } as const;
+  return { ...moved, needsWriter: true, findings: [...context.run.findings, finding], lastRejection: null };
+}
+
+/** The unlanded ones, and those that landed on a lane branch which went without reaching the base. */
+async function commitsToKeep(
+  context: Context,
+  repository: Repository,
+  work: Work,
+  tips: Tips,
+  loss: Loss,
+): Promise<Commit[]> {
+  const { run } = context;
+  const isOurs = async (commit: Commit): Promise<boolean> =>
+    (await ownerOf(commit, ticketKeys(context))) === 'this ticket';
+  const hasArrived = async (): Promise<boolean> => {
+    if (
+      run.pullRequest &&
+      (await forgeIn(context, repository).pullRequest(run.pullRequest.number)).state === 'merged'
+    )
+      return true;
+    // A person who rebased or reset the lane branch has chosen which of them it holds.
+    for (const commit of tips.lane === null ? [] : await repository.commits(tips.lane, [tips.base]))
+      if (await isOurs(commit)) return true;
+    return false;
+  };
+  const landedInVain = loss.lane && !(await hasArrived());
+
+  const gone = [tips.base, ...(tips.lane === null ? [] : [tips.lane]), ...loss.dropped.map(({ id }) => id)];
+  const unlanded = await repository.commits(work.head, [...gone, work.laneTip ?? tips.base]);
+  const kept: Commit[] = [];
+  for (const commit of await repository.commits(work.head, gone)) {
+    const isKept =
+      unlanded.some(({ id }) => id === commit.id) ||
+      (landedInVain && (run.landing?.cleared.includes(commit.id) || (await isOurs(commit))));
+    if (isKept && commit.parents.length === 1) kept.push(commit);
+  }
+  return kept;
+}
+
+/**
+ * Verdicts follow the commits only when a clean merge of the old work would have given the very same tree, as it does
+ * after a sibling is squashed. Where a commit has gone from beneath the work, it is judged again.
+ */
+async function carriedVerdicts(
+  context: Context,
+  repository: Repository,
+  old: Work,
+  moved: Transplanted,
+): Promise<Partial<Verdicts & Pick<Run, 'judged'>>> {
+  const { head, cutFrom } = moved.work;
+  if ((await repository.mergeBase(old.head, cutFrom)) === null) return {};
+  const { tree, conflicts } = await repository.merge(old.head, cutFrom);
+  if (conflicts.length > 0 || tree !== (await repository.treeOf(head))) return {};
+
+  const { run } = context;
+  const before = await diffOfWork(context, repository, old);
+  const after = await diffOfWork({ ...context, run: { ...run, ...moved } }, repository, moved.work);
+  if (!before || !after?.commits.every(({ id }) => after.unlanded.some((commit) => commit.id === id)))
+    return {};
+  const carried = (fingerprint: string): string =>
+    fingerprint === before.fingerprint ? after.fingerprint : fingerprint;
+  const { passes, gateResults, overrides } = await upgradedVerdicts(run, repository, before);
+  return {
+    judged: run.judged && { ...run.judged, scope: carried(run.judged.scope) },
+    passes: Object.fromEntries(
+      Object.entries(passes).map(([gate, fingerprint]) => [gate, carried(fingerprint)]),
+    ),
+    gateResults,
+    overrides: overrides.map((override) => ({
+      ...override,
+      scope: override.scope && carried(override.scope),
+    })),
+  };
+}

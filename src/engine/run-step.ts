@@ -1,0 +1,82 @@
+import { NotNow } from '../basics/errors.ts';
+import { addSpend, NO_SPEND } from '../run/spend.ts';
+import { flowOf } from '../run/steering/rules.ts';
+import { overrules } from '../run/steering/steer.ts';
+import { Blocked, Overruled, type StepResult } from '../run/step-result.ts';
+import type { Ticket } from '../run/ticket.ts';
+import { transition } from '../run/transition.ts';
+import type { HeldRun } from './held-run.ts';
+import type { QueryMatches } from './query-matches.ts';
+import { readTicket } from './read-ticket.ts';
+import type { Engine } from './setup.ts';
+import { stepEvent } from './step-event.ts';
+
+/** Where a ticket is being worked on. */
+export interface Slot {
+  number: number;
+  /** Set while a step runs. The poller calls it when the ticket changes. */
+  onChange: (() => Promise<void>) | null;
+}
+
+/** Runs one step and stores what came of it. A step that a person overrules leaves only its spend behind. */
+export async function runStep(
+  engine: Engine,
+  matches: QueryMatches,
+  held: HeldRun,
+  { step, ticket, slot }: { step: string; ticket: Ticket; slot: Slot },
+): Promise<void> {
+  const { steps, rules } = engine.setup();
+  const { run, lease } = held;
+  const controller = new AbortController();
+  const { signal } = controller;
+  const shutDown = (): void => controller.abort(engine.signal.reason);
+
+  const readAgain = async (check: 'holds' | 'confirms'): Promise<void> => {
+    const latest = await readTicket(engine, run.id);
+    // The query may have been changed in the config since the step began.
+    const { tracker } = engine.setup();
+    if (latest && !overrules(run, latest, rules) && (await matches[check](latest, tracker))) return;
+    controller.abort(new Overruled(`A person stepped in on ${run.key}.`));
+  };
+  const confirm = async (): Promise<void> => {
+    try {
+      await readAgain('confirms');
+    } catch (error) {
+      if (!(error instanceof NotNow)) throw error;
+      // By the signal, so that a step which has a way round a failed push waits too.
+      controller.abort(error);
+    }
+    signal.throwIfAborted();
+    await engine.store.commit(lease, {});
+  };
+
+  const startedAt = engine.clock.now();
+  let result: StepResult;
+  engine.signal.throwIfAborted();
+  engine.signal.addEventListener('abort', shutDown);
+  slot.onChange = () => readAgain('holds');
+  try {
+    result = await steps.run(step, { run, lease, ticket, slot: slot.number, signal, confirm });
+  } catch (error) {
+    await held.commit(await withSpend(engine, held));
+    if (signal.reason instanceof Overruled) return;
+    if (!(error instanceof Blocked)) throw error;
+    result = { kind: 'blocked', reason: error.message };
+  } finally {
+    slot.onChange = null;
+    engine.signal.removeEventListener('abort', shutDown);
+  }
+
+  const next = transition(flowOf(rules, run), await withSpend(engine, held), result);
+  const isNews = result.kind !== 'waiting' || result.reason !== run.wait?.reason;
+  const event = stepEvent(step, run.stage, result, engine.clock.now() - startedAt);
+  await held.commit(next, isNews ? [event] : [], {
+    artefacts: result.artefacts ?? [],
+  });
+  if (next.sequence !== run.sequence) await engine.receipts.clear(run.id);
+}
+
+/** Calls are recorded as they end, whatever becomes of the step, and the run carries their sum. */
+async function withSpend({ store }: Engine, { run }: HeldRun): Promise<HeldRun['run']> {
+  return { ...run, spend: Object.values(await store.spendByRole(run.id)).reduce(addSpend, NO_SPEND) };
+}

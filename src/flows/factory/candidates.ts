@@ -1,0 +1,14 @@
+import { z } from 'zod';
+import { Assumption } from '../../run/plan.ts';
+
+export const STRATEGIES = {
+  smallest: 'Make the smallest patch that stops this fault.',
+  cause: 'Find the root cause and mend that, rather than the symptom.',
+  guard: 'Guard against the whole class of fault that this one belongs to.',
+};
+
+/** The fixes that code did not disqualify, in an order that says nothing of strategy or speed. */
+export const Candidates = z.array(
+  z.object({ commit: z.string(), diff: z.string(), assumptions: z.array(Assumption) }),
+);
+export type Candidate = z.infer<typeof Candidates>[number];

@@ -1,0 +1,168 @@
+import type { Flow, Stage } from '../../run/flow.ts';
+import {
+  atPersonsWord,
+  bounded,
+  buildLoop,
+  release,
+  SIDE_STEPS,
+  stop,
+  type FlowOptions,
+  type Link,
+} from '../common.ts';
+import { Depth, effortAt, Route } from './state.ts';
+
+type Stages = Record<string, Stage>;
+
+/** What sets a factory flow apart. It starts at the first of its own stages. */
+interface Variant {
+  opening: Stages;
+  afterWriter?: Link[];
+  closing?: Stages;
+}
+
+const FIRST_STAGE = { feature: 'recon', chore: 'recon', hotfix: 'triage' };
+const REROUTE = { misrouted: bounded('factory/classify', 'returns to the router', 1) };
+
+/** These pass their findings on in the store, so a run that is known only from its ticket begins them again. */
+function planning(recoverAt: string): (step: string, next: string, rejected?: Stage['rejected']) => Stage {
+  return (step, next, rejected = {}) => ({ step, status: 'inPlanning', next, rejected, recoverAt });
+}
+
+const VARIANTS: Record<Route['flow'], (depth: Depth, redrafts: number) => Variant> = {
+  feature(depth, redrafts) {
+    const stage = planning('recon');
+    return {
+      opening: {
+        recon: stage('recon', depth === 'standard' ? 'clarify' : 'author'),
+        ...(depth === 'standard' && { clarify: stage('clarify', 'author') }),
+        author: stage('author', 'specGate'),
+        specGate: stage('specGate', 'plannedAssumptions', {
+          noGo: bounded('author', 'redrafts', redrafts, 'arbitrate'),
+        }),
+        arbitrate: stage('arbitrate', 'lastDraft'),
+        lastDraft: stage('author', 'lastSpecGate'),
+        lastSpecGate: stage('specGate', 'plannedAssumptions'),
+        plannedAssumptions: { step: 'countAssumptions', status: 'inPlanning', next: 'resume', builds: true },
+      },
+    };
+  },
+
+  chore() {
+    const stage = planning('recon');
+    return {
+      opening: { recon: stage('recon', 'testClaim'), testClaim: stage('testClaim', 'resume', REROUTE) },
+      afterWriter: [{ name: 'untouchedTests', rejected: REROUTE }],
+    };
+  },
+
+  hotfix(_depth, redrafts) {
+    const none = { none: bounded('triage', 'returns to triage', redrafts) };
+    const racing = { status: 'inDevelopment', builds: true, recoverAt: 'triage' } as const;
+    return {
+      opening: {
+        triage: planning('triage')('triage', 'cut'),
+        cut: { ...racing, step: 'sync', next: 'race' },
+        race: { ...racing, step: 'race', next: 'pick', rejected: none },
+        pick: { ...racing, step: 'pick', next: 'implement', rejected: none },
+      },
+      closing: { retrospective: { step: 'retrospective', status: 'codeReview', next: 'audit' } },
+    };
+  },
+};
+
+/** Classify, then dispatch. The rest is the way in, and the wait for the answer to the router's one question. */
+function router(): Flow {
+  const exits = Route.shape.flow.options.flatMap((kind) =>
+    Depth.options.map((depth) => [`${kind}:${depth}`, `${kind}:${depth}/${FIRST_STAGE[kind]}`] as const),
+  );
+  const again = 'revalidate';
+  return {
+    name: 'factory',
+    approves: 'request',
+    sideSteps: SIDE_STEPS,
+    entries: {
+      start: 'validate',
+      replan: again,
+      approve: again,
+      retry: again,
+      regrade: again,
+      override: again,
+      stop: 'escalate',
+    },
+    stages: {
+      validate: { step: 'validate', status: null, next: 'awaitBlockers' },
+      revalidate: { step: 'validate', status: 'inPlanning', next: 'awaitBlockers' },
+      awaitBlockers: { step: 'awaitBlockers', status: 'inPlanning', next: 'classify' },
+      classify: {
+        step: 'classify',
+        status: 'inPlanning',
+        next: 'dispatch',
+        rejected: { unsure: atPersonsWord('awaitAnswer') },
+      },
+      awaitAnswer: { step: 'awaitAnswer', status: 'inPlanning', next: 'classify' },
+      dispatch: {
+        step: 'dispatch',
+        status: 'inPlanning',
+        next: 'escalate',
+        exits: Object.fromEntries(exits),
+      },
+      ...stop('escalateUnpushed', null),
+    },
+  };
+}
+
+/** Stops once: when the work is built and reviewed, and before anything is pushed. */
+function oneStopFlow(kind: Route['flow'], depth: Depth, given: FlowOptions): Flow {
+  const { attempts, redrafts } = effortAt(depth, given.attempts);
+  const options = { ...given, attempts };
+  const { opening, afterWriter = [], closing = {} } = VARIANTS[kind](depth, redrafts);
+  const afterPublish = Object.keys(closing)[0] ?? 'audit';
+  const atTheStop = { status: 'codeReview', builds: true, recoverAt: 'resume' } as const;
+  return {
+    name: `${kind}:${depth}`,
+    approves: 'request',
+    sideSteps: SIDE_STEPS,
+    entries: {
+      start: FIRST_STAGE[kind],
+      replan: 'factory/revalidate',
+      approve: 'checkAnswer',
+      retry: 'resume',
+      regrade: 'resume',
+      override: 'resume',
+      stop: 'escalate',
+    },
+    stages: {
+      ...opening,
+      ...buildLoop(options, {
+        recoverAt: 'resume',
+        widerPlan: bounded('implement', 'widenings of the scope', 2),
+        afterWriter: [...afterWriter, { name: 'assumptions', step: 'countAssumptions' }],
+        steps: { guards: 'haltingGuards', panel: 'fullPanel' },
+        leadsTo: 'present',
+        afterMerge: afterPublish,
+      }),
+      present: { ...atTheStop, step: 'present', next: 'land' },
+      checkAnswer: {
+        ...atTheStop,
+        status: null,
+        step: 'checkAnswer',
+        next: 'resume',
+        exits: { release: 'land' },
+        rejected: { refused: atPersonsWord('resume') },
+      },
+      ...release(options, { recoverAt: 'resume', land: 'landReleased', afterPublish }),
+      ...closing,
+      audit: { step: 'audit', status: 'codeReview', next: 'follow' },
+      ...stop('escalateUnpushed', afterPublish),
+    },
+  };
+}
+
+export function factoryFlows(options: FlowOptions): Flow[] {
+  return [
+    router(),
+    ...Route.shape.flow.options.flatMap((kind) =>
+      Depth.options.map((depth) => oneStopFlow(kind, depth, options)),
+    ),
+  ];
+}

@@ -1,0 +1,27 @@
+import type { Step } from '../../../steps/support/context.ts';
+import { AuthorAnswer, ReconAnswer } from '../answers.ts';
+import { constraintsFor } from '../constraints.ts';
+import { askRole, handedOff, handoff } from '../roles.ts';
+
+export const author: Step = {
+  async run(context) {
+    const { run, store } = context;
+    const blockers = run.findings
+      .filter(({ source }) => source === 'specification')
+      .map(({ text }) => `- ${text}`);
+    const earlier = blockers.length === 0 ? null : await store.artefact(run.id, 'draft.json');
+    const draft = await askRole(context, 'author', {
+      material: [
+        handoff('reconnaissance', await handedOff(context, 'reconnaissance', ReconAnswer)),
+        handoff('assumptions', run.assumptions),
+        handoff('constraints', await constraintsFor(context)),
+        { name: 'your last draft', text: earlier ?? '' },
+        { name: 'blockers', text: blockers.join('\n') },
+      ],
+      answer: AuthorAnswer,
+    });
+    if (draft.blocked !== '')
+      return { kind: 'blocked', reason: `The ticket cannot be specified: ${draft.blocked}` };
+    return { kind: 'passed', artefacts: [handoff('draft', draft)] };
+  },
+};

@@ -1,0 +1,15 @@
+import { commandIn } from '../../../run/steering/read-command.ts';
+import { peoplesComments } from '../../../run/steering/steer.ts';
+import type { Step } from '../../../steps/support/context.ts';
+
+export const awaitAnswer: Step = {
+  async run({ ticket, run }) {
+    const question = ticket.comments.findLastIndex(({ marker }) => marker?.startsWith('question-'));
+    const isAnswered = peoplesComments(ticket.comments.slice(question + 1)).some(
+      ({ body }) => (commandIn(body)?.kind ?? 'unknown') === 'unknown',
+    );
+    return isAnswered
+      ? { kind: 'passed' }
+      : { kind: 'waiting', reason: `The router asks: ${run.factory.question ?? ''}` };
+  },
+};

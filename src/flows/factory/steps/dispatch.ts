@@ -1,0 +1,9 @@
+import type { Step } from '../../../steps/support/context.ts';
+
+export const dispatch: Step = {
+  async run({ run }) {
+    const { route } = run.factory;
+    if (route === null) return { kind: 'blocked', reason: 'The ticket has not been classified.' };
+    return { kind: 'passed', exit: `${route.flow}:${route.depth}` };
+  },
+};

@@ -1,0 +1,40 @@
+import type { Step } from '../../../steps/support/context.ts';
+import { enactPlan } from '../../../steps/support/plans.ts';
+import { TriageAnswer } from '../answers.ts';
+import { askRole, criteriaInScope } from '../roles.ts';
+
+export const triage: Step = {
+  async run(context) {
+    const { run } = context;
+    const material = [
+      {
+        name: 'why the last fixes were turned down',
+        text: run.findings.map(({ text }) => `- ${text}`).join('\n'),
+      },
+    ];
+    const { cause, reproduction, files, blastRadius, assumptions } = await askRole(context, 'triage', {
+      material,
+      answer: TriageAnswer,
+    });
+    const criteria = criteriaInScope(context);
+    const ids = criteria.map(({ id }) => id);
+    const tasks = [
+      { text: `First write a regression test, and see it fail: ${reproduction}`, criteria: ids },
+      { text: 'Then mend the fault.', criteria: ids },
+    ];
+    const effects = enactPlan(context, {
+      approach: cause,
+      files,
+      tasks,
+      criteria,
+      assumptions,
+      removesTests: [],
+      noBehaviourChange: false,
+    });
+    return {
+      ...effects,
+      kind: 'passed',
+      changes: { ...effects.changes, factory: { ...run.factory, reach: blastRadius } },
+    };
+  },
+};

@@ -1,0 +1,65 @@
+import { digest } from '../../../basics/digest.ts';
+import { paragraphs } from '../../../basics/markdown.ts';
+import { planDocument, redactPlan } from '../../../reports/plan.ts';
+import { advance, unread } from '../../../run/cursor.ts';
+import { laneOf } from '../../../run/lane-choice.ts';
+import type { Step } from '../../../steps/support/context.ts';
+import { feedbackOn } from '../../../steps/support/plans.ts';
+import { approvedPlanArtefact, verifyApproval } from '../approval.ts';
+
+export const checkApproval: Step = {
+  async run(context) {
+    const { run, ticket, config, tracker } = context;
+    const approval = await verifyApproval(context);
+    switch (approval.kind) {
+      case 'refused': {
+        const body = paragraphs(
+          `**Back to planning: nothing is built.** ${approval.reason}`,
+          `Once the current plan is attached, an approver can move the ticket to ${tracker.statusName('planApproved')} or comment \`@agent approve\`.`,
+        );
+        return {
+          kind: 'rejected',
+          cause: 'refused',
+          reason: approval.reason,
+          findings: [],
+          changes: { approval: null },
+          deliveries: [
+            { kind: 'comment', marker: `refused-${run.approval?.via ?? ''}-${run.approval?.id ?? ''}`, body },
+          ],
+        };
+      }
+      case 'unreadable':
+        return {
+          kind: 'blocked',
+          reason: approval.reason,
+          changes: { approval: null, plan: run.plan && { ...run.plan, basis: '' } },
+        };
+      case 'valid': {
+        const { plan, name, author, at } = approval;
+        // What was said just before the approval was approved with it. What came later was not.
+        const saysMore = unread(ticket.comments, run.planned).filter(
+          ({ id, body }) =>
+            run.approval?.via === 'comment' && id === run.approval.id && /approve\W+\w/i.test(body),
+        );
+        const lastWords = [...feedbackOn(context).filter((comment) => comment.at <= at), ...saysMore];
+        const line = `${author.name} approved plan v${plan.version}.`;
+        return {
+          kind: 'passed',
+          ...(!run.trail.includes(line) && { trail: line }),
+          changes: {
+            lane: laneOf(ticket.labels, Object.keys(config.lanes)),
+            plan: { version: plan.version, name, digest: digest(plan), basis: plan.basis },
+            planned: advance(run.planned, lastWords),
+            guidance: [
+              ...run.guidance,
+              ...lastWords.map((comment) => ({ author: comment.author.name, body: comment.body })),
+            ],
+          },
+          artefacts: [
+            { name: approvedPlanArtefact(run), text: planDocument(redactPlan(plan, context.redact)) },
+          ],
+        };
+      }
+    }
+  },
+};

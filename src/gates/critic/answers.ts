@@ -1,0 +1,99 @@
+import { z } from 'zod';
+import type { Rubric } from '../../agents/prompts/rubric.ts';
+import { Severity, type Finding } from '../../run/finding.ts';
+import type { Criterion } from '../../run/plan.ts';
+
+// What each judge may say. Keys that are not here, such as a total or a verdict, are dropped.
+
+const Words = z.string().trim().min(1, 'must not be empty');
+
+const Remark = z.object({
+  severity: Severity,
+  dimension: z.string().nullish(),
+  file: z.string().nullish(),
+  // A finding is worth keeping even when its line is a range or a word.
+  line: z.number().nullish().catch(null),
+  text: Words,
+});
+export type Remark = z.infer<typeof Remark>;
+
+const Escalation = z
+  .union([z.string(), z.boolean(), z.null()])
+  .optional()
+  .transform((value) =>
+    value === true ? 'It asks for a person, and gives no reason.' : String(value || '').trim(),
+  )
+  .transform((reason) => reason || null);
+
+const Answered = z.object({
+  id: z.string().trim().toUpperCase(),
+  met: z.boolean(),
+  evidence: Words,
+});
+type Answered = z.infer<typeof Answered>;
+
+export interface CriticAnswer {
+  scores?: Record<string, number | null | undefined> | null | undefined;
+  criteria?: Answered[] | null | undefined;
+  findings?: Remark[] | null | undefined;
+  escalate: string | null;
+}
+
+/** Only an answer that escalates may leave out a score or a criterion. */
+export function criticAnswer({ dimensions }: Rubric, criteria: Criterion[]): z.ZodType<CriticAnswer> {
+  const scores = dimensions.map(({ id, max }) => {
+    const error = `must be a whole number from 0 to ${max}`;
+    return [id, z.int(error).min(0, error).max(max, error).nullish()] as const;
+  });
+  return z
+    .object({
+      scores: z.object(Object.fromEntries(scores)).nullish(),
+      criteria: z.array(Answered).nullish(),
+      findings: z.array(Remark).nullish(),
+      escalate: Escalation,
+    })
+    .superRefine((answer, context) => {
+      if (answer.escalate !== null) return;
+      const unscored = dimensions.filter(({ id }) => typeof answer.scores?.[id] !== 'number');
+      for (const { id } of unscored) context.addIssue(`scores.${id} is missing`);
+      for (const problem of criteriaProblems(criteria, answer.criteria ?? [])) context.addIssue(problem);
+    });
+}
+
+export const ReviewerAnswer = z.object({ findings: z.array(Remark) });
+
+/** `id` names the failure of round 1 that a finding of round 2 repeats. */
+export const DevCriticAnswer = z.object({
+  findings: z.array(Remark.extend({ id: z.string().nullish().catch(null) })),
+  escalate: Escalation,
+});
+
+export function answersTo(criterion: Criterion, answered: Answered[]): Answered[] {
+  return answered.filter(({ id }) => id === criterion.id.toUpperCase());
+}
+
+/** Parts of one change may each report the same thing. */
+export function findingsFrom(source: string, remarks: Remark[]): Finding[] {
+  const findings = remarks.map(({ severity, dimension, file, line, text }) => ({
+    source,
+    severity,
+    ...(dimension ? { dimension } : {}),
+    ...(file ? { file } : {}),
+    ...(file && line ? { line } : {}),
+    text,
+  }));
+  return [...new Map(findings.map((finding) => [JSON.stringify(finding), finding])).values()];
+}
+
+function criteriaProblems(criteria: Criterion[], answered: Answered[]): string[] {
+  const unsettled = criteria.flatMap((criterion) => {
+    const verdicts = new Set(answersTo(criterion, answered).map(({ met }) => met));
+    if (verdicts.size === 1) return [];
+    return `${criterion.id} is ${verdicts.size === 0 ? 'not answered' : 'both met and not met'}`;
+  });
+  // Dropping one of these would hide a complaint.
+  const strays = answered.filter(
+    ({ id, met }) => !met && !criteria.some((known) => known.id.toUpperCase() === id),
+  );
+  return [...unsettled, ...strays.map(({ id }) => `${id} is not one of the criteria`)];
+}

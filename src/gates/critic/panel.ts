@@ -1,0 +1,70 @@
+import type { z } from 'zod';
+import { promptOf, type Playbook } from '../../agents/prompts/playbook.ts';
+import type { Reviewer } from '../../agents/prompts/reviewers.ts';
+import type { FileChange } from '../../ports/file-change.ts';
+import { isBlocking, type Finding } from '../../run/finding.ts';
+import { findingsFrom, ReviewerAnswer } from './answers.ts';
+import { consult, type Ask, type Broken, type Judge, type Material } from './consult.ts';
+import { shows, touches } from './reach.ts';
+
+export type { Reviewer } from '../../agents/prompts/reviewers.ts';
+
+export interface PanelReview {
+  name: string;
+  approved: boolean;
+  findings: Finding[];
+}
+
+/** Who joins the critic in the staged flow. It goes by what changed, never by what the ticket says of itself. */
+export function panelFor(
+  changes: FileChange[],
+  playbook: Playbook,
+  options: { highRisk: string[]; hasInterfaceCommand: boolean },
+): Reviewer[] {
+  const called = playbook.reviewers.filter(
+    ({ always, when }) => always || when.some((sign) => shows(changes, sign)),
+  );
+  const isHighRisk = called.some(({ marksHighRisk }) => marksHighRisk) || touches(changes, options.highRisk);
+  return playbook.reviewers
+    .filter((reviewer) => called.includes(reviewer) || (isHighRisk && reviewer.onHighRisk))
+    .filter(({ criticStandsIn }) => !criticStandsIn)
+    .filter(({ needsInterfaceCommand }) => options.hasInterfaceCommand || !needsInterfaceCommand);
+}
+
+export async function runPanel(
+  reviewers: Reviewer[],
+  material: Material,
+  playbook: Playbook,
+  ask: Ask,
+): Promise<{ kind: 'reviewed'; reviews: PanelReview[] } | (Broken & { findings: Finding[] })> {
+  const calls = reviewers.map(({ name }) => runReviewer(name, material, playbook, ask));
+  // An outage must not leave the others running behind the caller's back.
+  await Promise.allSettled(calls);
+  const outcomes = await Promise.all(calls);
+  const reasons = outcomes.flatMap((outcome) => (outcome.kind === 'broken' ? outcome.reason : []));
+  const reviews = outcomes.flatMap((outcome) => (outcome.kind === 'broken' ? [] : outcome.review));
+  if (reasons.length === 0) return { kind: 'reviewed', reviews };
+  const findings = reviews.flatMap((review) => review.findings);
+  return { kind: 'broken', reason: [...new Set(reasons)].join('\n'), findings };
+}
+
+async function runReviewer(
+  name: string,
+  material: Material,
+  playbook: Playbook,
+  ask: Ask,
+): Promise<{ kind: 'reviewed'; review: PanelReview } | Broken> {
+  const role = `reviewer:${name}`;
+  const focus = promptOf(playbook, `reviewers/${name}`);
+  const reviewer: Judge<z.infer<typeof ReviewerAnswer>> = {
+    title: `The ${name} reviewer`,
+    template: 'reviewer',
+    answer: ReviewerAnswer,
+    brief: (call) => ({ ...call, kind: 'reviewer', role, name, focus }),
+  };
+  const outcome = await consult(reviewer, material, playbook, ask);
+  if (outcome.kind === 'broken') return outcome;
+  const remarks = outcome.answers.flatMap((answer) => answer.findings);
+  const findings = findingsFrom(role, remarks);
+  return { kind: 'reviewed', review: { name, approved: !findings.some(isBlocking), findings } };
+}

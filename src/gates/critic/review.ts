@@ -1,0 +1,61 @@
+import { bullets, describeFinding } from '../../agents/prompts/data.ts';
+import type { Playbook } from '../../agents/prompts/playbook.ts';
+import type { Rubric } from '../../agents/prompts/rubric.ts';
+import type { Criterion } from '../../run/plan.ts';
+import { answersTo, criticAnswer, findingsFrom, type CriticAnswer } from './answers.ts';
+import { consult, type Ask, type Broken, type Judge, type Material } from './consult.ts';
+import { judge, type Assessment, type Review } from './review-score.ts';
+import { stripScores } from './strip-scores.ts';
+
+export type { Ask, Material } from './consult.ts';
+
+export async function reviewChange(
+  material: Material,
+  playbook: Playbook,
+  ask: Ask,
+): Promise<{ kind: 'reviewed'; review: Review } | Broken> {
+  const { rubric } = playbook;
+  const { criteria, coverage, previous } = material;
+  const previousReview = previous && withoutScores(previous, rubric);
+  const critic: Judge<CriticAnswer> = {
+    title: 'The critic',
+    template: 'critic',
+    answer: criticAnswer(rubric, criteria),
+    brief: (call) => ({ ...call, kind: 'critic', role: 'critic', rubric, coverage, previousReview }),
+  };
+  const outcome = await consult(critic, material, playbook, ask);
+  if (outcome.kind === 'broken') return outcome;
+  return { kind: 'reviewed', review: judge(combine(outcome.answers, criteria, rubric), rubric, coverage) };
+}
+
+/** A critic shown its last score tends to repeat it. */
+function withoutScores({ criteria, findings, escalate, scores }: Review, rubric: Rubric): string {
+  // The rubric may have changed since that review.
+  const strip = (text: string): string => stripScores(text, [...rubric.dimensions, ...scores]);
+  return bullets([
+    ...criteria.map(({ id, met, evidence }) => `${id} was ${met ? 'met' : 'not met'}: ${strip(evidence)}`),
+    ...findings.map((finding) => describeFinding({ ...finding, text: strip(finding.text) })),
+    ...(escalate === null ? [] : [`It asked for a person: ${strip(escalate)}`]),
+  ]);
+}
+
+/** Across parts the lowest score counts, and a criterion is met when any part shows it met. */
+function combine(answers: CriticAnswer[], criteria: Criterion[], { dimensions }: Rubric): Assessment {
+  const scores = dimensions.flatMap(({ id }) => {
+    const given = answers.flatMap((answer) => answer.scores?.[id] ?? []);
+    return given.length === answers.length ? [[id, Math.min(...given)] as const] : [];
+  });
+  const answered = answers.flatMap((answer) => answer.criteria ?? []);
+  const remarks = answers.flatMap((answer) => answer.findings ?? []);
+  return {
+    scores: Object.fromEntries(scores),
+    criteria: criteria.flatMap((criterion) => {
+      const all = answersTo(criterion, answered);
+      const met = all.some((answer) => answer.met);
+      const evidence = new Set(all.filter((answer) => answer.met === met).map((answer) => answer.evidence));
+      return all.length === 0 ? [] : { ...criterion, met, evidence: [...evidence].join('; ') };
+    }),
+    findings: findingsFrom('critic', remarks),
+    escalate: answers.find(({ escalate }) => escalate !== null)?.escalate ?? null,
+  };
+}

@@ -1,0 +1,92 @@
+import { posix } from 'node:path';
+import { LOCKFILES } from '../../basics/file-kinds.ts';
+import { pathMatcher, pathsOf, tidyPath } from '../../basics/paths.ts';
+import type { FileChange } from '../../ports/file-change.ts';
+import type { Finding } from '../../run/finding.ts';
+import { blockingFindings, type Objection } from './findings.ts';
+
+export const DEFAULT_PROTECTED: string[] = [
+  '.{github,gitea,forgejo}/{workflows,actions}/**',
+  '**/*.gitlab-ci.{yml,yaml}',
+  '.gitlab/ci/**',
+  '.{circleci,buildkite,woodpecker,teamcity,semaphore,azure-pipelines}/**',
+  '{.travis,.drone,.woodpecker,.cirrus,appveyor,.appveyor,bitbucket-pipelines,bitrise,codemagic}.{yml,yaml}',
+  '**/{azure-pipelines,cloudbuild,buildspec}*.{yml,yaml}',
+  '**/Jenkinsfile*',
+  '**/{.env,.env.*,*.env,.envrc}',
+  ...LOCKFILES.map((name) => `**/${name}`),
+  // These choose the shell that runs the test script, and where packages come from.
+  '**/{.npmrc,.yarnrc,.yarnrc.yml,.pnpmfile.cjs}',
+  '.gitmodules',
+  '**/lanes.config.yaml',
+  '**/.lanekeeper/**',
+];
+
+export type Protection = { globs: string[]; except: string[] };
+
+const ENV_TEMPLATE =
+  /(^|\/)(\.env(\.[\w-]+)*\.(example|sample|template|dist|tpl)|(.*[._-])?(example|sample|template)\.env)$/i;
+// Windows drops trailing dots and spaces and knows `.git` by its short name too.
+const GIT_DATA = /(^|[/\\])(\.git[. ]*|git~1)([/\\]|$)/i;
+
+function protectedBy({ globs, except }: Protection): (path: string) => boolean {
+  const listed = pathMatcher(globs, { nocase: true });
+  const excepted = pathMatcher(except);
+  const isTemplate = (path: string): boolean => ENV_TEMPLATE.test(path) && !globs.includes(path);
+  return (path) => listed(path) && !excepted(path) && !isTemplate(path);
+}
+
+/** The protected paths that a plan's `files` name exactly. */
+export function unlockedBy(files: string[], protection: Protection): string[] {
+  const exact = files.filter((entry) => !/[*?{]|^\s*!|\/\s*$/.test(entry)).map(tidyPath);
+  return [...new Set(exact)].filter(protectedBy(protection)).filter((path) => !GIT_DATA.test(path));
+}
+
+export function guardProtected(changes: FileChange[], protection: Protection, unlocked: string[]): Finding[] {
+  const isProtected = protectedBy(protection);
+  const isLocked = (path: string): boolean =>
+    GIT_DATA.test(path) || (isProtected(path) && !unlocked.includes(path));
+  return blockingFindings('protected', [
+    ...changes.flatMap(pathsOf).filter(isLocked).map(lockedPath),
+    ...changes
+      .filter((change) => isNewRepository(change) && !unlocked.includes('.gitmodules'))
+      .map(nestedRepository),
+    ...changes.flatMap((change) => strayLink(change, isLocked)),
+  ]);
+}
+
+function lockedPath(file: string): Objection {
+  if (GIT_DATA.test(file))
+    return { file, text: `${file} is git's own data.`, remedy: 'Undo this change. No plan can allow it.' };
+  return {
+    file,
+    text: `${file} is a protected path.`,
+    remedy:
+      'Undo this change. If the ticket needs it, answer with its exact path in `needsFiles` so that a person can approve it.',
+  };
+}
+
+function isNewRepository({ kind, status, before }: FileChange): boolean {
+  return kind === 'submodule' && (status === 'added' || before !== null);
+}
+
+function nestedRepository({ path }: FileChange): Objection {
+  return {
+    file: path,
+    text: `${path} is a new submodule or nested repository, whose content nobody can review here.`,
+    remedy: `Delete ${path}/.git so that its files are committed as files, or remove the folder.`,
+  };
+}
+
+function strayLink({ kind, path, after }: FileChange, isLocked: (path: string) => boolean): Objection[] {
+  if (kind !== 'symlink' || after === null) return [];
+  const target = posix.join(posix.dirname(path), after).replace(/\/$/, '');
+  const remedy = 'Remove the link, or make it an ordinary file.';
+  // After a named folder, `..` climbs from wherever that folder really is, and it may be a link itself.
+  const climbsBack = /(^|\/)(?!\.\.?\/)[^/]+\/(\.?\/)*\.\.(\/|$)/.test(after);
+  if (/^([/~\\]|[a-z]:)/i.test(after) || /^\.\.(\/|$)/.test(target) || climbsBack) {
+    return [{ file: path, text: `${path} is a symbolic link that can lead out of the repository.`, remedy }];
+  }
+  if (!isLocked(target)) return [];
+  return [{ file: path, text: `${path} is a symbolic link to the protected path ${target}.`, remedy }];
+}

@@ -1,0 +1,23 @@
+import { pathMatcher, pathsOf } from '../../basics/paths.ts';
+import type { FileChange } from '../../ports/file-change.ts';
+import type { Finding } from '../../run/finding.ts';
+import type { Plan } from '../../run/plan.ts';
+import { blockingFindings } from './findings.ts';
+
+export function inPlan(path: string, files: string[]): boolean {
+  return pathMatcher(files)(path);
+}
+
+export function guardScope(changes: FileChange[], plan: Pick<Plan, 'files'>): Finding[] {
+  const planned = pathMatcher(plan.files);
+  const strays = changes.flatMap(pathsOf).filter((path) => !planned(path));
+  return blockingFindings(
+    'scope',
+    strays.map((file) => ({
+      file,
+      text: `${file} is outside the approved plan's files.`,
+      remedy:
+        'Undo this change. If the ticket needs it, answer with `needsFiles` so that a person can approve a wider plan.',
+    })),
+  );
+}

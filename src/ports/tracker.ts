@@ -1,0 +1,62 @@
+import type { Status } from '../run/status.ts';
+import type { Attachment, SearchResult, Ticket, TicketRef } from '../run/ticket.ts';
+import type { Diagnosis } from './diagnosis.ts';
+
+/** Markdown with an identity: posting the same marker twice leaves one comment. */
+export interface Note {
+  marker: string;
+  body: string;
+}
+
+export interface Document {
+  name: string;
+  text: string;
+}
+
+/** Faults are `ServiceError`s. An adapter is made with an abort signal that ends all its requests and waits. */
+export interface Tracker {
+  /** Tickets in scope that changed lately, or all of them for null. Each appears once. */
+  search(changedWithinMs: number | null): AsyncIterable<SearchResult>;
+  /** The ticket as it is now, by id or key; null when it is gone. */
+  read(idOrKey: string): Promise<Ticket | null>;
+  /** Given a whole ticket, it throws `NotNow` when it could answer only for an older state of that ticket. */
+  matchesQuery(ticket: TicketRef): Promise<boolean>;
+  /** Whether tickets here can have keys that start with it, such as `PAY`. */
+  hasProject(project: string): Promise<boolean>;
+  /** Moves the ticket only while it is still in the status that the caller saw. */
+  ensureStatus(
+    ticket: Pick<Ticket, 'id' | 'key' | 'status' | 'statusName'>,
+    to: Status,
+  ): Promise<'there' | 'overtaken'>;
+  /** A body past the tracker's limit is shortened, and says so. */
+  ensureComment(ticket: TicketRef, note: Note): Promise<void>;
+  /** Does nothing when the ticket has an attachment of that name. */
+  ensureAttachment(ticket: TicketRef, document: Document): Promise<void>;
+  /** Null when it is gone or we may not read it. */
+  readAttachment(ticket: TicketRef, attachment: Attachment): Promise<string | null>;
+  /** Replaces the ticket's record: JSON of at most 32,000 characters. */
+  saveRecord(ticket: TicketRef, record: unknown): Promise<void>;
+  /** What people call a status here, for use in a sentence. */
+  statusName(status: Status): string;
+  /** Checks the set-up and writes nothing. */
+  diagnose(): Promise<Diagnosis[]>;
+}
+
+export interface TicketDraft {
+  key: string | null;
+  summary: string;
+  description: string;
+  labels: string[];
+  epic: string | null;
+}
+
+/** Acts for the person at the terminal, so nothing here carries a marker. */
+export interface UserActions {
+  /**
+   * Files the ticket in readyForPlanning and returns its key. `triedMsAgo` says that an attempt that long ago may
+   * have filed it, so it is looked for first.
+   */
+  submit(draft: TicketDraft, triedMsAgo?: number): Promise<string>;
+  comment(key: string, body: string): Promise<void>;
+  move(key: string, to: Status): Promise<void>;
+}

@@ -1,0 +1,17 @@
+import type { AgentResult } from '../ports/agent.ts';
+import type { Redact } from './redact-all.ts';
+import { redactAnswer } from './redact-outside.ts';
+
+/** The one way in for what an agent printed. */
+export function redactResult(result: AgentResult, redact: Redact): AgentResult {
+  const transcript = redact(result.transcript);
+  switch (result.kind) {
+    case 'answered':
+      return { ...result, transcript, text: redactAnswer(result.text, redact) };
+    case 'capped':
+      return { ...result, transcript };
+    case 'failed':
+    case 'unavailable':
+      return { ...result, transcript, reason: redact(result.reason) };
+  }
+}

@@ -1,0 +1,39 @@
+import { z } from 'zod';
+import { digest } from '../basics/digest.ts';
+
+export const Severity = z.enum(['blocking', 'important', 'suggestion']);
+export type Severity = z.infer<typeof Severity>;
+
+export const Finding = z.object({
+  /** The gate or guard that found it, such as `critic`, `test` or `secrets`. */
+  source: z.string(),
+  severity: Severity,
+  dimension: z.string().optional(),
+  file: z.string().optional(),
+  line: z.number().optional(),
+  text: z.string(),
+  /** Guards say what to do. Reviewers propose no fix. */
+  remedy: z.string().optional(),
+  /** The command output behind it. */
+  output: z.string().optional(),
+});
+export type Finding = z.infer<typeof Finding>;
+
+export function isBlocking(finding: Finding): boolean {
+  return finding.severity === 'blocking';
+}
+
+/** Leaves out the line, which a clean merge can move. */
+export function findingId({ source, file, text }: Finding): string {
+  return digest([source, file, text]).slice(0, 12);
+}
+
+/** Only `secrets.allow` in the config waives a secret. */
+export function isWaivable({ source }: Finding): boolean {
+  return source !== 'secrets';
+}
+
+export function placeOf({ file, line }: Pick<Finding, 'file' | 'line'>): string | null {
+  if (file === undefined) return null;
+  return line === undefined ? file : `${file}:${line}`;
+}

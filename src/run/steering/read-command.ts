@@ -1,0 +1,81 @@
+import { blank, blankCodeBlocks, withUnixLineEnds } from '../../basics/code-blocks.ts';
+
+export type Command =
+  | { kind: 'critic'; only: boolean }
+  | { kind: 'approve' }
+  | { kind: 'retry'; guidance: string }
+  | { kind: 'override'; reason: string }
+  | { kind: 'reject'; reason: string }
+  | { kind: 'assume'; number: number | null; answer: string }
+  | { kind: 'stop' }
+  | { kind: 'unknown'; word: string };
+
+const QUOTED_LINE = /^[ \t]*(?:(?:[-*+]|\d+[.)])[ \t]+)?(?:>|bq\. ).*$/gm;
+const WIKI_QUOTE = /\{quote\}[^]*?\{quote\}/g;
+const INDENTED_CODE = /(?<=\n\n)(?:(?: {4}|\t)(?![ \t]*(?:[-*+]|\d+[.)]) ).*\n?)+/g;
+const INLINE_CODE = /(?<![`\\])(`+)(?!`)(?:.|\n(?!\n))*?(?<!`)\1(?!`)|\{\{[^{}\n]*\}\}/g;
+const URL = /(?:\b[a-z]{2,12}:\/\/|\bwww\.|\bmailto:)[^\s)>\]]*/gi;
+
+/** Not a part of a longer name, an address or a path. Underscores around it are emphasis. */
+const MENTION = /@(?<![\p{L}\p{N}]_*@|[/@]@)(critic|agent)(?!(?:_*|[-./@])[\p{L}\p{N}])/giu;
+const NEXT_WORD = /^[\s*_:,\-–—]*([\p{L}\p{N}]+(?:[-'’][\p{L}\p{N}]+)*)/u;
+const ONLY = /^(?:[*_:,(\-–—]|[^\S\n])*only(?![\p{L}\p{N}-])/iu;
+
+/** The first command in a comment's own words: code, quotes and links hold none. */
+export function commandIn(body: string): Command | null {
+  const text = withUnixLineEnds(body);
+  const prose = [INDENTED_CODE, WIKI_QUOTE, QUOTED_LINE, INLINE_CODE, URL].reduce(
+    (rest, pattern) => rest.replace(pattern, blank),
+    blankCodeBlocks(text),
+  );
+  let unknown: Command | null = null;
+  for (const mention of prose.matchAll(MENTION)) {
+    const rest = text.slice(mention.index + mention[0].length);
+    if (mention[1]?.toLowerCase() === 'critic') return { kind: 'critic', only: ONLY.test(rest) };
+    const command = agentCommand(rest);
+    if (command && command.kind !== 'unknown') return command;
+    unknown ??= command;
+  }
+  return unknown;
+}
+
+function agentCommand(rest: string): Command | null {
+  const [matched = '', word] = NEXT_WORD.exec(rest) ?? [];
+  if (word === undefined) return null;
+  const kind = word.toLowerCase();
+  if (kind === 'approve' || kind === 'stop') return { kind };
+  if (kind === 'retry') return { kind, guidance: argumentIn(rest.slice(matched.length)) };
+  if (kind === 'override' || kind === 'reject')
+    return { kind, reason: argumentIn(rest.slice(matched.length)) };
+  if (kind === 'assume') {
+    const [numbered = '', number] = /^[\s*_:]*[a#]?(\d+)\b/i.exec(rest.slice(matched.length)) ?? [];
+    return {
+      kind,
+      number: number === undefined ? null : Number(number),
+      answer: argumentIn(rest.slice(matched.length + numbered.length)),
+    };
+  }
+  return { kind: 'unknown', word };
+}
+
+/** Drops the punctuation that closes the command or leads to its argument, but not that of `--force` or `.env`. */
+function argumentIn(rest: string): string {
+  return rest.replace(/^[*_).!:,;]*(?:[^\S\n]*[-–—:]+(?=\s|$))?/, '').trim();
+}
+
+const PLEASANTRIES = [
+  'lgtm|sgtm|\\+1|ok|okay|thx|ty|cheers',
+  '(?:many )?thanks?(?: you)?(?: a lot| so much| very much)?(?: all| team| everyone)?',
+  '(?:(?:this|that|it|all|(?:the )?plan) )?(?:looks?|sounds?|seems?) (?:good|great|fine|ok|right)(?: to me)?',
+  '(?:very )?(?:good|great|nice|perfect|awesome|excellent|cool)(?: job| work| plan| one)?',
+  'all good|fine by me|makes sense|thumbs ?up',
+];
+const PLEASANTRY = new RegExp(`(?<= )(?:${PLEASANTRIES.join('|')})(?= )`, 'g');
+const FRIENDLY_SIGN = /[👍👌🙏🎉🚀✅👏🙌💯🙂😊❤]|:(?:\+1|thumbsup|tada|rocket|pray|clap):|\(y\)|:-?\)/gu;
+const DECORATION = /(?:[\s.,!*_\\\-–—]|\p{Emoji_Modifier}|\uFE0F)+/gu;
+
+/** True only when every word is a pleasantry, since a request that is taken for one would be lost. */
+export function asksForNothing(body: string): boolean {
+  const words = ` ${body.toLowerCase().replace(FRIENDLY_SIGN, ' ok ')} `.replace(DECORATION, ' ');
+  return words.trim() !== '' && words.replace(PLEASANTRY, '').trim() === '';
+}

@@ -1,0 +1,29 @@
+import type { Flow } from '../flow.ts';
+import type { Status } from '../status.ts';
+import type { Author } from '../ticket.ts';
+
+/** What steering needs to know of the config. */
+export interface Rules {
+  lanes: string[];
+  /** Null when anyone may approve. */
+  approvers: string[] | null;
+  flowNamed: (name: string) => Flow | undefined;
+  /** The flow that a ticket with these labels starts in. */
+  flowFor: (labels: string[]) => Flow;
+  statusName: (status: Status) => string;
+}
+
+export function flowOf(rules: Pick<Rules, 'flowNamed'>, run: { key: string; flow: string }): Flow {
+  const flow = rules.flowNamed(run.flow);
+  if (!flow) throw new Error(`${run.key} is in the flow "${run.flow}", which this release does not have.`);
+  return flow;
+}
+
+/** Apps and service-desk customers never steer a ticket. */
+export function maySteer(author: Author): boolean {
+  return author.kind === 'person';
+}
+
+export function mayApprove(author: Author, approvers: string[] | null): boolean {
+  return maySteer(author) && (approvers === null || approvers.includes(author.id));
+}

@@ -1,0 +1,83 @@
+import type { Status } from './status.ts';
+
+/** All times are epoch milliseconds on the tracker's clock. All text is Markdown. */
+export interface Ticket {
+  /** Survives a move to another project, which the key does not. */
+  id: string;
+  key: string;
+  url: string | null;
+  /** The tracker's word for the kind of work, such as "Bug". */
+  type: string;
+  summary: string;
+  description: string;
+  labels: string[];
+  /** The epic's key. For a subtask, the epic of its parent. */
+  epic: string | null;
+  /** Null in a status that is none of ours, such as "Cancelled". */
+  status: Status | null;
+  statusName: string;
+  /** Lower is more urgent. */
+  priority: number;
+  createdAt: number;
+  /** Changes whenever the ticket does, and equals the revision of a search result of the same state. */
+  revision: string;
+  blockers: Blocker[];
+  /** Oldest first, as are `moves` and `attachments`. */
+  comments: Comment[];
+  moves: Move[];
+  attachments: Attachment[];
+  /** What `saveRecord` last stored, or null. Anyone who can edit the ticket can edit this. */
+  record: unknown;
+}
+
+export type TicketRef = Pick<Ticket, 'id' | 'key'>;
+
+/** What a search says of a ticket: enough to decide whether to read it. It may be out of date. */
+export interface SearchResult extends Pick<
+  Ticket,
+  'id' | 'key' | 'labels' | 'status' | 'priority' | 'createdAt' | 'revision'
+> {
+  updatedAt: number;
+  hasRecord: boolean;
+  /** False only when the history is known never to have passed through readyForPlanning. */
+  mayHaveBeenReady: boolean;
+  /** Null when the search did not return them all. */
+  comments: Comment[] | null;
+}
+
+export interface Author {
+  id: string;
+  name: string;
+  kind: 'person' | 'app' | 'customer';
+}
+
+export interface Comment {
+  id: string;
+  author: Author;
+  /** A mention reads `@Name`; a mention of an account configured as the critic or agent reads `@critic` or `@agent`. */
+  body: string;
+  at: number;
+  /** Set on what Lanekeeper wrote, whichever account it used. */
+  marker: string | null;
+}
+
+/** A change of status, from the tracker's history. */
+export interface Move {
+  id: string;
+  author: Author;
+  at: number;
+  from: Status | null;
+  to: Status | null;
+  toName: string;
+}
+
+export interface Attachment {
+  id: string;
+  name: string;
+  at: number;
+}
+
+export interface Blocker extends TicketRef {
+  /** In our `done` status, or any other that the tracker counts as finished. */
+  done: boolean;
+}

@@ -1,9 +1,0 @@
-import type { Step } from '../../work/context.ts';
-
-export const dispatch: Step = {
-  async run({ run }) {
-    const { route } = run.factory;
-    if (route === null) return { kind: 'blocked', reason: 'The ticket has not been classified.' };
-    return { kind: 'passed', exit: `${route.flow}:${route.depth}` };
-  },
-};

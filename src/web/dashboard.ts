@@ -1,0 +1,106 @@
+import { isNewWork, type Outlook } from '../engine/agenda.ts';
+import type { Engine } from '../engine/setup.ts';
+import { needOf, type WorkerReport } from '../ports/store.ts';
+import { rowOf, type Overview } from '../reports/overview.ts';
+import { isGone } from '../run/gone.ts';
+import { byUrgency, type Job } from '../run/priority.ts';
+import type { Run } from '../run/run.ts';
+import { startOfDay } from '../run/spend.ts';
+import { lasting } from './page/parts.ts';
+
+export interface Entry {
+  key: string;
+  summary: string;
+  /** Null for a ticket that a poll has noticed and no slot has read yet. */
+  run: Run | null;
+  status: string;
+  lane: string | null;
+  /** What it is doing, or why it waits. */
+  note: string;
+}
+
+/** Where every unfinished ticket stands. */
+export interface Dashboard extends Pick<Overview, 'paused' | 'today'> {
+  slots: number;
+  /** Null on a single machine. */
+  workers: WorkerReport[] | null;
+  needsPerson: Entry[];
+  working: Entry[];
+  /** In the order of picking. */
+  queued: Entry[];
+  /** Waiting on another ticket, or left alone. */
+  resting: Entry[];
+}
+
+export async function dashboardOf({ store, clock, setup }: Engine, outlook: Outlook): Promise<Dashboard> {
+  const { order, dayUsd, concurrency, laneConcurrency, rules } = setup();
+  const now = clock.now();
+  const urgency = byUrgency(order);
+  const runs = (await store.runs(Number.MAX_SAFE_INTEGER))
+    .filter((run) => !isGone(run))
+    .toSorted((a, b) => urgency(jobOf(a), jobOf(b)));
+  const paused = await store.isPaused();
+  const usd = await store.usdSince(startOfDay(now));
+
+  const byId = new Map(runs.map((run) => [run.id, run]));
+  const workers = (await store.workers?.()) ?? null;
+  const slots = workers?.reduce((total, worker) => total + worker.slots, 0) ?? concurrency;
+  const inSlots = new Set([
+    ...outlook.working,
+    ...(workers ?? []).flatMap(({ tickets }) => tickets.map(({ id }) => id)),
+  ]);
+  const busy = runs.filter((run) => needOf(run) === 'work');
+  const working = busy.filter(({ id }) => inSlots.has(id));
+  const jobs = new Map([
+    ...busy.map((run) => [run.id, { ...jobOf(run), notBefore: 0 }] as const),
+    ...outlook.noticed.map((job) => [job.id, job] as const),
+  ]);
+
+  const whyWaiting = (job: Outlook['noticed'][number], run: Run | null): string => {
+    const waitMs = Math.max(job.notBefore, run?.trouble?.notBefore ?? 0) - now;
+    const inLane = working.filter(({ lane }) => lane === job.lane).length;
+    if (paused) return 'Lanekeeper is paused.';
+    if (usd >= dayUsd && isNewWork(job))
+      return "The day's ceiling is reached. It goes on after midnight UTC.";
+    if (waitMs > 0)
+      return `Tried again in ${lasting(waitMs)}. ${run?.trouble?.reason.split('\n', 1).join('') ?? 'It could not be read.'}`;
+    if (inSlots.size >= slots) return 'Every slot is taken.';
+    if (job.lane !== null && inLane >= laneConcurrency(job.lane)) return `The ${job.lane} lane is full.`;
+    return 'About to start.';
+  };
+  const queued = [...jobs.values()].filter(({ id }) => !inSlots.has(id)).toSorted(urgency);
+  // A person who has moved the ticket has answered, though no slot has read that yet.
+  const isAnswered = ({ id, seen }: Run): boolean => jobs.has(id) && jobs.get(id)?.status !== seen.status;
+
+  return {
+    paused,
+    today: { usd, ceilingUsd: dayUsd },
+    slots,
+    workers,
+    needsPerson: runs.filter((run) => rowOf(run).needsPerson && !isAnswered(run)).map(entryOf),
+    working: working.map(entryOf),
+    queued: queued.map((job) => {
+      const run = byId.get(job.id) ?? null;
+      const status = job.status === null ? (run?.seen.statusName ?? '') : rules.statusName(job.status);
+      return {
+        key: job.key,
+        summary: run?.summary ?? '',
+        run,
+        status,
+        lane: job.lane,
+        note: whyWaiting(job, run),
+      };
+    }),
+    resting: runs.filter((run) => !rowOf(run).needsPerson && !jobs.has(run.id)).map(entryOf),
+  };
+}
+
+function jobOf(run: Run): Job {
+  const { id, key, lane, priority, createdAt, seen } = run;
+  return { id, key, lane, priority, createdAt, status: seen.status };
+}
+
+export function entryOf(run: Run): Entry {
+  const { key, summary, status, lane, note } = rowOf(run);
+  return { key, summary, run, status, lane, note };
+}
