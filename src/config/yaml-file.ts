@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import type * as z from 'zod';
 import { readText } from './read-text.ts';
 import { explainIssues } from './schema-problems.ts';
 import { parseYaml } from './yaml-source.ts';

@@ -1,5 +1,5 @@
 import { distance } from 'fastest-levenshtein';
-import { z } from 'zod';
+import * as z from 'zod';
 import { blankCodeBlocks, withUnixLineEnds } from '../basics/code-blocks.ts';
 import { UsageError } from '../basics/errors.ts';
 import { explainIssues } from '../config/schema-problems.ts';

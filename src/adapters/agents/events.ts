@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import type * as z from 'zod';
 
 /** Undefined for anything else: CLIs print warnings between events, and add new kinds in every release. */
 export function parseJson<Schema extends z.ZodType>(

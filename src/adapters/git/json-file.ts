@@ -1,5 +1,5 @@
 import { readFile } from 'node:fs/promises';
-import type { z } from 'zod';
+import type * as z from 'zod';
 
 /** Null when the file does not hold what it should. A power cut can leave one empty. */
 export async function readJsonFile<T>(file: string, schema: z.ZodType<T>): Promise<T | null> {

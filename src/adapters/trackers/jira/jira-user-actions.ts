@@ -1,5 +1,5 @@
 import { createIssue } from 'jira.js/cloud';
-import { z } from 'zod';
+import * as z from 'zod';
 import { messageOf, ServiceError, UsageError } from '../../../basics/errors.ts';
 import type { TicketDraft, UserActions } from '../../../ports/tracker.ts';
 import type { Status } from '../../../run/status.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { UsageError } from '../../../basics/errors.ts';
 import type { Doors } from '../../../config/doors.ts';
 import { decodeText } from '../../../config/read-text.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Doors } from '../../../config/doors.ts';
 import { ticketFileOf } from '../fields.ts';
 import { isForm, jsonIn, requireHubSignature, shaped, type Delivery, type Meaning } from './hook.ts';

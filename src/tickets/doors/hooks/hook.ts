@@ -1,5 +1,5 @@
 import { createHmac, timingSafeEqual } from 'node:crypto';
-import type { z } from 'zod';
+import type * as z from 'zod';
 import { UsageError } from '../../../basics/errors.ts';
 import type { Submission } from '../intake.ts';
 
