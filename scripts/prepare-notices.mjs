@@ -1,27 +1,11 @@
 // Writes the licence of every bundled library beside the bundle, as those licences require.
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { build } from 'esbuild';
+import { librariesInBundle } from './libraries.mjs';
 
 const read = (...path) => readFileSync(join(...path), 'utf8');
 
-const { metafile } = await build({
-  entryPoints: ['src/bin/*.ts'],
-  outdir: 'dist',
-  write: false,
-  metafile: true,
-  bundle: true,
-  splitting: true,
-  format: 'esm',
-  platform: 'node',
-  external: ['better-sqlite3'],
-});
-const folders = new Set(
-  Object.keys(metafile.inputs).flatMap((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? []),
-);
-
-function noticeOf(folder) {
-  const { name, version, license, author } = JSON.parse(read(folder, 'package.json'));
+function noticeOf({ folder, name, version, license, author }) {
   const names = readdirSync(folder);
   const files = names.filter((file) => /^(licen[cs]e|copying|notice)/i.test(file));
   if (files.length === 0 && !license) throw new Error(`${name} states no licence, so it cannot be bundled.`);
@@ -33,7 +17,7 @@ function noticeOf(folder) {
   return `== ${name} ${version} (${license ?? 'see below'})\n\n${text.trim()}\n`;
 }
 
-const notices = [...new Set([...folders].map(noticeOf))].toSorted((a, b) => a.localeCompare(b, 'en'));
+const notices = (await librariesInBundle()).map(noticeOf);
 writeFileSync(
   'dist/THIRD-PARTY-NOTICES.txt',
   ['The files in this folder contain code from these libraries.\n', ...notices].join('\n'),

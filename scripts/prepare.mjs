@@ -5,7 +5,8 @@ import { existsSync } from 'node:fs';
 const { INIT_CWD, npm_command: command, npm_config_global: global } = process.env;
 const succeeds = (script, env) =>
   spawnSync(process.execPath, [script], { stdio: 'inherit', env: { ...process.env, ...env } }).status === 0;
-const build = () => succeeds('scripts/build.mjs') && succeeds('scripts/prepare-notices.mjs');
+const build = () =>
+  ['build', 'prepare-notices', 'prepare-sbom'].every((name) => succeeds(`scripts/${name}.mjs`));
 const hasBundler = () => existsSync('node_modules/esbuild');
 
 if (INIT_CWD === process.cwd() && ['ci', 'install'].includes(command) && global !== 'true') {

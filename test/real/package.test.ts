@@ -67,6 +67,53 @@ test('the tarball holds its licence and those of the libraries in it, and no sou
     );
 });
 
+test('the tarball lists the libraries that it runs, for scanners, and nothing of the machine that packed it', () => {
+  expect(packed.files.map(({ path }) => path)).toContain('dist/sbom.cdx.json');
+  const source = join(scratch, 'source');
+  const read = (name) => readFileSync(join(source, 'dist', name), 'utf8');
+  const text = read('sbom.cdx.json');
+  const { components, ...sbom } = JSON.parse(text);
+  expect(sbom).toMatchObject({
+    bomFormat: 'CycloneDX',
+    specVersion: '1.5',
+    metadata: { component: { name: manifest.name, version: manifest.version } },
+  });
+
+  const version = manifest.devDependencies['@hono/node-server'];
+  const purl = `pkg:npm/%40hono/node-server@${version}`;
+  const licenses = [{ expression: 'MIT' }];
+  expect(components).toContainEqual({
+    type: 'library',
+    'bom-ref': purl,
+    name: '@hono/node-server',
+    version,
+    purl,
+    licenses,
+  });
+  expect(components.filter((component) => component.licenses.length === 0)).toEqual([]);
+
+  const listed = components.map((component) => `${component.name} ${component.version}`);
+  const bundled = read('THIRD-PARTY-NOTICES.txt').match(/(?<=^== )\S+ \S+/gm);
+  expect(listed).toEqual(expect.arrayContaining(bundled));
+  expect(listed.filter((library) => !bundled.includes(library))).toEqual([
+    `better-sqlite3 ${manifest.dependencies['better-sqlite3']}`,
+    expect.stringMatching(/^bindings /),
+    expect.stringMatching(/^file-uri-to-path /),
+  ]);
+
+  expect(text).not.toMatch(/:\/\/|node_modules|"\//);
+  execFileSync(process.execPath, ['scripts/prepare-sbom.mjs'], { cwd: source });
+  expect(read('sbom.cdx.json')).toBe(text);
+});
+
+test("the bundle leaves out zod's messages in other languages", () => {
+  const scripts = packed.files.map(({ path }) => path).filter((path) => /^dist\/.*\.js$/.test(path));
+  const holding = (words) =>
+    scripts.filter((path) => readFileSync(join(scratch, 'source', path), 'utf8').includes(words));
+  expect(holding('Invalid input')).not.toEqual([]);
+  expect(holding('Ongeldige')).toEqual([]);
+});
+
 describe.each(Object.keys(NODES))('on %s', (node) => {
   test.each(['the tarball', 'a git URL'])(
     'an install from %s runs the demo, a config of its own and an evaluation',
