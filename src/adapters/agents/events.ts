@@ -1,16 +1,5 @@
-import type * as z from 'zod';
-
-/** Undefined for anything else: CLIs print warnings between events, and add new kinds in every release. */
-export function parseJson<Schema extends z.ZodType>(
-  schema: Schema,
-  text: string,
-): z.infer<Schema> | undefined {
-  try {
-    return schema.parse(JSON.parse(text));
-  } catch {
-    return undefined;
-  }
-}
+// What it cannot read is passed over: CLIs print warnings between events, and add new kinds in every release.
+export { parseJson } from '../json.ts';
 
 /** Statuses that any ticket would meet: login, billing, an unknown model, throttling and outages. */
 export function isOutageStatus(status: number): boolean {

@@ -8,14 +8,6 @@ export const Words = z
 
 export const Link = Words.transform((url) => (url === '' ? null : url));
 
-/** A list that may be null or absent when it is empty. */
-export function listOf<Item>(item: z.ZodType<Item>): z.ZodType<Item[]> {
-  return z
-    .array(item)
-    .nullish()
-    .transform((items) => items ?? []);
-}
-
 /** The item with the highest id for each key; of equals, the first. */
 export function latestBy<Item extends { id: number }>(items: Item[], keyOf: (item: Item) => string): Item[] {
   const latest = new Map<string, Item>();

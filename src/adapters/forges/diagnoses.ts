@@ -1,5 +1,5 @@
 import type { Diagnosis } from '../../ports/diagnosis.ts';
-import { isRefusal } from './http/faults.ts';
+import { isRefusal } from '../http/faults.ts';
 
 /** False when the forge refuses the request. */
 export async function isAllowed(request: Promise<unknown>): Promise<boolean> {

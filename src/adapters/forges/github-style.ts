@@ -1,8 +1,9 @@
 import * as z from 'zod';
 import { GATE_STATUS, type Check } from '../../ports/forge.ts';
-import { latestBy, Link, listOf, Words } from './answers.ts';
+import { Written, type Client } from '../http/client.ts';
+import { listOf } from '../json.ts';
+import { latestBy, Link, Words } from './answers.ts';
 import type { RepositoryApi } from './hosted-repository.ts';
-import { Written, type Client } from './http/client.ts';
 import { Pull, pullRequestOf } from './pull-answer.ts';
 
 const Status = z

@@ -2,8 +2,8 @@ import { ServiceError } from '../../basics/errors.ts';
 import type { Diagnosis } from '../../ports/diagnosis.ts';
 import type { ForgeRepository, GateStatus, PullRequest, PullRequestDraft } from '../../ports/forge.ts';
 import type { Note } from '../../ports/tracker.ts';
-import { HttpFault } from './http/faults.ts';
-import type { Transport } from './http/transport.ts';
+import { HttpFault } from '../http/faults.ts';
+import type { Transport } from '../http/transport.ts';
 import { markerLine, oneLine, sameText, shorten } from './text.ts';
 
 // The lowest limits among the forges.
@@ -78,7 +78,7 @@ async function diagnose(api: RepositoryApi, transport: Transport): Promise<Diagn
       error.kind === 'transient'
         ? 'Check forge.url and the network, then try again.'
         : "Check forge.url, the forge's credentials and the lane's forgeRepo.";
-    return [{ level: 'failure', subject: transport.vendor, detail: error.message, fix }];
+    return [{ level: 'failure', subject: transport.rules.vendor, detail: error.message, fix }];
   }
 }
 

@@ -1,9 +1,9 @@
 import type { Forge } from '../../ports/forge.ts';
+import { Client, type ClientOptions } from '../http/client.ts';
 import type { ForgeDeps } from './deps.ts';
 import { hostedRepository, type RepositoryApi } from './hosted-repository.ts';
-import { Client, type ClientOptions } from './http/client.ts';
-import { Transport } from './http/transport.ts';
 import { isServedBy, repositoryName } from './remote.ts';
+import { forgeTransport } from './transport.ts';
 
 interface Vendor extends Pick<ClientOptions, 'baseUrl' | 'pageSize'> {
   name: string;
@@ -19,7 +19,7 @@ interface Vendor extends Pick<ClientOptions, 'baseUrl' | 'pageSize'> {
 /** A forge with one lasting token, where every poll counts against a rate limit. */
 export function tokenForge(vendor: Vendor, deps: ForgeDeps): Forge {
   const { baseUrl, pageSize, site } = vendor;
-  const transport = new Transport(vendor.name, deps);
+  const transport = forgeTransport(vendor.name, deps);
   const client = new Client({
     transport,
     baseUrl,

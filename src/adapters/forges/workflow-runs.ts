@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import type { Check } from '../../ports/forge.ts';
+import type { Client } from '../http/client.ts';
 import { Link, Words } from './answers.ts';
-import type { Client } from './http/client.ts';
 
 /** In milliseconds. NaN when the forge does not say, which is neither before nor after any time. */
 const Moment = Words.transform(Date.parse);

@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { constants, existsSync } from 'node:fs';
-import { cp, lstat, mkdir, readdir, rename, rm, writeFile } from 'node:fs/promises';
+import { cp, lstat, mkdir, readdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import * as z from 'zod';
-import { readJsonFile } from './json-file.ts';
+import { parseJson } from '../json.ts';
 
 /** Test runners write here, inside what was installed, on every honest run. */
 const CACHES = /^(\.cache|\.vite.*|\.tmp|__pycache__)$/;
@@ -50,8 +50,9 @@ export class Installs {
   async restore(setupId: string, worktree: string): Promise<boolean> {
     const saved = join(this.#dir, setupId);
     if (!existsSync(saved)) return false;
-    const paths = await readJsonFile(join(saved, 'paths.json'), z.array(z.string()));
-    if (paths === null) {
+    const paths = parseJson(z.array(z.string()), await readFile(join(saved, 'paths.json'), 'utf8'));
+    // A power cut can leave the list empty.
+    if (paths === undefined) {
       await rm(saved, { recursive: true, force: true });
       return false;
     }

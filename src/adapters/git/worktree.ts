@@ -5,10 +5,10 @@ import * as z from 'zod';
 import { ServiceError } from '../../basics/errors.ts';
 import { writeWhole } from '../../basics/write-whole.ts';
 import type { Repository, Worktree } from '../../ports/repository.ts';
+import { parseJson } from '../json.ts';
 import { layOutGitDir } from './clone.ts';
 import { nulSeparated, type Git } from './git-cli.ts';
 import { Installs, wasEditedSince } from './installed-files.ts';
-import { readJsonFile } from './json-file.ts';
 
 /** What running Python or Node leaves behind, whether or not the repository ignores it. */
 const USUAL_LITTER = [
@@ -185,9 +185,10 @@ export class GitWorktree implements Worktree {
     return Notes.parse({ clone });
   }
 
+  /** A power cut can leave the file empty. */
   async #storedNotes(): Promise<Notes | 'damaged' | null> {
     const file = join(this.#private, 'notes.json');
-    return existsSync(file) ? ((await readJsonFile(file, Notes)) ?? 'damaged') : null;
+    return existsSync(file) ? (parseJson(Notes, await readFile(file, 'utf8')) ?? 'damaged') : null;
   }
 
   async #note(notes: Notes): Promise<void> {

@@ -1,6 +1,6 @@
 import { afterEach, expect, onTestFinished, test, vi } from 'vitest';
-import { Recent } from '../../../src/adapters/forges/http/recent.ts';
-import { Transport } from '../../../src/adapters/forges/http/transport.ts';
+import { Recent } from '../../../src/adapters/http/recent.ts';
+import { forgeTransport } from '../../../src/adapters/forges/transport.ts';
 import { TOKEN } from '../../support/fake-forges/model.ts';
 import { ok, serve } from '../../support/fake-forges/server.ts';
 import { forgeFor, silentLog } from './setup.ts';
@@ -105,7 +105,7 @@ test('a server that never answers is timed out, and stopping ends the wait', asy
   const { url, intercept, ask } = await answering(() => ok([]), stop.signal);
   const hang = () => new Promise<void>(() => {});
   const release = intercept(hang);
-  const impatient = new Transport('GitHub', { log: silentLog, signal: stop.signal }, 20);
+  const impatient = forgeTransport('GitHub', { log: silentLog, signal: stop.signal }, 20);
   await expect(
     impatient.send({ method: 'GET', url: new URL(url), authorization: 'Bearer x' }),
   ).rejects.toMatchObject({

@@ -1,5 +1,6 @@
 import * as z from 'zod';
-import { listOf, Words } from '../answers.ts';
+import { listOf } from '../../json.ts';
+import { Words } from '../answers.ts';
 
 export function pageOf<Item>(item: z.ZodType<Item>): z.ZodType<Item[]> {
   return z.object({ values: z.array(item) }).transform(({ values }) => values);

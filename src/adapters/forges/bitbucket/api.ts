@@ -1,10 +1,10 @@
 import * as z from 'zod';
 import type { Diagnosis } from '../../../ports/diagnosis.ts';
 import type { PullRequest } from '../../../ports/forge.ts';
+import { Written, type Client } from '../../http/client.ts';
+import { Recent } from '../../http/recent.ts';
 import { isAllowed, readAccess, writeAccess } from '../diagnoses.ts';
 import type { RepositoryApi } from '../hosted-repository.ts';
-import { Written, type Client } from '../http/client.ts';
-import { Recent } from '../http/recent.ts';
 import { Comments, pageOf, Pull } from './answers.ts';
 import { changeRequests, permissionsPath } from './reviews.ts';
 import { bitbucketStatuses } from './statuses.ts';

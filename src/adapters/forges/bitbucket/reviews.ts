@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import type { ChangeRequest } from '../../../ports/forge.ts';
-import type { Client } from '../http/client.ts';
+import type { Client } from '../../http/client.ts';
 import { requestOf } from '../standing-reviews.ts';
 import { isOurs } from '../text.ts';
 import { Comments, pageOf, Pull, Time, User, type Participant } from './answers.ts';

@@ -1,8 +1,8 @@
 import * as z from 'zod';
 import { GATE_STATUS, type Check } from '../../../ports/forge.ts';
+import { Written, type Client } from '../../http/client.ts';
 import { latestBy, Link, paragraphs, Words } from '../answers.ts';
 import type { RepositoryApi } from '../hosted-repository.ts';
-import { Written, type Client } from '../http/client.ts';
 import { pageOf, Time } from './answers.ts';
 
 const Status = z

@@ -1,5 +1,5 @@
 import type { Check } from '../../../ports/forge.ts';
-import type { Client } from '../http/client.ts';
+import type { Client } from '../../http/client.ts';
 import { unlessShownByJobs } from '../whole-run.ts';
 import { checkOf, readWorkflowRuns, standingRuns } from '../workflow-runs.ts';
 

@@ -1,11 +1,11 @@
 import * as z from 'zod';
 import type { GiteaConfig } from '../../../config/forge.ts';
 import type { Forge } from '../../../ports/forge.ts';
+import type { Client } from '../../http/client.ts';
 import type { ForgeDeps } from '../deps.ts';
 import { readAccess, writeAccess } from '../diagnoses.ts';
 import { gitHubStyleApi, RepositoryFacts } from '../github-style.ts';
 import type { RepositoryApi } from '../hosted-repository.ts';
-import type { Client } from '../http/client.ts';
 import { tokenForge } from '../token-forge.ts';
 import { withWorkflowRuns } from './checks.ts';
 import { giteaPulls } from './pulls.ts';

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import type { ForgeRepository, PullRequest } from '../../../ports/forge.ts';
-import type { Client } from '../http/client.ts';
+import type { Client } from '../../http/client.ts';
 import { isFromFork, Pull, pullRequestOf } from '../pull-answer.ts';
 
 const Pulls = z.array(Pull);

@@ -1,8 +1,9 @@
 import * as z from 'zod';
 import type { ChangeRequest } from '../../../ports/forge.ts';
-import { listOf, paragraphs, Words } from '../answers.ts';
+import type { Client } from '../../http/client.ts';
+import { listOf } from '../../json.ts';
+import { paragraphs, Words } from '../answers.ts';
 import { permitsWriting } from '../github-style.ts';
-import type { Client } from '../http/client.ts';
 import { standingReviews, type Review } from '../standing-reviews.ts';
 import { isOurs } from '../text.ts';
 

@@ -1,7 +1,7 @@
 import * as z from 'zod';
+import type { Client } from '../../http/client.ts';
 import { gitHubStyleApi } from '../github-style.ts';
 import type { RepositoryApi } from '../hosted-repository.ts';
-import type { Client } from '../http/client.ts';
 import { isFromFork, Pull, pullRequestOf } from '../pull-answer.ts';
 import { checkRunOutput } from './check-output.ts';
 import { checkRunsOn } from './check-runs.ts';

@@ -3,8 +3,8 @@ import { readFile } from 'node:fs/promises';
 import * as z from 'zod';
 import { messageOf, ServiceError, UsageError } from '../../../basics/errors.ts';
 import type { GitHubConfig } from '../../../config/forge.ts';
-import type { Client, Credentials } from '../http/client.ts';
-import { isRefusal } from '../http/faults.ts';
+import type { Client, Credentials } from '../../http/client.ts';
+import { isRefusal } from '../../http/faults.ts';
 
 /** Enough for a long push to finish with the token that it started with. */
 const RENEW_BEFORE_MS = 10 * 60_000;

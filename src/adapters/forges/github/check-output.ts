@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import type { Check } from '../../../ports/forge.ts';
+import type { Client } from '../../http/client.ts';
 import { paragraphs, Words } from '../answers.ts';
-import type { Client } from '../http/client.ts';
 import { readWorkflowRuns, stateOf } from '../workflow-runs.ts';
 import { readCheckRuns, readJobs } from './check-runs.ts';
 

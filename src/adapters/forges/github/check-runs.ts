@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import type { Check } from '../../../ports/forge.ts';
+import type { Client } from '../../http/client.ts';
 import { latestBy, Words } from '../answers.ts';
-import type { Client } from '../http/client.ts';
 import { unlessShownByJobs } from '../whole-run.ts';
 import { checkOf, Job, Progress, readWorkflowRuns, standingRuns, WorkflowRun } from '../workflow-runs.ts';
 import { standingJobs } from './standing-jobs.ts';

@@ -1,8 +1,8 @@
 import * as z from 'zod';
 import type { Diagnosis } from '../../../ports/diagnosis.ts';
+import type { Client } from '../../http/client.ts';
 import { isAllowed, readAccess, writeAccess } from '../diagnoses.ts';
 import { RepositoryFacts } from '../github-style.ts';
-import type { Client } from '../http/client.ts';
 
 /** The permissions of an App's installation. */
 export type Granted = () => Promise<Record<string, string>>;

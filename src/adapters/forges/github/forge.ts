@@ -1,10 +1,10 @@
 import type { GitHubConfig } from '../../../config/forge.ts';
 import type { Forge, Remote } from '../../../ports/forge.ts';
+import { Client } from '../../http/client.ts';
 import type { ForgeDeps } from '../deps.ts';
 import { hostedRepository } from '../hosted-repository.ts';
-import { Client } from '../http/client.ts';
-import { Transport } from '../http/transport.ts';
 import { isServedBy, repositoryName } from '../remote.ts';
+import { forgeTransport } from '../transport.ts';
 import { gitHubApi } from './api.ts';
 import { GitHubApp, readPrivateKey } from './app.ts';
 import { gitHubLimits } from './limits.ts';
@@ -21,7 +21,7 @@ export function gitHubAddresses(address: string): { api: string; site: URL } {
 
 export async function createGitHubForge(config: GitHubConfig, deps: ForgeDeps): Promise<Forge> {
   const { api: baseUrl, site } = gitHubAddresses(config.url);
-  const transport = new Transport('GitHub', deps);
+  const transport = forgeTransport('GitHub', deps);
   const headers = { accept: 'application/vnd.github+json' };
   const { token = '' } = config;
   const credentials = { header: () => `Bearer ${token}` };

@@ -1,7 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import type { Clock } from '../../../ports/clock.ts';
-import type { Throttle } from '../http/client.ts';
-import { Pace, type Allowance } from '../http/pace.ts';
+import type { Throttle } from '../../http/client.ts';
+import { Pace, type Allowance } from '../../http/pace.ts';
 
 /** GitHub allows 900 points a minute, and counts a request that it answers with 304. */
 const EVERYTHING: Allowance = { perMinute: 600, burst: 250 };

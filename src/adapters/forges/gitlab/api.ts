@@ -1,9 +1,9 @@
 import * as z from 'zod';
 import type { PullRequest } from '../../../ports/forge.ts';
+import { Written, type Client } from '../../http/client.ts';
 import { Words } from '../answers.ts';
 import { readAccess, writeAccess } from '../diagnoses.ts';
 import type { RepositoryApi } from '../hosted-repository.ts';
-import { Written, type Client } from '../http/client.ts';
 import { changeRequests, DEVELOPER, notesOn } from './reviews.ts';
 import { gitLabStatuses } from './statuses.ts';
 

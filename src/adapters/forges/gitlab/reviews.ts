@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import type { ChangeRequest } from '../../../ports/forge.ts';
+import type { Client } from '../../http/client.ts';
 import { Words } from '../answers.ts';
-import type { Client } from '../http/client.ts';
 import { requestOf } from '../standing-reviews.ts';
 
 /** The lowest access level that may push. */

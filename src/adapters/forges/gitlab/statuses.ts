@@ -1,9 +1,9 @@
 import { ServiceError } from '../../../basics/errors.ts';
 import { GATE_STATUS } from '../../../ports/forge.ts';
+import { Written, type Client } from '../../http/client.ts';
+import { HttpFault } from '../../http/faults.ts';
 import { latestBy, paragraphs } from '../answers.ts';
 import type { RepositoryApi } from '../hosted-repository.ts';
-import { Written, type Client } from '../http/client.ts';
-import { HttpFault } from '../http/faults.ts';
 import { checksOf, Pipelines, Statuses, type Status } from './checks.ts';
 
 const GATE_STATES = { success: 'success', pending: 'pending', failure: 'failed' };

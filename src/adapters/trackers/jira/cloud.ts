@@ -1,16 +1,16 @@
 import { getChangeLogs, searchAndReconsileIssuesUsingJqlPost, searchPriorities } from 'jira.js/cloud';
 import * as z from 'zod';
 import { documentOf } from '../markup/adf.ts';
+import { expecting, type JiraClient } from './client.ts';
 import { PAGE_SIZE, RECORD_PROPERTY, type Dialect } from './dialect.ts';
 import { optional, orNull } from './faults.ts';
 import { allPages } from './paging.ts';
-import { expecting, type Transport } from './transport.ts';
 import { History, Id, Paging, Priority, SearchPage } from './wire.ts';
 
 const HistoryPage = Paging.extend({ values: z.array(History) });
 const PriorityPage = Paging.extend({ values: z.array(Priority.extend({ id: Id })) });
 
-export function cloudDialect(http: Transport): Dialect {
+export function cloudDialect(http: JiraClient): Dialect {
   return {
     searchesRecords: true,
 

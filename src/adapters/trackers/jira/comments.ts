@@ -4,11 +4,11 @@ import type { JiraConfig } from '../../../config/tracker.ts';
 import type { Comment } from '../../../run/ticket.ts';
 import { paragraph, textNodes, type AdfNode } from '../markup/adf.ts';
 import { markdownToAdf } from '../markup/markdown-to-adf.ts';
+import { expecting } from './client.ts';
 import { authorOf } from './history.ts';
 import { allPages } from './paging.ts';
 import { markdownOf } from './rich-text.ts';
 import type { Site } from './site.ts';
-import { expecting } from './transport.ts';
 import { CommentPage, type JiraComment } from './wire.ts';
 
 /** Jira allows 32,767 characters, and may count ADF's JSON. */

@@ -1,9 +1,9 @@
 import { getFields } from 'jira.js/cloud';
 import * as z from 'zod';
 import { adfToWiki } from '../markup/adf-to-wiki.ts';
+import { expecting, type JiraClient } from './client.ts';
 import { PAGE_SIZE, type Dialect } from './dialect.ts';
 import { optional } from './faults.ts';
-import { expecting, type Transport } from './transport.ts';
 import { SearchPage } from './wire.ts';
 
 const EPIC_LINK = 'com.pyxis.greenhopper.jira:gh-epic-link';
@@ -12,7 +12,7 @@ const Fields = z.array(
   z.object({ id: z.string(), schema: z.object({ custom: z.string().nullish() }).nullish() }),
 );
 
-export function dataCenterDialect(http: Transport): Dialect {
+export function dataCenterDialect(http: JiraClient): Dialect {
   return {
     searchesRecords: false,
 

@@ -2,12 +2,12 @@ import { getMyPermissions } from 'jira.js/cloud';
 import * as z from 'zod';
 import { messageOf, ServiceError } from '../../../basics/errors.ts';
 import type { Diagnosis } from '../../../ports/diagnosis.ts';
+import { expecting } from './client.ts';
 import type { ConfiguredSite } from './configured-site.ts';
 import { diagnoseStatuses, diagnoseTransitions } from './diagnose-workflow.ts';
 import { authorOf } from './history.ts';
 import { projectsOf } from './jql.ts';
 import type { Site } from './site.ts';
-import { expecting } from './transport.ts';
 import type { Issue } from './wire.ts';
 
 const Permissions = z.object({

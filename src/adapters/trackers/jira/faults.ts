@@ -1,18 +1,10 @@
 import * as z from 'zod';
-import { ServiceError, type FaultKind } from '../../../basics/errors.ts';
+import { HttpFault, isTemporary, waitAskedMs, type Failure } from '../../http/faults.ts';
+import type { Answer } from '../../http/transport.ts';
+import { parseJson } from '../../json.ts';
 
-/** An answer from Jira that is not a success. */
-export class Refusal extends ServiceError {
-  readonly status: number;
-
-  constructor(status: number, kind: FaultKind, message: string, retryAfterMs?: number) {
-    super('tracker', kind, message, { retryAfterMs });
-    this.status = status;
-  }
-}
-
-export function isRefusal(error: unknown, ...statuses: number[]): error is Refusal {
-  return error instanceof Refusal && error.kind === 'permanent' && statuses.includes(error.status);
+export function isRefusal(error: unknown, ...statuses: number[]): error is HttpFault {
+  return error instanceof HttpFault && error.kind === 'permanent' && statuses.includes(error.status);
 }
 
 /** Null when Jira refuses with one of the statuses. */
@@ -40,51 +32,33 @@ const Complaint = z.object({
   message: z.string().catch(''),
 });
 
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
-
 /** Null for a success. `what` names the request. */
-export function refusalOf(what: string, { status, ok, headers }: Response, body: string): Refusal | null {
+export function failureOf(what: string, { status, headers, text }: Answer): Failure | null {
   // With a bad token Jira may carry on as an anonymous user, and answer 200 with nothing in it.
   const signedOut = /AUTHENTICAT(ED_FAILED|ION_DENIED)/.test(headers.get('x-seraph-loginreason') ?? '');
-  if (ok && !signedOut) return null;
   if (signedOut || status === 401) {
-    return new Refusal(status, 'auth', `Jira refused our credentials${complaint(body)}. ${CREDENTIALS_FIX}`);
+    return { kind: 'auth', message: `Jira refused our credentials${complaint(text)}. ${CREDENTIALS_FIX}` };
   }
+  if (status < 300) return null;
   if (status < 400) {
     const target = headers.get('location')?.split(/[?#]/)[0];
     const fix = "Set tracker.url to the site's own address, and let /rest past any single sign-on.";
-    return new Refusal(status, 'auth', `Jira redirected ${what} to ${target}. ${fix}`);
+    return { kind: 'auth', message: `Jira redirected ${what} to ${target}. ${fix}` };
   }
-  const message = `Jira answered ${status} to ${what}${complaint(body)}.`;
-  if (status === 429) return new Refusal(status, 'transient', message, waitAskedMs(headers) ?? 1000);
-  const passing = (status >= 500 && status !== 501) || status === 408 || status === 409;
-  if (!passing) return new Refusal(status, 'permanent', message);
-  return new Refusal(
-    status,
-    'transient',
-    message,
-    headers.has('retry-after') ? waitAskedMs(headers) : undefined,
-  );
+  const message = `Jira answered ${status} to ${what}${complaint(text)}.`;
+  const asked = headers.get('retry-after');
+  if (status === 429) {
+    const retryAfterMs = waitAskedMs(headers, asked ?? headers.get('x-ratelimit-reset')) ?? 1000;
+    return { kind: 'transient', message, retryAfterMs };
+  }
+  if (!isTemporary(status) && status !== 409) return { kind: 'permanent', message };
+  return { kind: 'transient', message, retryAfterMs: waitAskedMs(headers, asked) };
 }
 
 function complaint(body: string): string {
-  const { data } = Complaint.safeParse(parseJson(body));
+  const data = parseJson(Complaint, body);
   if (!data) return '';
   const fields = Object.entries(data.errors).map(([field, problem]) => `${field}: ${problem}`);
   const text = [...data.errorMessages, ...fields, data.message].filter(Boolean).join(' ');
   return text && `: ${text.slice(0, 600).replace(/\.$/, '')}`;
-}
-
-/** Seconds or a date. A date is measured on the server's clock. */
-function waitAskedMs(headers: Headers): number | undefined {
-  const asked = headers.get('retry-after') ?? headers.get('x-ratelimit-reset') ?? '';
-  const now = Date.parse(headers.get('date') ?? '') || Date.now();
-  const ms = /^[\d.]+$/.test(asked) ? Number(asked) * 1000 : Date.parse(asked) - now;
-  return Number.isNaN(ms) ? undefined : Math.min(Math.max(ms, 0), 3_600_000);
 }

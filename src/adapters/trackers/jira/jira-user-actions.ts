@@ -5,6 +5,7 @@ import type { TicketDraft, UserActions } from '../../../ports/tracker.ts';
 import type { Status } from '../../../run/status.ts';
 import type { Ticket } from '../../../run/ticket.ts';
 import { markdownToAdf } from '../markup/markdown-to-adf.ts';
+import { expecting } from './client.ts';
 import { postComment } from './comments.ts';
 import type { ConfiguredSite } from './configured-site.ts';
 import { ensureStatus } from './ensure-status.ts';
@@ -13,7 +14,6 @@ import { findFiled } from './find-filed.ts';
 import { projectsOf, requiredLabels } from './jql.ts';
 import { readTicket } from './read-ticket.ts';
 import { matchesQuery } from './search.ts';
-import { expecting } from './transport.ts';
 import { Id } from './wire.ts';
 
 /** A ticket or a comment has no marker, so a request that makes one is never retried here. */

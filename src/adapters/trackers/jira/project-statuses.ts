@@ -1,8 +1,8 @@
 import { getAllStatuses } from 'jira.js/cloud';
 import * as z from 'zod';
+import { expecting } from './client.ts';
 import { optional } from './faults.ts';
 import type { Site } from './site.ts';
-import { expecting } from './transport.ts';
 import { JiraStatus } from './wire.ts';
 
 const ByIssueType = z.array(z.object({ statuses: z.array(JiraStatus) }));

@@ -1,6 +1,7 @@
 import { getIssueProperty } from 'jira.js/cloud';
 import * as z from 'zod';
 import type { Ticket } from '../../../run/ticket.ts';
+import { expecting } from './client.ts';
 import { allComments, commentPage, isWhole, toComments } from './comments.ts';
 import type { ConfiguredSite } from './configured-site.ts';
 import { RECORD_PROPERTY } from './dialect.ts';
@@ -10,7 +11,6 @@ import { OVERVIEW_FIELDS, overviewOf } from './overview.ts';
 import { blockersOf, epicFields, epicOf } from './relations.ts';
 import { markdownOf } from './rich-text.ts';
 import type { Site } from './site.ts';
-import { expecting } from './transport.ts';
 import type { CommentPage, Issue } from './wire.ts';
 
 const FIELDS = [...OVERVIEW_FIELDS, 'summary', 'description', 'attachment', 'issuelinks'];

@@ -2,12 +2,12 @@ import { getCurrentUser, getIssue, getServerInfo, getStatuses } from 'jira.js/cl
 import * as z from 'zod';
 import { ServiceError } from '../../../basics/errors.ts';
 import type { JiraConfig } from '../../../config/tracker.ts';
+import { expecting, JiraClient } from './client.ts';
 import { cloudDialect } from './cloud.ts';
 import { dataCenterDialect } from './data-center.ts';
 import type { Dialect } from './dialect.ts';
 import { CREDENTIALS_FIX, isRefusal, optional, orNull } from './faults.ts';
 import { once } from './once.ts';
-import { expecting, Transport } from './transport.ts';
 import { Issue, JiraStatus, Priority, User } from './wire.ts';
 
 export type Credentials = Pick<JiraConfig, 'url' | 'email' | 'token' | 'deployment'>;
@@ -26,7 +26,7 @@ export interface Catalogue {
 /** One Jira site, as one account sees it. */
 export interface Site {
   deployment: 'cloud' | 'datacenter';
-  http: Transport;
+  http: JiraClient;
   dialect: Dialect;
   catalogue(): Promise<Catalogue>;
   /** Throws unless we are signed in. Null on a server that does not say. */
@@ -47,7 +47,7 @@ export function connect({ url, email, token, ...chosen }: Credentials, signal: A
     cloud && email !== undefined
       ? `Basic ${Buffer.from(`${email}:${token}`).toString('base64')}`
       : `Bearer ${token}`;
-  const http = new Transport({ url, authorization, apiVersion: cloud ? 3 : 2 }, signal);
+  const http = new JiraClient({ url, authorization, apiVersion: cloud ? 3 : 2 }, signal);
   const dialect = cloud ? cloudDialect(http) : dataCenterDialect(http);
 
   async function whoAmI(): Promise<User | null> {

@@ -1,9 +1,9 @@
 import { getTransitions } from 'jira.js/cloud';
 import * as z from 'zod';
 import { markdownToAdf } from '../markup/markdown-to-adf.ts';
+import { expecting } from './client.ts';
 import type { Site } from './site.ts';
 import { sameName } from './status-names.ts';
-import { expecting } from './transport.ts';
 import { Transition, type ScreenField } from './wire.ts';
 
 const Offered = z.object({ transitions: z.array(Transition) });

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { messageOf } from '../../../basics/errors.ts';
+import { listOf } from '../../json.ts';
 import { AdfNode } from '../markup/adf.ts';
 
 // The parts of Jira's answers that we read. What a site may hide or leave empty is optional.
@@ -11,13 +12,6 @@ const Maybe = z.string().nullish();
 const Time = z
   .union([z.number(), z.string().transform(Date.parse)])
   .pipe(z.number('must be a date and time'));
-
-function listOf<T>(item: z.ZodType<T>): z.ZodType<T[]> {
-  return z
-    .array(item)
-    .nullish()
-    .transform((items) => items ?? []);
-}
 
 /** ADF, or wiki markup. */
 export const RichText = z.union([z.string(), AdfNode]).nullish();

@@ -1,6 +1,6 @@
 import { inspect } from 'node:util';
 import { expect, test } from 'vitest';
-import { Transport } from '../../../../src/adapters/trackers/jira/transport.ts';
+import { JiraClient } from '../../../../src/adapters/trackers/jira/client.ts';
 import { TrackerConfig } from '../../../../src/config/tracker.ts';
 import { jiraWorld, keysFound, onFirst } from '../support.ts';
 
@@ -71,7 +71,7 @@ test('a short rate limit is waited out, and a long one stops every request', asy
 test('a server that never answers times out', async () => {
   const { jira } = await jiraWorld();
   jira.intercept(never);
-  const http = new Transport(
+  const http = new JiraClient(
     { url: jira.url, authorization: 'none', apiVersion: 3, timeoutMs: 20 },
     new AbortController().signal,
   );

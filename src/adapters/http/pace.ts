@@ -1,5 +1,5 @@
-import type { Clock } from '../../../ports/clock.ts';
-import { systemClock } from '../../system-clock.ts';
+import type { Clock } from '../../ports/clock.ts';
+import { systemClock } from '../system-clock.ts';
 
 /** Setting the time of day must neither hold requests up nor let a burst through. */
 const steadyClock: Clock = { ...systemClock, now: () => performance.now() };

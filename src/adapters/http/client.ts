@@ -1,11 +1,12 @@
 import { stripVTControlCharacters } from 'node:util';
 import * as z from 'zod';
-import { ServiceError } from '../../../basics/errors.ts';
-import { HttpFault, isRefusal, parseJson, type Answer } from './faults.ts';
+import { ServiceError } from '../../basics/errors.ts';
+import { AnyJson, parseJson } from '../json.ts';
+import { HttpFault, isRefusal } from './faults.ts';
 import { tailOf } from './log-tail.ts';
 import { nextPage, pagingOf, type Paging } from './paging.ts';
 import { Recent } from './recent.ts';
-import type { HttpRequest, Transport } from './transport.ts';
+import type { Answer, HttpRequest, Transport } from './transport.ts';
 
 const CACHED_CHARACTERS = 8_000_000;
 const MOST_PAGES = 200;
@@ -20,8 +21,8 @@ export interface Credentials {
   forget?(): void;
 }
 
-/** Resolves when one more request fits the forge's limits. */
-export type Throttle = (method: HttpRequest['method']) => Promise<void>;
+/** Resolves when one more request fits the service's limits. */
+export type Throttle = (method: string) => Promise<void>;
 
 export interface ClientOptions {
   transport: Transport;
@@ -29,7 +30,7 @@ export interface ClientOptions {
   baseUrl: string;
   credentials: Credentials;
   headers?: Record<string, string>;
-  /** The query parameter that sets a page's size, and the most that the forge allows. */
+  /** The query parameter that sets a page's size, and the most that the service allows. */
   pageSize: [parameter: string, size: number];
   throttle?: Throttle;
 }
@@ -70,7 +71,7 @@ export class Client {
 
   async get<Value>(path: string, schema: z.ZodType<Value>, query: Query = {}): Promise<Value> {
     const url = this.#url(path, query);
-    return this.#parse(url, schema, parseJson((await this.#read(url)).text));
+    return this.#parse(url, schema, parseJson(AnyJson, (await this.#read(url)).text));
   }
 
   /** Every page, or up to the one that is `enough`. `schema` takes one page to its items. */
@@ -85,7 +86,7 @@ export class Client {
     let url = this.#url(path, { ...query, [parameter]: String(size) });
     for (let count = 0; count < MOST_PAGES; count++) {
       const { text, paging } = await this.#read(url);
-      const json = parseJson(text);
+      const json = parseJson(AnyJson, text);
       const page = this.#parse(url, schema, json);
       items.push(...page);
       const next = nextPage(url, paging, json, page.length > 0 && items.length < paging.total);
@@ -95,7 +96,7 @@ export class Client {
       url = next;
     }
     const message = `${url.pathname} has more than ${MOST_PAGES} pages, which is the most that are read.`;
-    throw new ServiceError('forge', 'permanent', message);
+    throw new ServiceError(this.#options.transport.rules.service, 'permanent', message);
   }
 
   async write<Value>(
@@ -105,7 +106,7 @@ export class Client {
     schema: z.ZodType<Value>,
   ): Promise<Value> {
     const url = this.#url(path);
-    return this.#parse(url, schema, parseJson((await this.#send({ method, url, body })).text));
+    return this.#parse(url, schema, parseJson(AnyJson, (await this.#send({ method, url, body })).text));
   }
 
   /** The end of a log, which is where it failed. */
@@ -115,7 +116,7 @@ export class Client {
     return stripVTControlCharacters(text);
   }
 
-  /** Null when the forge refuses. That counts against the rate limit, so `path` is then left alone for a while. */
+  /** Null when the service refuses. That counts against the rate limit, so `path` is then left alone for a while. */
   async unlessRefused<Value>(path: string, ask: (path: string) => Promise<Value>): Promise<Value | null> {
     if (Date.now() - (this.#refusedAt.get(path) ?? -Infinity) < REFUSAL_MEMORY_MS) return null;
     try {
@@ -159,17 +160,18 @@ export class Client {
   }
 
   #parse<Value>(url: URL, schema: z.ZodType<Value>, json: unknown): Value {
-    const subject = `${this.#options.transport.vendor}'s answer for ${url.pathname}`;
+    const { vendor, service } = this.#options.transport.rules;
+    const subject = `${vendor}'s answer for ${url.pathname}`;
     if (json === undefined) {
-      const message = `${subject} is not JSON. If this lasts, check that forge.url is the API's address.`;
-      throw new ServiceError('forge', 'transient', message);
+      const message = `${subject} is not JSON. If this lasts, check that ${service}.url is the API's address.`;
+      throw new ServiceError(service, 'transient', message);
     }
     const parsed = schema.safeParse(json);
     if (parsed.success) return parsed.data;
     const problems = parsed.error.issues
       .slice(0, 3)
       .map(({ path, message }) => `${path.join('.')} ${message}`);
-    const message = `${subject} has an unexpected shape (${problems.join('; ').trim()}). Check forge.kind and forge.url.`;
-    throw new ServiceError('forge', 'permanent', message);
+    const message = `${subject} has an unexpected shape (${problems.join('; ').trim()}). Check ${service}.kind and ${service}.url.`;
+    throw new ServiceError(service, 'permanent', message);
   }
 }
