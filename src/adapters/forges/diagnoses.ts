@@ -1,16 +1,4 @@
 import type { Diagnosis } from '../../ports/diagnosis.ts';
-import { isRefusal } from '../http/faults.ts';
-
-/** False when the forge refuses the request. */
-export async function isAllowed(request: Promise<unknown>): Promise<boolean> {
-  try {
-    await request;
-    return true;
-  } catch (error) {
-    if (isRefusal(error)) return false;
-    throw error;
-  }
-}
 
 /** `canWrite` is undefined when the forge does not say. */
 export function writeAccess(name: string, canWrite: boolean | undefined): Diagnosis {
@@ -23,14 +11,9 @@ export function writeAccess(name: string, canWrite: boolean | undefined): Diagno
 }
 
 /** `permission` is the vendor's name for what the request needs. */
-export async function readAccess(
-  name: string,
-  what: string,
-  permission: string,
-  request: Promise<unknown>,
-): Promise<Diagnosis> {
+export function readAccess(name: string, what: string, permission: string, canRead: boolean): Diagnosis {
   const subject = `${name}: ${what}`;
-  if (await isAllowed(request)) return { level: 'pass', subject, detail: 'The token may read them.' };
+  if (canRead) return { level: 'pass', subject, detail: 'The token may read them.' };
   const fix = `Give the token ${permission}.`;
   return { level: 'failure', subject, detail: 'The token may not read them.', fix };
 }

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { GATE_STATUS, type Check } from '../../ports/forge.ts';
-import { Written, type Client } from '../http/client.ts';
+import type { Client } from '../http/client.ts';
 import { listOf } from '../json.ts';
 import { latestBy, Link, Words } from './answers.ts';
 import type { RepositoryApi } from './hosted-repository.ts';
@@ -39,9 +39,9 @@ const Permission = z.object({ permission: z.string() });
 
 /** Null when the forge will not say. */
 export async function permitsWriting(client: Client, root: string, login: string): Promise<boolean | null> {
-  const answer = await client.unlessRefused(
+  const answer = await client.getOrNull(
     `${root}/collaborators/${encodeURIComponent(login)}/permission`,
-    (path) => client.get(path, Permission),
+    Permission,
   );
   return answer && ['owner', 'admin', 'maintain', 'write'].includes(answer.permission);
 }
@@ -74,12 +74,8 @@ export function gitHubStyleApi(client: Client, root: string): SharedApi {
       const gate = (await statuses(commit)).find(({ context }) => context === GATE_STATUS);
       return gate?.state === state && gate.description === description;
     },
-    async postGate(commit, gate) {
-      await client.write('POST', `${root}/statuses/${commit}`, { ...gate, context: GATE_STATUS }, Written);
-    },
+    postGate: (commit, gate) => client.post(`${root}/statuses/${commit}`, { ...gate, context: GATE_STATUS }),
     comments: (number) => client.list(`${root}/issues/${number}/comments`, Comments),
-    async postComment(number, body) {
-      await client.write('POST', `${root}/issues/${number}/comments`, { body }, Written);
-    },
+    postComment: (number, body) => client.post(`${root}/issues/${number}/comments`, { body }),
   };
 }

@@ -40,9 +40,7 @@ export function readWorkflowRuns(
   root: string,
   commit: string,
 ): Promise<WorkflowRun[] | null> {
-  return client.unlessRefused(`${root}/actions/runs`, (path) =>
-    client.list(path, WorkflowRuns, { head_sha: commit }),
-  );
+  return client.listOrNull(`${root}/actions/runs`, WorkflowRuns, { head_sha: commit });
 }
 
 export function stateOf({ status, conclusion }: Progress): Check['state'] {

@@ -40,9 +40,6 @@ interface Page {
   paging: Paging;
 }
 
-/** For the answer to a write. A redirect turns a POST into a GET, which this tells by the list it gets. */
-export const Written = z.object({});
-
 /** A JSON API: parsed answers, paging, and conditional requests. It never retries. */
 export class Client {
   readonly #options: ClientOptions;
@@ -59,14 +56,9 @@ export class Client {
     this.#refusedAt = refusedAt;
   }
 
-  /** A client with other credentials, and the same caches. */
-  as(credentials: Credentials): Client {
-    return new Client({ ...this.#options, credentials }, this.#pages, this.#refusedAt);
-  }
-
-  /** A client at another pace, with the same caches. */
-  paced(throttle: Throttle): Client {
-    return new Client({ ...this.#options, throttle }, this.#pages, this.#refusedAt);
+  /** A client with other credentials or another pace, and the same caches. */
+  with(changes: Partial<Pick<ClientOptions, 'credentials' | 'throttle'>>): Client {
+    return new Client({ ...this.#options, ...changes }, this.#pages, this.#refusedAt);
   }
 
   async get<Value>(path: string, schema: z.ZodType<Value>, query: Query = {}): Promise<Value> {
@@ -109,6 +101,11 @@ export class Client {
     return this.#parse(url, schema, parseJson(AnyJson, (await this.#send({ method, url, body })).text));
   }
 
+  /** A redirect turns a POST into a GET, which this tells by the list it gets. */
+  async post(path: string, body: object): Promise<void> {
+    await this.write('POST', path, body, z.object({}));
+  }
+
   /** The end of a log, which is where it failed. */
   async log(path: string): Promise<string> {
     const headers = { accept: '*/*' };
@@ -125,6 +122,25 @@ export class Client {
       if (!isRefusal(error)) throw error;
       this.#refusedAt.set(path, Date.now());
       return null;
+    }
+  }
+
+  getOrNull<Value>(path: string, schema: z.ZodType<Value>): Promise<Value | null> {
+    return this.unlessRefused(path, () => this.get(path, schema));
+  }
+
+  listOrNull<Item>(path: string, schema: z.ZodType<Item[]>, query?: Query): Promise<Item[] | null> {
+    return this.unlessRefused(path, () => this.list(path, schema, query));
+  }
+
+  /** Asks for one item, and takes no notice of an earlier refusal. */
+  async mayRead(path: string): Promise<boolean> {
+    try {
+      await this.get(path, AnyJson, { [this.#options.pageSize[0]]: '1' });
+      return true;
+    } catch (error) {
+      if (isRefusal(error)) return false;
+      throw error;
     }
   }
 

@@ -10,28 +10,20 @@ export interface Allowance {
   burst: number;
 }
 
-/** Spaces requests out to fit an allowance of points. They go in the order in which they ask. */
-export class Pace {
-  readonly #msPerPoint: number;
-  readonly #burstMs: number;
-  readonly #signal: AbortSignal;
-  readonly #clock: Clock;
+/** Spaces requests out to fit an allowance. The result resolves when the points may be spent, in the order of asking. */
+export function pace(
+  { perMinute, burst }: Allowance,
+  signal: AbortSignal,
+  clock = steadyClock,
+): (points: number) => Promise<void> {
+  const msPerPoint = 60_000 / perMinute;
   /** When all that has been spent will have been earned back. */
-  #repaidAt = -Infinity;
-
-  constructor({ perMinute, burst }: Allowance, signal: AbortSignal, clock = steadyClock) {
-    this.#msPerPoint = 60_000 / perMinute;
-    this.#burstMs = burst * this.#msPerPoint;
-    this.#signal = signal;
-    this.#clock = clock;
-  }
-
-  /** Resolves when the points may be spent. */
-  async spend(points: number): Promise<void> {
-    const now = this.#clock.now();
-    this.#repaidAt = Math.max(this.#repaidAt, now) + points * this.#msPerPoint;
-    const waitMs = this.#repaidAt - this.#burstMs - now;
-    if (waitMs > 0) await this.#clock.sleep(waitMs, this.#signal);
-    this.#signal.throwIfAborted();
-  }
+  let repaidAt = -Infinity;
+  return async (points) => {
+    const now = clock.now();
+    repaidAt = Math.max(repaidAt, now) + points * msPerPoint;
+    const waitMs = repaidAt - burst * msPerPoint - now;
+    if (waitMs > 0) await clock.sleep(waitMs, signal);
+    signal.throwIfAborted();
+  };
 }

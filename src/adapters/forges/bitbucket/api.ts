@@ -1,9 +1,9 @@
 import * as z from 'zod';
 import type { Diagnosis } from '../../../ports/diagnosis.ts';
 import type { PullRequest } from '../../../ports/forge.ts';
-import { Written, type Client } from '../../http/client.ts';
+import type { Client } from '../../http/client.ts';
 import { Recent } from '../../http/recent.ts';
-import { isAllowed, readAccess, writeAccess } from '../diagnoses.ts';
+import { readAccess, writeAccess } from '../diagnoses.ts';
 import type { RepositoryApi } from '../hosted-repository.ts';
 import { Comments, pageOf, Pull } from './answers.ts';
 import { changeRequests, permissionsPath } from './reviews.ts';
@@ -14,18 +14,13 @@ const Commit = z.object({ hash: z.string() });
 const EVERY_STATE = ['OPEN', 'MERGED', 'DECLINED', 'SUPERSEDED'];
 
 async function diagnose(client: Client, name: string): Promise<Diagnosis[]> {
-  const probe = (path: string): Promise<unknown> => client.get(path, z.unknown(), { pagelen: '1' });
-  await client.get(`/repositories/${name}`, z.object({}));
+  const root = `/repositories/${name}`;
+  await client.get(root, z.object({}));
   const subject = `${name}: reviewers' access`;
   return [
     writeAccess(name, undefined),
-    await readAccess(
-      name,
-      'pull requests',
-      '"Pull requests: Write"',
-      probe(`/repositories/${name}/pullrequests`),
-    ),
-    (await isAllowed(probe(permissionsPath(name))))
+    readAccess(name, 'pull requests', '"Pull requests: Write"', await client.mayRead(`${root}/pullrequests`)),
+    (await client.mayRead(permissionsPath(name)))
       ? { level: 'pass', subject, detail: 'The token may ask who has write access.' }
       : {
           level: 'warning',
@@ -90,9 +85,7 @@ export function bitbucketApi(client: Client, name: string, site: URL): Repositor
     changeRequests: (number) => changeRequests(client, name, number),
     comments: async (number) =>
       (await client.list(`${pulls}/${number}/comments`, Comments)).map(({ content }) => content.raw),
-    async postComment(number, raw) {
-      await client.write('POST', `${pulls}/${number}/comments`, { content: { raw } }, Written);
-    },
+    postComment: (number, raw) => client.post(`${pulls}/${number}/comments`, { content: { raw } }),
     diagnose: () => diagnose(client, name),
   };
 }

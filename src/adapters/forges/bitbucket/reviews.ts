@@ -14,9 +14,9 @@ export function permissionsPath(name: string): string {
 
 /** Only an admin may ask. Otherwise we rely on the list of reviewers, which takes write access to change. */
 async function mayWrite(client: Client, name: string, { user, role }: Participant): Promise<boolean> {
-  const granted = await client.unlessRefused(permissionsPath(name), (path) =>
-    client.list(path, Permissions, { q: `user.uuid=${JSON.stringify(user.uuid)}` }),
-  );
+  const granted = await client.listOrNull(permissionsPath(name), Permissions, {
+    q: `user.uuid=${JSON.stringify(user.uuid)}`,
+  });
   if (granted === null) return role === 'REVIEWER';
   return granted.some((one) => one.user.uuid === user.uuid && ['write', 'admin'].includes(one.permission));
 }
@@ -31,8 +31,7 @@ export async function changeRequests(client: Client, name: string, number: numbe
   if (writers.length === 0) return [];
 
   // A participant's own date moves with every comment, which would make one request look like many.
-  const activity =
-    (await client.unlessRefused(`${pull}/activity`, (path) => client.list(path, Activity))) ?? [];
+  const activity = (await client.listOrNull(`${pull}/activity`, Activity)) ?? [];
   const events = activity.flatMap(({ changes_requested: event }) => event ?? []);
   const comments = await client.list(`${pull}/comments`, Comments);
   const replies = comments.filter(({ content }) => isOurs(content.raw)).map(({ created_on }) => created_on);

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { GATE_STATUS, type Check } from '../../../ports/forge.ts';
-import { Written, type Client } from '../../http/client.ts';
+import type { Client } from '../../http/client.ts';
 import { latestBy, Link, paragraphs, Words } from '../answers.ts';
 import type { RepositoryApi } from '../hosted-repository.ts';
 import { pageOf, Time } from './answers.ts';
@@ -76,7 +76,7 @@ export function bitbucketStatuses(
       // Bitbucket demands a link.
       const url = `${webUrl}/commits/${commit}`;
       const status = { key: GATE_STATUS, name: GATE_STATUS, state: GATE_STATES[state], description, url };
-      await client.write('POST', `${root}/commit/${commit}/statuses/build`, status, Written);
+      await client.post(`${root}/commit/${commit}/statuses/build`, status);
     },
   };
 }

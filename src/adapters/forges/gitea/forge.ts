@@ -1,4 +1,3 @@
-import * as z from 'zod';
 import type { GiteaConfig } from '../../../config/forge.ts';
 import type { Forge } from '../../../ports/forge.ts';
 import type { Client } from '../../http/client.ts';
@@ -14,7 +13,6 @@ import { changeRequests } from './reviews.ts';
 function giteaApi(client: Client, name: string, site: URL): RepositoryApi {
   const root = `/repos/${name}`;
   const shared = gitHubStyleApi(client, root);
-  const probe = (path: string): Promise<unknown> => client.get(root + path, z.unknown(), { limit: '1' });
   return {
     ...shared,
     ...giteaPulls(client, name),
@@ -28,8 +26,18 @@ function giteaApi(client: Client, name: string, site: URL): RepositoryApi {
       const { archived, permissions } = await client.get(root, RepositoryFacts);
       return [
         writeAccess(name, !archived && permissions?.push),
-        await readAccess(name, 'pull requests', 'the write:repository scope', probe('/pulls')),
-        await readAccess(name, 'comments', 'the write:issue scope', probe('/issues/comments')),
+        readAccess(
+          name,
+          'pull requests',
+          'the write:repository scope',
+          await client.mayRead(`${root}/pulls`),
+        ),
+        readAccess(
+          name,
+          'comments',
+          'the write:issue scope',
+          await client.mayRead(`${root}/issues/comments`),
+        ),
       ];
     },
   };

@@ -24,9 +24,7 @@ export function giteaPulls(
   async function withTrueHead(pull: Pull): Promise<PullRequest> {
     const seen = pullRequestOf(pull);
     if (seen.state === 'open') return seen;
-    const refs = await client.unlessRefused(`${root}/git/refs/pull/${pull.number}/head`, (path) =>
-      client.get(path, Refs),
-    );
+    const refs = await client.getOrNull(`${root}/git/refs/pull/${pull.number}/head`, Refs);
     return { ...seen, head: refs?.[0]?.object.sha ?? seen.head };
   }
 
@@ -47,7 +45,7 @@ export function giteaPulls(
       const pull =
         listed.find((one) => one.number === number) ??
         // An admin can delete a pull request.
-        (await client.unlessRefused(`${root}/pulls/${number}`, (path) => client.get(path, Pull)));
+        (await client.getOrNull(`${root}/pulls/${number}`, Pull));
       if (pull !== null) pulls.push(await withTrueHead(pull));
     }
     return pulls;

@@ -14,7 +14,7 @@ const Pulls = z.array(Pull);
 export function gitHubApi(client: Client, name: string, limits: Limits, granted?: Granted): RepositoryApi {
   const root = `/repos/${name}`;
   const shared = gitHubStyleApi(client, root);
-  const following = client.paced(limits.following);
+  const following = client.with({ throttle: limits.following });
   const followed = gitHubStyleApi(following, root);
   return {
     ...shared,

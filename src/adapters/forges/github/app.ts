@@ -49,7 +49,7 @@ export class GitHubApp {
   readonly #held = new Map<string, { access: Promise<Access>; renewAt: number }>();
 
   constructor(client: Client, { appId = '', installationId }: GitHubConfig, key: KeyObject) {
-    this.#client = client.as({ header: () => `Bearer ${signedJwt(appId, key)}` });
+    this.#client = client.with({ credentials: { header: () => `Bearer ${signedJwt(appId, key)}` } });
     this.#installationId = installationId;
   }
 

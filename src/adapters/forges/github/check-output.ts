@@ -34,9 +34,7 @@ export async function checkRunOutput(
   if (kind !== 'run') return kind === 'job' ? logOf(client, root, id) : '';
 
   const { output } = (await readCheckRuns(client, root, commit))?.find((run) => run.id === id) ?? {};
-  const annotations = await client.unlessRefused(`${root}/check-runs/${id}/annotations`, (path) =>
-    client.list(path, Annotations),
-  );
+  const annotations = await client.listOrNull(`${root}/check-runs/${id}/annotations`, Annotations);
   const lines = annotations?.map(({ path, start_line, message }) => `${path}:${start_line ?? 1}: ${message}`);
   const log = await logOf(client, root, id);
   return paragraphs(log, output?.title, output?.summary, output?.text, lines?.join('\n'));

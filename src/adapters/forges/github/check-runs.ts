@@ -40,17 +40,11 @@ const UNREADABLE: Check = {
 };
 
 export function readCheckRuns(client: Client, root: string, commit: string): Promise<CheckRun[] | null> {
-  return client.unlessRefused(`${root}/commits/${commit}/check-runs`, (path) => client.list(path, CheckRuns));
+  return client.listOrNull(`${root}/commits/${commit}/check-runs`, CheckRuns);
 }
 
 export function readJobs(client: Client, root: string, runId: number): Promise<Job[] | null> {
-  return client.unlessRefused(`${root}/actions/runs/${runId}/jobs`, (path) => client.list(path, Jobs));
-}
-
-function readSuites(client: Client, root: string, commit: string): Promise<WorkflowRun[] | null> {
-  return client.unlessRefused(`${root}/commits/${commit}/check-suites`, (path) =>
-    client.list(path, SuitesAsRuns),
-  );
+  return client.listOrNull(`${root}/actions/runs/${runId}/jobs`, Jobs);
 }
 
 function checksOfRun(run: WorkflowRun, kind: 'run' | 'job', jobs: Job[]): Check[] {
@@ -80,7 +74,8 @@ function checksOfSuites(checkRuns: CheckRun[], runs: WorkflowRun[]): Check[] {
 export async function checkRunsOn(client: Client, root: string, commit: string): Promise<Check[]> {
   // Runs are read before their jobs, so that a run that has ended is never paired with unfinished jobs.
   const runs = await readWorkflowRuns(client, root, commit);
-  const runsOrSuites = runs ?? (await readSuites(client, root, commit)) ?? [];
+  const suitesPath = `${root}/commits/${commit}/check-suites`;
+  const runsOrSuites = runs ?? (await client.listOrNull(suitesPath, SuitesAsRuns)) ?? [];
   const checkRuns = await readCheckRuns(client, root, commit);
   if (checkRuns !== null) return checksOfSuites(checkRuns, runsOrSuites);
   if (runs === null) return [UNREADABLE];

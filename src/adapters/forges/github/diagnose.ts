@@ -1,7 +1,6 @@
-import * as z from 'zod';
 import type { Diagnosis } from '../../../ports/diagnosis.ts';
 import type { Client } from '../../http/client.ts';
-import { isAllowed, readAccess, writeAccess } from '../diagnoses.ts';
+import { readAccess, writeAccess } from '../diagnoses.ts';
 import { RepositoryFacts } from '../github-style.ts';
 
 /** The permissions of an App's installation. */
@@ -16,15 +15,14 @@ function appAccess(name: string, granted: Record<string, string>): Diagnosis {
 }
 
 export async function diagnose(client: Client, name: string, granted?: Granted): Promise<Diagnosis[]> {
-  const probe = (path: string): Promise<unknown> =>
-    client.get(`/repos/${name}${path}`, z.unknown(), { per_page: '1' });
+  const mayRead = (path: string): Promise<boolean> => client.mayRead(`/repos/${name}${path}`);
   const { default_branch, archived, permissions } = await client.get(`/repos/${name}`, RepositoryFacts);
   const commit = `/commits/${encodeURIComponent(default_branch)}`;
 
   async function checkRuns(): Promise<Diagnosis> {
     const subject = `${name}: check runs`;
-    const readsChecks = await isAllowed(probe(`${commit}/check-runs`));
-    const readsActions = await isAllowed(probe('/actions/runs'));
+    const readsChecks = await mayRead(`${commit}/check-runs`);
+    const readsActions = await mayRead('/actions/runs');
     if (readsChecks && readsActions) return { level: 'pass', subject, detail: 'The token may read them.' };
     if (readsChecks) {
       const detail =
@@ -43,8 +41,8 @@ export async function diagnose(client: Client, name: string, granted?: Granted):
     granted && !archived
       ? appAccess(name, await granted())
       : writeAccess(name, !archived && permissions?.push),
-    await readAccess(name, 'pull requests', '"Pull requests: write"', probe('/pulls')),
-    await readAccess(name, 'commit statuses', '"Commit statuses: write"', probe(`${commit}/status`)),
+    readAccess(name, 'pull requests', '"Pull requests: write"', await mayRead('/pulls')),
+    readAccess(name, 'commit statuses', '"Commit statuses: write"', await mayRead(`${commit}/status`)),
     await checkRuns(),
   ];
 }

@@ -41,7 +41,7 @@ export async function createGitHubForge(config: GitHubConfig, deps: ForgeDeps): 
     pollsAreFree: true,
     repository(remote) {
       const name = nameOf(remote);
-      const signedIn = app ? client.as(app.credentialsFor(name)) : client;
+      const signedIn = app ? client.with({ credentials: app.credentialsFor(name) }) : client;
       const granted = app ? async () => (await app.accessTo(name)).permissions : undefined;
       return hostedRepository(gitHubApi(signedIn, name, limits, granted), transport);
     },

@@ -1,7 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import type { Clock } from '../../../ports/clock.ts';
 import type { Throttle } from '../../http/client.ts';
-import { Pace, type Allowance } from '../../http/pace.ts';
+import { pace, type Allowance } from '../../http/pace.ts';
 
 /** GitHub allows 900 points a minute, and counts a request that it answers with 304. */
 const EVERYTHING: Allowance = { perMinute: 600, burst: 250 };
@@ -18,13 +18,13 @@ export interface Limits {
 export function gitHubLimits(stopping: AbortSignal, clock?: Clock): Limits {
   const signal = AbortSignal.any([stopping]);
   setMaxListeners(0, signal);
-  const everything = new Pace(EVERYTHING, signal, clock);
-  const following = new Pace(FOLLOWING, signal, clock);
-  const working: Throttle = (method) => everything.spend(method === 'GET' ? 1 : POINTS_FOR_A_WRITE);
+  const spend = pace(EVERYTHING, signal, clock);
+  const spendFollowing = pace(FOLLOWING, signal, clock);
+  const working: Throttle = (method) => spend(method === 'GET' ? 1 : POINTS_FOR_A_WRITE);
   return {
     working,
     async following(method) {
-      await following.spend(1);
+      await spendFollowing(1);
       await working(method);
     },
   };

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import type { PullRequest } from '../../../ports/forge.ts';
-import { Written, type Client } from '../../http/client.ts';
+import type { Client } from '../../http/client.ts';
 import { Words } from '../answers.ts';
 import { readAccess, writeAccess } from '../diagnoses.ts';
 import type { RepositoryApi } from '../hosted-repository.ts';
@@ -67,18 +67,15 @@ export function gitLabApi(client: Client, name: string): RepositoryApi {
       present(await client.write('PUT', `${requests}/${number}`, { title, description: body }, MergeRequest)),
     changeRequests: (number) => changeRequests(client, root, number),
     comments: async (number) => (await notesOn(client, root, number)).map(({ body }) => body),
-    async postComment(number, body) {
-      await client.write('POST', `${requests}/${number}/notes`, { body }, Written);
-    },
+    postComment: (number, body) => client.post(`${requests}/${number}/notes`, { body }),
     async diagnose() {
       const { archived, permissions } = await client.get(root, Project);
       // Access that comes from a shared group shows in neither place.
       const levels = Object.values(permissions ?? {}).flatMap((access) => access?.access_level ?? []);
       const canWrite = levels.length === 0 ? undefined : Math.max(...levels) >= DEVELOPER;
-      const probe = client.get(requests, z.unknown(), { per_page: '1' });
       return [
         writeAccess(name, !archived && canWrite),
-        await readAccess(name, 'merge requests', 'the api scope', probe),
+        readAccess(name, 'merge requests', 'the api scope', await client.mayRead(requests)),
       ];
     },
   };

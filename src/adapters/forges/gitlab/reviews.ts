@@ -50,9 +50,7 @@ export async function changeRequests(client: Client, root: string, number: numbe
   const writers: z.infer<typeof User>[] = [];
   for (const { user, state } of await client.list(`${root}/merge_requests/${number}/reviewers`, Reviewers)) {
     if (state !== 'requested_changes') continue;
-    const member = await client.unlessRefused(`${root}/members/all/${user.id}`, (path) =>
-      client.get(path, Member),
-    );
+    const member = await client.getOrNull(`${root}/members/all/${user.id}`, Member);
     if (member !== null && member.access_level >= DEVELOPER) writers.push(user);
   }
   if (writers.length === 0) return [];

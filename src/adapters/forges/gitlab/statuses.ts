@@ -1,6 +1,6 @@
 import { ServiceError } from '../../../basics/errors.ts';
 import { GATE_STATUS } from '../../../ports/forge.ts';
-import { Written, type Client } from '../../http/client.ts';
+import type { Client } from '../../http/client.ts';
 import { HttpFault } from '../../http/faults.ts';
 import { latestBy, paragraphs } from '../answers.ts';
 import type { RepositoryApi } from '../hosted-repository.ts';
@@ -17,9 +17,7 @@ export function gitLabStatuses(
 
   return {
     async checksOn(commit) {
-      const pipelines = await client.unlessRefused(`${root}/pipelines`, (path) =>
-        client.list(path, Pipelines, { sha: commit }),
-      );
+      const pipelines = await client.listOrNull(`${root}/pipelines`, Pipelines, { sha: commit });
       return checksOf(await statuses(commit), pipelines ?? []);
     },
     async checkOutput(commit, { id }) {
@@ -37,7 +35,7 @@ export function gitLabStatuses(
     },
     async postGate(commit, { state, description }) {
       const status = { name: GATE_STATUS, state: GATE_STATES[state], description };
-      await client.write('POST', `${root}/statuses/${commit}`, status, Written).catch((error: unknown) => {
+      await client.post(`${root}/statuses/${commit}`, status).catch((error: unknown) => {
         // Another status is being written to the same commit.
         const busy = error instanceof HttpFault && error.status === 409;
         throw busy ? new ServiceError('forge', 'transient', error.message) : error;

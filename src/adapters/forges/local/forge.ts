@@ -3,7 +3,7 @@ import type { Forge } from '../../../ports/forge.ts';
 import type { ForgeDeps } from '../deps.ts';
 import { repositoryPath } from '../remote.ts';
 import { PullRequestFiles } from './pull-request-files.ts';
-import { LocalRepository } from './repository.ts';
+import { localRepository } from './repository.ts';
 
 /** A forge with no account: pull requests are files, and git tells what became of them. */
 export function createLocalForge({ stateDir, git }: ForgeDeps): Forge {
@@ -15,7 +15,7 @@ export function createLocalForge({ stateDir, git }: ForgeDeps): Forge {
       const dir = join(resolve(stateDir), 'pull-requests', name.join('-'));
       const files = folders.get(dir) ?? new PullRequestFiles(dir);
       folders.set(dir, files);
-      return new LocalRepository(files, git, remote.url);
+      return localRepository(files, git, remote.url);
     },
     gitCredentials: async () => null,
   };
