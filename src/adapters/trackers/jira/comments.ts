@@ -4,15 +4,15 @@ import type { JiraConfig } from '../../../config/tracker.ts';
 import type { Comment } from '../../../run/ticket.ts';
 import { paragraph, textNodes, type AdfNode } from '../markup/adf.ts';
 import { markdownToAdf } from '../markup/markdown-to-adf.ts';
-import { expecting } from './client.ts';
+import { expecting } from './api/client.ts';
+import { allPages } from './api/paging.ts';
+import type { Site } from './api/site.ts';
+import { CommentPage, type JiraComment } from './api/wire.ts';
 import { authorOf } from './history.ts';
-import { allPages } from './paging.ts';
 import { markdownOf } from './rich-text.ts';
-import type { Site } from './site.ts';
-import { CommentPage, type JiraComment } from './wire.ts';
 
 /** Jira allows 32,767 characters, and may count ADF's JSON. */
-export const TEXT_LIMIT = 32_000;
+const TEXT_LIMIT = 32_000;
 
 const MARKER_PROPERTY = 'lanekeeper';
 const MarkerProperty = z.object({ marker: z.string() });
@@ -36,7 +36,7 @@ export function commentPage({ http }: Site, issueIdOrKey: string, startAt: numbe
 export function allComments(site: Site, key: string): Promise<JiraComment[]> {
   return allPages(async (startAt) => {
     const page = await commentPage(site, key, startAt);
-    return { ...page, items: page.comments };
+    return { ...page, values: page.comments };
   });
 }
 

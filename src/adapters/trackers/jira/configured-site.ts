@@ -1,7 +1,7 @@
 import type { JiraConfig } from '../../../config/tracker.ts';
 import type { Log } from '../../../ports/log.ts';
-import type { Catalogue, Site } from './site.ts';
-import type { Stages } from './stages.ts';
+import type { Catalogue, Site } from './api/site.ts';
+import type { Stages } from './stages/stages.ts';
 
 /** A site seen through our config, once its catalogue is known. */
 export interface ConfiguredSite {

@@ -1,10 +1,10 @@
 import type { Diagnosis } from '../../../ports/diagnosis.ts';
 import { Status } from '../../../run/status.ts';
+import type { Issue, JiraStatus } from './api/wire.ts';
 import type { ConfiguredSite } from './configured-site.ts';
-import { projectStatuses } from './project-statuses.ts';
-import { isCalled, statusMatcher } from './status-names.ts';
-import { bestTransition, transitionsOf } from './transitions.ts';
-import type { Issue } from './wire.ts';
+import { projectStatuses } from './projects.ts';
+import { missingStatuses, statusMatcher } from './stages/status-names.ts';
+import { bestTransition, transitionsOf } from './stages/transitions.ts';
 
 /** The moves that a ticket needs on its way: forwards, to a stop, and back from one. */
 const MOVES: Readonly<Record<Exclude<Status, 'done'>, Status[]>> = {
@@ -29,9 +29,7 @@ export async function diagnoseStatuses(
       { level: 'warning', subject, detail: "Not checked: Jira does not list the project's statuses", fix },
     ];
   }
-  const missing = Status.options.filter(
-    (ours) => !statuses.some((status) => isCalled(status, config.statuses[ours])),
-  );
+  const missing = missingStatuses(statuses, config.statuses);
   if (missing.length === 0) return [{ level: 'pass', subject, detail: 'Every stage has its status' }];
   const present = statuses.map(({ name }) => name).join(', ');
   return missing.map((ours) => ({
@@ -58,7 +56,9 @@ export async function diagnoseTransitions(
   const unchecked: Status[] = [];
   for (const from of Status.options) {
     if (from === 'done' || absent(from)) continue;
-    const ticket = sample.find(({ fields }) => ours(fields.status) === from) ?? (await ticketIn(jira, from));
+    const ticket =
+      sample.find(({ fields }) => ours(fields.status) === from) ??
+      (await ticketIn(jira, (status) => ours(status) === from));
     if (!ticket) {
       unchecked.push(from);
       continue;
@@ -105,14 +105,13 @@ export async function diagnoseTransitions(
 }
 
 async function ticketIn(
-  { site, userQuery, config, catalogue }: ConfiguredSite,
-  status: Status,
+  { site, userQuery, catalogue }: ConfiguredSite,
+  isWanted: (status: JiraStatus) => boolean,
 ): Promise<Issue | undefined> {
-  const ours = statusMatcher(config.statuses, catalogue.statuses);
   // A query that names an unknown status is refused.
-  const ids = [...catalogue.statuses].filter(([, known]) => ours(known) === status).map(([id]) => id);
+  const ids = [...catalogue.statuses].filter(([, known]) => isWanted(known)).map(([id]) => id);
   if (ids.length === 0) return undefined;
   const query = { jql: `${userQuery} AND status in (${ids.join(', ')})`, fields: ['status'] };
-  const { issues } = await site.http.retrying(() => site.dialect.searchPage(query, null));
-  return issues.find(({ fields }) => ours(fields.status) === status);
+  const { issues } = await site.searchPage(query, null);
+  return issues.find(({ fields }) => isWanted(fields.status));
 }

@@ -2,13 +2,13 @@ import { getMyPermissions } from 'jira.js/cloud';
 import * as z from 'zod';
 import { messageOf, ServiceError } from '../../../basics/errors.ts';
 import type { Diagnosis } from '../../../ports/diagnosis.ts';
-import { expecting } from './client.ts';
+import { expecting } from './api/client.ts';
+import type { Site } from './api/site.ts';
+import type { Issue } from './api/wire.ts';
 import type { ConfiguredSite } from './configured-site.ts';
 import { diagnoseStatuses, diagnoseTransitions } from './diagnose-workflow.ts';
 import { authorOf } from './history.ts';
 import { projectsOf } from './jql.ts';
-import type { Site } from './site.ts';
-import type { Issue } from './wire.ts';
 
 const Permissions = z.object({
   permissions: z.record(z.string(), z.object({ havePermission: z.boolean() })),
@@ -39,38 +39,28 @@ export async function diagnose(site: Site, open: () => Promise<ConfiguredSite>):
     const detail = 'Not checked, nor are permissions: the query names no project and finds no ticket';
     return [...lines, { level: 'warning', subject: 'Jira workflow', detail, fix: 'Set tracker.project.' }];
   }
+  async function check(subject: string, linesOf: (subject: string) => Promise<Diagnosis[]>): Promise<void> {
+    try {
+      lines.push(...(await linesOf(subject)));
+    } catch (error) {
+      if (!(error instanceof ServiceError)) throw error;
+      lines.push({
+        level: 'warning',
+        subject,
+        detail: `Not checked. ${error.message}`,
+        fix: 'Check this in Jira.',
+      });
+    }
+  }
+
   for (const project of projects) {
-    lines.push(
-      ...(await checking(`Jira permissions in ${project}`, (subject) =>
-        diagnosePermissions(jira, project, subject),
-      )),
-    );
+    await check(`Jira permissions in ${project}`, (subject) => diagnosePermissions(jira, project, subject));
     if (config.mode === 'labels') continue;
-    lines.push(
-      ...(await checking(`Jira statuses in ${project}`, (subject) =>
-        diagnoseStatuses(jira, project, subject),
-      )),
-    );
+    await check(`Jira statuses in ${project}`, (subject) => diagnoseStatuses(jira, project, subject));
   }
   if (config.mode === 'labels') return lines;
-  return [
-    ...lines,
-    ...(await checking('Jira transitions', (subject) => diagnoseTransitions(jira, sample, subject))),
-  ];
-}
-
-async function checking(
-  subject: string,
-  check: (subject: string) => Promise<Diagnosis[]>,
-): Promise<Diagnosis[]> {
-  try {
-    return await check(subject);
-  } catch (error) {
-    if (!(error instanceof ServiceError)) throw error;
-    return [
-      { level: 'warning', subject, detail: `Not checked. ${error.message}`, fix: 'Check this in Jira.' },
-    ];
-  }
+  await check('Jira transitions', (subject) => diagnoseTransitions(jira, sample, subject));
+  return lines;
 }
 
 async function diagnoseAccount(site: Site): Promise<Diagnosis> {
@@ -88,23 +78,13 @@ async function diagnoseQuery({
   const subject = 'Jira query';
   try {
     const jql = `${userQuery} ORDER BY updated DESC`;
-    const { issues, next } = await site.http.retrying(() =>
-      site.dialect.searchPage({ jql, fields: ['status'] }, null),
-    );
-    const query: Diagnosis =
-      issues.length > 0
-        ? {
-            level: 'pass',
-            subject,
-            detail: `Tickets found: ${issues.length}${next === null ? '' : ' or more'}`,
-          }
-        : {
-            level: 'warning',
-            subject,
-            detail: 'It finds no ticket',
-            fix: 'File one that matches, or check tracker.jql.',
-          };
-    return { query, sample: issues };
+    const { issues, next } = await site.searchPage({ jql, fields: ['status'] }, null);
+    if (issues.length === 0) {
+      const fix = 'File one that matches, or check tracker.jql.';
+      return { query: { level: 'warning', subject, detail: 'It finds no ticket', fix }, sample: [] };
+    }
+    const detail = `Tickets found: ${issues.length}${next === null ? '' : ' or more'}`;
+    return { query: { level: 'pass', subject, detail }, sample: issues };
   } catch (error) {
     const fix = "Try tracker.jql in Jira's own search, signed in as this account.";
     return { query: { level: 'failure', subject, detail: messageOf(error), fix }, sample: [] };

@@ -1,6 +1,6 @@
 import type { Author } from '../../../run/ticket.ts';
-import type { Site } from './site.ts';
-import type { History, Issue, User } from './wire.ts';
+import type { Site } from './api/site.ts';
+import type { History, Issue, User } from './api/wire.ts';
 
 export type FieldChange = History['items'][number] & { id: string; author: Author; at: number };
 

@@ -3,22 +3,20 @@ import type { JiraConfig } from '../../../config/tracker.ts';
 import type { Log } from '../../../ports/log.ts';
 import type { Tracker, UserActions } from '../../../ports/tracker.ts';
 import { requireRecordFits } from '../record-limit.ts';
+import { RECORD_PROPERTY } from './api/dialect.ts';
+import { orNull } from './api/faults.ts';
+import { connect } from './api/site.ts';
 import { allComments, postComment, toComments } from './comments.ts';
 import type { ConfiguredSite } from './configured-site.ts';
 import { diagnose } from './diagnose.ts';
-import { RECORD_PROPERTY } from './dialect.ts';
-import { ensureStatus } from './ensure-status.ts';
-import { orNull } from './faults.ts';
 import { jiraUserActions } from './jira-user-actions.ts';
 import { userQueryOf } from './jql.ts';
-import { labelStages } from './label-stages.ts';
-import { once } from './once.ts';
 import { projectFinder } from './projects.ts';
 import { readTicket } from './read-ticket.ts';
 import { matchesQuery, search } from './search.ts';
-import { connect } from './site.ts';
-import type { Stages } from './stages.ts';
-import { statusStages } from './status-stages.ts';
+import { labelStages } from './stages/label-stages.ts';
+import { ensureStatus, type Stages } from './stages/stages.ts';
+import { statusStages } from './stages/status-stages.ts';
 
 export function createJiraTracker(
   config: JiraConfig,
@@ -83,4 +81,14 @@ export function createJiraTracker(
 
     diagnose: () => diagnose(site, open),
   };
+}
+
+/** Looks up on first use and keeps the answer. A failure is not kept. */
+function once<T>(lookUp: () => Promise<T>): () => Promise<T> {
+  let answer: Promise<T> | undefined;
+  return () =>
+    (answer ??= lookUp().catch((error: unknown) => {
+      answer = undefined;
+      throw error;
+    }));
 }

@@ -5,16 +5,16 @@ import type { TicketDraft, UserActions } from '../../../ports/tracker.ts';
 import type { Status } from '../../../run/status.ts';
 import type { Ticket } from '../../../run/ticket.ts';
 import { markdownToAdf } from '../markup/markdown-to-adf.ts';
-import { expecting } from './client.ts';
+import { expecting } from './api/client.ts';
+import { isRefusal } from './api/faults.ts';
+import { Id } from './api/wire.ts';
 import { postComment } from './comments.ts';
 import type { ConfiguredSite } from './configured-site.ts';
-import { ensureStatus } from './ensure-status.ts';
-import { isRefusal } from './faults.ts';
 import { findFiled } from './find-filed.ts';
 import { projectsOf, requiredLabels } from './jql.ts';
 import { readTicket } from './read-ticket.ts';
 import { matchesQuery } from './search.ts';
-import { Id } from './wire.ts';
+import { ensureStatus } from './stages/stages.ts';
 
 /** A ticket or a comment has no marker, so a request that makes one is never retried here. */
 export function jiraUserActions(open: () => Promise<ConfiguredSite>): UserActions {

@@ -1,6 +1,6 @@
 import type { SearchResult, Ticket } from '../../../run/ticket.ts';
+import type { Issue, Priority } from './api/wire.ts';
 import type { ConfiguredSite } from './configured-site.ts';
-import type { Issue, Priority } from './wire.ts';
 
 export const OVERVIEW_FIELDS = ['labels', 'priority', 'created', 'updated', 'comment'];
 

@@ -2,10 +2,10 @@ import { UsageError } from '../../../basics/errors.ts';
 import { JiraTracker } from '../../../config/tracker.ts';
 import { DEFAULT_STATUS_NAMES, Status } from '../../../run/status.ts';
 import type { Author } from '../../../run/ticket.ts';
+import { connect, type Credentials } from './api/site.ts';
 import { authorOf } from './history.ts';
-import { projectStatuses } from './project-statuses.ts';
-import { connect, type Credentials } from './site.ts';
-import { isCalled } from './status-names.ts';
+import { projectStatuses } from './projects.ts';
+import { missingStatuses } from './stages/status-names.ts';
 
 export interface JiraProbe {
   deployment: 'cloud' | 'datacenter';
@@ -32,9 +32,7 @@ export async function probeJira(
       `Jira shows this account no project "${target.project}". Give its key, the PAY of PAY-7.`,
     );
   }
-  const missing = Status.options.filter(
-    (ours) => !statuses.some((status) => isCalled(status, DEFAULT_STATUS_NAMES[ours])),
-  );
+  const missing = missingStatuses(statuses, DEFAULT_STATUS_NAMES);
   return {
     deployment: site.deployment,
     account: me && authorOf(me),

@@ -1,5 +1,9 @@
-import { optional } from './faults.ts';
-import type { Site } from './site.ts';
+import { getAllStatuses } from 'jira.js/cloud';
+import * as z from 'zod';
+import { expecting } from './api/client.ts';
+import { optional } from './api/faults.ts';
+import type { Site } from './api/site.ts';
+import { JiraStatus } from './api/wire.ts';
 
 /** A project that is missing now may be created, or shown to us, while the daemon runs. */
 const ANSWER_KEPT_MS = 60 * 60_000;
@@ -15,4 +19,16 @@ export function projectFinder({ http }: Site): (project: string) => Promise<bool
     answers.set(project, { exists, at: Date.now() });
     return exists;
   };
+}
+
+const ByIssueType = z.array(z.object({ statuses: z.array(JiraStatus) }));
+
+/** The statuses of all the project's workflows. Null when Jira does not show the project. */
+export async function projectStatuses({ http }: Site, project: string): Promise<JiraStatus[] | null> {
+  const projectIdOrKey = encodeURIComponent(project.toUpperCase());
+  const types = await http.retrying(() =>
+    optional(expecting(ByIssueType, getAllStatuses(http, { projectIdOrKey }))),
+  );
+  const statuses = types?.flatMap((type) => type.statuses);
+  return statuses ? [...new Map(statuses.map((status) => [status.name, status])).values()] : null;
 }

@@ -1,17 +1,17 @@
 import { getIssueProperty } from 'jira.js/cloud';
 import * as z from 'zod';
 import type { Ticket } from '../../../run/ticket.ts';
-import { expecting } from './client.ts';
+import { expecting } from './api/client.ts';
+import { RECORD_PROPERTY } from './api/dialect.ts';
+import { orNull } from './api/faults.ts';
+import type { Site } from './api/site.ts';
+import type { CommentPage, Issue } from './api/wire.ts';
 import { allComments, commentPage, isWhole, toComments } from './comments.ts';
 import type { ConfiguredSite } from './configured-site.ts';
-import { RECORD_PROPERTY } from './dialect.ts';
-import { orNull } from './faults.ts';
 import { wholeHistory } from './history.ts';
 import { OVERVIEW_FIELDS, overviewOf } from './overview.ts';
 import { blockersOf, epicFields, epicOf } from './relations.ts';
 import { markdownOf } from './rich-text.ts';
-import type { Site } from './site.ts';
-import type { CommentPage, Issue } from './wire.ts';
 
 const FIELDS = [...OVERVIEW_FIELDS, 'summary', 'description', 'attachment', 'issuelinks'];
 

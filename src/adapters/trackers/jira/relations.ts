@@ -1,8 +1,8 @@
 import type { Blocker } from '../../../run/ticket.ts';
+import { orNull } from './api/faults.ts';
+import type { Issue, LinkedIssue } from './api/wire.ts';
 import type { ConfiguredSite } from './configured-site.ts';
-import { orNull } from './faults.ts';
-import { isFinished } from './status-names.ts';
-import type { Issue, LinkedIssue } from './wire.ts';
+import { isFinished } from './stages/status-names.ts';
 
 export function epicFields({ catalogue: { epicField } }: ConfiguredSite): string[] {
   return ['issuetype', 'parent', ...(epicField === null ? [] : [epicField])];

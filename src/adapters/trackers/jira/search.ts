@@ -1,15 +1,16 @@
 import { NotNow, ServiceError } from '../../../basics/errors.ts';
 import type { SearchResult, Ticket, TicketRef } from '../../../run/ticket.ts';
+import { RECORD_PROPERTY, type Found, type Query } from './api/dialect.ts';
+import { isRefusal, orNull } from './api/faults.ts';
+import type { Issue } from './api/wire.ts';
 import { isWhole, toComments } from './comments.ts';
 import type { ConfiguredSite } from './configured-site.ts';
-import { RECORD_PROPERTY, type Found, type Query } from './dialect.ts';
-import { isRefusal, orNull } from './faults.ts';
 import { embeddedHistory, wholeHistory } from './history.ts';
 import { changedWithin, quoted } from './jql.ts';
 import { OVERVIEW_FIELDS, overviewOf } from './overview.ts';
-import type { Issue } from './wire.ts';
 
 const PAGE_LIMIT = 10_000;
+const FIELDS = ['status', ...OVERVIEW_FIELDS];
 
 /** We change these ourselves just before a push. A person's move stops the run, and labels are compared by value. */
 const FIELDS_NOT_WAITED_FOR = new Set(['status', 'attachment', 'labels']);
@@ -20,10 +21,7 @@ export async function* issuesOf({ site, log }: ConfiguredSite, query: Query): As
   const cursors = new Set<string>();
   let cursor: string | null = null;
   while (cursors.size < PAGE_LIMIT) {
-    const at: string | null = cursor;
-    const { issues, unreadable, next }: Found = await site.http.retrying(() =>
-      site.dialect.searchPage(query, at),
-    );
+    const { issues, unreadable, next }: Found = await site.searchPage(query, cursor);
     for (const { key, reason } of unreadable)
       log.warn({ ticket: key, reason }, 'ticket in a search passed over');
     for (const issue of issues) {
@@ -50,11 +48,7 @@ export async function* search(
   const { site, userQuery } = jira;
   const jql = changedWithin(userQuery, changedWithinMs);
   let empty = true;
-  for await (const issue of issuesOf(jira, {
-    jql,
-    fields: ['status', ...OVERVIEW_FIELDS],
-    detailed: true,
-  })) {
+  for await (const issue of issuesOf(jira, { jql, fields: FIELDS, detailed: true })) {
     empty = false;
     yield searchResultOf(jira, issue);
   }
@@ -90,8 +84,7 @@ export async function matchesQuery(
 ): Promise<boolean> {
   const { site, userQuery } = jira;
   try {
-    const fields = ['status', ...OVERVIEW_FIELDS];
-    const query = { jql: `${userQuery} AND key = ${quoted(key)}`, fields, freshId: id };
+    const query = { jql: `${userQuery} AND key = ${quoted(key)}`, fields: FIELDS, freshId: id };
     for await (const issue of issuesOf(jira, query)) {
       if (issue.id !== id) continue;
       const isBehind = revision !== undefined && overviewOf(jira, issue).revision !== revision;

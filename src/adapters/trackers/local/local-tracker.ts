@@ -3,13 +3,19 @@ import { basename, dirname, join } from 'node:path';
 import { messageOf, ServiceError } from '../../../basics/errors.ts';
 import type { LocalTrackerConfig } from '../../../config/tracker.ts';
 import type { Tracker, UserActions } from '../../../ports/tracker.ts';
-import type { Ticket } from '../../../run/ticket.ts';
+import type { SearchResult, Ticket } from '../../../run/ticket.ts';
 import { requireRecordFits } from '../record-limit.ts';
 import { localUserActions } from './local-user-actions.ts';
 import { moveTo, stamp, type LocalAuthor, type StoredTicket } from './stored-ticket.ts';
 import { TicketTable } from './ticket-table.ts';
 
 const LANEKEEPER: LocalAuthor = { id: 'lanekeeper', name: 'Lanekeeper', kind: 'app' };
+
+/** What a search and a read have in common. */
+function overviewOf(stored: StoredTicket): Pick<Ticket, keyof Ticket & keyof SearchResult> {
+  const { key, labels, status, createdAt, updatedAt, comments } = stored;
+  return { id: key, key, labels, status, priority: 0, createdAt, revision: String(updatedAt), comments };
+}
 
 export function createLocalTracker(
   { statuses }: LocalTrackerConfig,
@@ -18,15 +24,14 @@ export function createLocalTracker(
   const dir = join(stateDir, 'tickets');
   const table = new TicketTable(dir);
 
-  function toTicket({ updatedAt, moves, ...stored }: StoredTicket): Ticket {
+  function toTicket(stored: StoredTicket): Ticket {
+    const { updatedAt: _updatedAt, moves, ...rest } = stored;
     return {
-      ...stored,
-      id: stored.key,
+      ...rest,
+      ...overviewOf(stored),
       url: null,
       type: 'Task',
       statusName: statuses[stored.status],
-      priority: 0,
-      revision: String(updatedAt),
       blockers: [],
       moves: moves.map((move, index) => ({
         ...move,
@@ -46,20 +51,8 @@ export function createLocalTracker(
 
     async *search(changedWithinMs) {
       for (const stored of table.changedSince(changedWithinMs === null ? 0 : Date.now() - changedWithinMs)) {
-        const { id, key, labels, status, priority, createdAt, revision, comments } = toTicket(stored);
-        yield {
-          id,
-          key,
-          labels,
-          status,
-          priority,
-          createdAt,
-          revision,
-          comments,
-          updatedAt: stored.updatedAt,
-          hasRecord: stored.record !== null,
-          mayHaveBeenReady: true,
-        };
+        const { updatedAt, record } = stored;
+        yield { ...overviewOf(stored), updatedAt, hasRecord: record !== null, mayHaveBeenReady: true };
       }
     },
 

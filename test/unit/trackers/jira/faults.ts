@@ -1,6 +1,6 @@
 import { inspect } from 'node:util';
 import { expect, test } from 'vitest';
-import { JiraClient } from '../../../../src/adapters/trackers/jira/client.ts';
+import { JiraClient } from '../../../../src/adapters/trackers/jira/api/client.ts';
 import { TrackerConfig } from '../../../../src/config/tracker.ts';
 import { jiraWorld, keysFound, onFirst } from '../support.ts';
 

@@ -1,13 +1,13 @@
 import { editIssue } from 'jira.js/cloud';
-import { ServiceError } from '../../../basics/errors.ts';
-import type { JiraConfig } from '../../../config/tracker.ts';
-import { Status } from '../../../run/status.ts';
-import type { Move } from '../../../run/ticket.ts';
-import { changesOf, wholeHistory } from './history.ts';
-import type { Catalogue, Site } from './site.ts';
+import { ServiceError } from '../../../../basics/errors.ts';
+import type { JiraConfig } from '../../../../config/tracker.ts';
+import { Status } from '../../../../run/status.ts';
+import type { Move } from '../../../../run/ticket.ts';
+import type { Catalogue, Site } from '../api/site.ts';
+import type { History, Issue, JiraStatus } from '../api/wire.ts';
+import { changesOf, wholeHistory } from '../history.ts';
 import type { Stage, Stages } from './stages.ts';
 import { isFinished, sameName, statusMatcher } from './status-names.ts';
-import type { History, Issue, JiraStatus } from './wire.ts';
 
 /** The stage is the stage label added last, so a person need not remove the one before. */
 export function labelStages(site: Site, config: JiraConfig, { statuses: known }: Catalogue): Stages {

@@ -1,12 +1,12 @@
-import { Status } from '../../../run/status.ts';
-import type { JiraStatus } from './wire.ts';
+import { Status } from '../../../../run/status.ts';
+import type { JiraStatus } from '../api/wire.ts';
 
 export function sameName(a: string | null | undefined, b: string): boolean {
   const folded = (name: string): string => name.normalize().trim().replaceAll(/\s+/g, ' ').toLowerCase();
   return typeof a === 'string' && folded(a) === folded(b);
 }
 
-export function isCalled(status: JiraStatus, nameOrId: string): boolean {
+function isCalled(status: JiraStatus, nameOrId: string): boolean {
   return (
     status.id === nameOrId || sameName(status.name, nameOrId) || sameName(status.untranslatedName, nameOrId)
   );
@@ -24,4 +24,9 @@ export function statusMatcher(
 
 export function isFinished(status: JiraStatus, known: ReadonlyMap<string, JiraStatus>): boolean {
   return (status.statusCategory ?? known.get(status.id ?? '')?.statusCategory)?.key === 'done';
+}
+
+/** The stages that none of the statuses stands for. */
+export function missingStatuses(statuses: JiraStatus[], names: Record<Status, string>): Status[] {
+  return Status.options.filter((ours) => !statuses.some((status) => isCalled(status, names[ours])));
 }

@@ -1,14 +1,14 @@
 import { doTransition } from 'jira.js/cloud';
-import { ServiceError } from '../../../basics/errors.ts';
-import type { JiraConfig } from '../../../config/tracker.ts';
-import type { Status } from '../../../run/status.ts';
-import { isRefusal } from './faults.ts';
-import { changesOf } from './history.ts';
-import type { Catalogue, Site } from './site.ts';
+import { ServiceError } from '../../../../basics/errors.ts';
+import type { JiraConfig } from '../../../../config/tracker.ts';
+import type { Status } from '../../../../run/status.ts';
+import { isRefusal } from '../api/faults.ts';
+import type { Catalogue, Site } from '../api/site.ts';
+import type { Issue, Transition } from '../api/wire.ts';
+import { changesOf } from '../history.ts';
 import type { Stage, Stages } from './stages.ts';
 import { statusMatcher } from './status-names.ts';
 import { bestTransition, transitionsOf } from './transitions.ts';
-import type { Issue, Transition } from './wire.ts';
 
 export function statusStages(site: Site, config: JiraConfig, catalogue: Catalogue): Stages {
   const ours = statusMatcher(config.statuses, catalogue.statuses);

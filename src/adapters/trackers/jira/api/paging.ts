@@ -1,14 +1,11 @@
-export interface Page<T> {
-  items: T[];
-  total?: number | null | undefined;
-  isLast?: boolean | null | undefined;
-}
+import type * as z from 'zod';
+import type { Paging } from './wire.ts';
 
 const PAGES_AT_ONCE = 5;
 
 /** Every item, once. The server chooses the size of a page, which the first one shows. */
 export async function allPages<T extends { id: string }>(
-  pageAt: (startAt: number) => Promise<Page<T>>,
+  pageAt: (startAt: number) => Promise<z.infer<typeof Paging> & { values: T[] }>,
 ): Promise<T[]> {
   const found = new Map<string, T>();
   let starts = [0];
@@ -18,11 +15,11 @@ export async function allPages<T extends { id: string }>(
     let next = starts[0] ?? 0;
     let size = 0;
     let end = 0;
-    for (const { start, items, total, isLast } of pages) {
+    for (const { start, values, total, isLast } of pages) {
       // A page came short, so those after it leave a gap.
       if (start !== next) break;
-      for (const item of items) found.set(item.id, item);
-      size = items.length;
+      for (const item of values) found.set(item.id, item);
+      size = values.length;
       next += size;
       end = total ?? (isLast === false ? next + 1 : next);
     }

@@ -1,5 +1,5 @@
-import type { Attachment } from '../../../run/ticket.ts';
-import type { AdfDocument, AdfNode } from '../markup/adf.ts';
+import type { Attachment } from '../../../../run/ticket.ts';
+import type { AdfDocument, AdfNode } from '../../markup/adf.ts';
 import type { History, Issue, Priority, Unreadable } from './wire.ts';
 
 export interface Query {

@@ -1,6 +1,6 @@
 import { getChangeLogs, searchAndReconsileIssuesUsingJqlPost, searchPriorities } from 'jira.js/cloud';
 import * as z from 'zod';
-import { documentOf } from '../markup/adf.ts';
+import { documentOf } from '../../markup/adf.ts';
 import { expecting, type JiraClient } from './client.ts';
 import { PAGE_SIZE, RECORD_PROPERTY, type Dialect } from './dialect.ts';
 import { optional, orNull } from './faults.ts';
@@ -32,22 +32,15 @@ export function cloudDialect(http: JiraClient): Dialect {
 
     history: (issueIdOrKey) =>
       orNull(
-        allPages(async (startAt) => {
-          const page = await expecting(
-            HistoryPage,
-            getChangeLogs(http, { issueIdOrKey, startAt, maxResults: PAGE_SIZE }),
-          );
-          return { ...page, items: page.values };
-        }),
+        allPages((startAt) =>
+          expecting(HistoryPage, getChangeLogs(http, { issueIdOrKey, startAt, maxResults: PAGE_SIZE })),
+        ),
         404,
       ),
 
     priorities: () =>
       optional(
-        allPages(async (startAt) => {
-          const page = await expecting(PriorityPage, searchPriorities(http, { startAt: String(startAt) }));
-          return { ...page, items: page.values };
-        }),
+        allPages((startAt) => expecting(PriorityPage, searchPriorities(http, { startAt: String(startAt) }))),
       ),
 
     epicField: async () => null,

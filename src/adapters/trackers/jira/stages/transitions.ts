@@ -1,10 +1,10 @@
 import { getTransitions } from 'jira.js/cloud';
 import * as z from 'zod';
-import { markdownToAdf } from '../markup/markdown-to-adf.ts';
-import { expecting } from './client.ts';
-import type { Site } from './site.ts';
+import { markdownToAdf } from '../../markup/markdown-to-adf.ts';
+import { expecting } from '../api/client.ts';
+import type { Site } from '../api/site.ts';
+import { Transition, type ScreenField } from '../api/wire.ts';
 import { sameName } from './status-names.ts';
-import { Transition, type ScreenField } from './wire.ts';
 
 const Offered = z.object({ transitions: z.array(Transition) });
 

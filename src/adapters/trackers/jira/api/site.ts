@@ -1,13 +1,12 @@
 import { getCurrentUser, getIssue, getServerInfo, getStatuses } from 'jira.js/cloud';
 import * as z from 'zod';
-import { ServiceError } from '../../../basics/errors.ts';
-import type { JiraConfig } from '../../../config/tracker.ts';
+import { ServiceError } from '../../../../basics/errors.ts';
+import type { JiraConfig } from '../../../../config/tracker.ts';
 import { expecting, JiraClient } from './client.ts';
 import { cloudDialect } from './cloud.ts';
 import { dataCenterDialect } from './data-center.ts';
-import type { Dialect } from './dialect.ts';
+import type { Dialect, Found, Query } from './dialect.ts';
 import { CREDENTIALS_FIX, isRefusal, optional, orNull } from './faults.ts';
-import { once } from './once.ts';
 import { Issue, JiraStatus, Priority, User } from './wire.ts';
 
 export type Credentials = Pick<JiraConfig, 'url' | 'email' | 'token' | 'deployment'>;
@@ -29,6 +28,8 @@ export interface Site {
   http: JiraClient;
   dialect: Dialect;
   catalogue(): Promise<Catalogue>;
+  /** Unlike the others, it retries. */
+  searchPage(query: Query, cursor: string | null): Promise<Found>;
   /** Throws unless we are signed in. Null on a server that does not say. */
   whoAmI(): Promise<User | null>;
   /** Always with its status. */
@@ -72,7 +73,7 @@ export function connect({ url, email, token, ...chosen }: Credentials, signal: A
     );
   }
 
-  const catalogue = once(async () => {
+  async function catalogue(): Promise<Catalogue> {
     // First and alone: Data Center locks an account after a few failed sign-ins.
     await whoAmI();
     const [statuses, ...rest] = await Promise.all([
@@ -83,7 +84,7 @@ export function connect({ url, email, token, ...chosen }: Credentials, signal: A
     ]);
     const byId = new Map(statuses?.map((status) => [status.id ?? status.name, status]));
     return { statuses: byId, priorities: rest[0], epicField: rest[1], browseUrl: rest[2] };
-  });
+  }
 
   return {
     deployment,
@@ -91,6 +92,7 @@ export function connect({ url, email, token, ...chosen }: Credentials, signal: A
     dialect,
     catalogue,
     whoAmI,
+    searchPage: (query, cursor) => http.retrying(() => dialect.searchPage(query, cursor)),
     issue: (issueIdOrKey, fields, extra) =>
       expecting(Issue, getIssue(http, { issueIdOrKey, fields: ['status', ...fields], ...extra })),
   };

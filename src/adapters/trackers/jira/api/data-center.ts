@@ -1,6 +1,6 @@
 import { getFields } from 'jira.js/cloud';
 import * as z from 'zod';
-import { adfToWiki } from '../markup/adf-to-wiki.ts';
+import { adfToWiki } from '../../markup/adf-to-wiki.ts';
 import { expecting, type JiraClient } from './client.ts';
 import { PAGE_SIZE, type Dialect } from './dialect.ts';
 import { optional } from './faults.ts';
