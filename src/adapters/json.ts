@@ -1,15 +1,12 @@
 import * as z from 'zod';
+import { unlessThrown } from './unless-thrown.ts';
 
 /** Undefined when the text is not JSON, or is JSON of another shape. */
 export function parseJson<Schema extends z.ZodType>(
   schema: Schema,
   text: string,
 ): z.infer<Schema> | undefined {
-  try {
-    return schema.parse(JSON.parse(text));
-  } catch {
-    return undefined;
-  }
+  return unlessThrown(() => schema.parse(JSON.parse(text)));
 }
 
 export const AnyJson = z.unknown();

@@ -6,7 +6,7 @@ import { narrowToCheckout } from './checkout-only.ts';
 import { credentialsIn } from './credentials.ts';
 import { followFallbacks } from './fallback.ts';
 import { isFile, withAbsolutePaths } from './paths.ts';
-import { keyName, refusal, type Problem } from './problems.ts';
+import { keyName } from './problems.ts';
 import { readText } from './read-text.ts';
 import { Config } from './schema.ts';
 import { explainIssues } from './schema-problems.ts';
@@ -41,7 +41,10 @@ export async function loadConfig(
   const env = await environmentIn(dirname(file), realEnv);
   if (checkout !== undefined) narrowToCheckout(source.document, checkout);
   const unfilled = substituteVariables(source.document, env);
-  const { parsed, problems } = check(source.data());
+  const { data, problems: ofFallbacks } = followFallbacks(source.data());
+  // Compiling a parser for each object costs more than it saves on one file.
+  const { data: parsed, error } = Config.safeParse(data, { jitless: true });
+  const problems = [...(error ? explainIssues(Config, data, error.issues) : []), ...ofFallbacks];
 
   // A value whose variable is missing has one thing to mend, whatever else its placeholder fails.
   const unfilledKeys = new Set(unfilled.map((problem) => keyName(problem.path)));
@@ -50,21 +53,6 @@ export async function loadConfig(
 
   const config = withAbsolutePaths(parsed, dirname(file), env.HOME || homedir());
   return { config, file, env, secrets: credentialsIn(config) };
-}
-
-/** The config of a command that runs with no file: these lanes, every default, and paths that start at `dir`. */
-export function defaultConfig(dir: string, lanes: unknown): Config {
-  const { parsed, problems } = check({ lanes });
-  if (parsed === undefined || problems.length > 0) throw refusal('The default config', problems);
-  return withAbsolutePaths(parsed, dir, homedir());
-}
-
-function check(written: unknown): { parsed: Config | undefined; problems: Problem[] } {
-  const { data, problems } = followFallbacks(written);
-  // Compiling a parser for each object costs more than it saves on one file.
-  const result = Config.safeParse(data, { jitless: true });
-  if (result.success) return { parsed: result.data, problems };
-  return { parsed: undefined, problems: [...explainIssues(Config, data, result.error.issues), ...problems] };
 }
 
 export async function environmentIn(dir: string, realEnv: Environment): Promise<Record<string, string>> {

@@ -42,7 +42,9 @@ export const TextList = z.union([z.array(Text), Text.transform((item) => [item])
   error: 'must be a list of text values',
 });
 
-/** Without its trailing slash. */
-export const HttpUrl = Text.pipe(
+export const ExactHttpUrl = Text.pipe(
   z.url({ protocol: /^https?$/, error: 'must be a URL that starts with https:// or http://' }),
-).transform((url) => url.replace(/\/+$/, ''));
+);
+
+/** Without its trailing slash. */
+export const HttpUrl = ExactHttpUrl.transform((url) => url.replace(/\/+$/, ''));

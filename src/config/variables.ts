@@ -1,5 +1,4 @@
-import { isPair, isScalar, isSeq, visit } from 'yaml';
-import type { Document } from 'yaml';
+import { isPair, isScalar, isSeq, visit, type Document } from 'yaml';
 import type { KeyPath, Problem } from './problems.ts';
 
 const PLACEHOLDER = /\$\{(?:\w+:-[^{}\n]*|[^{}\n"']*)\}|\{(?:epic|lane|key)\}/g;

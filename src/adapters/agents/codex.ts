@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { parse, stringify } from 'smol-toml';
 import * as z from 'zod';
+import { unlessThrown } from '../unless-thrown.ts';
 import { readCodex } from './codex-stream.ts';
 import type { Call, Driver } from './driver.ts';
 import { readIfPresent, writePrivate } from './login.ts';
@@ -38,7 +39,8 @@ export const driver: Driver = {
     const key =
       env.CODEX_API_KEY ?? (readIfPresent(login.original) === undefined ? env.OPENAI_API_KEY : undefined);
     const usualConfig = join(usualHome, 'config.toml');
-    const own = ownSettings(usualConfig);
+    // The parser's own message would quote the file, which may hold a key.
+    const own = unlessThrown(() => ModelSettings.parse(parse(readIfPresent(usualConfig) ?? '')));
     if (own === undefined)
       return { kind: 'unavailable', reason: `${usualConfig} is not valid. Run codex to see why.` };
     writePrivate(
@@ -63,15 +65,6 @@ export const driver: Driver = {
   },
   read: readCodex,
 };
-
-/** The parser's own message would quote the file, which may hold a key. */
-function ownSettings(file: string): z.infer<typeof ModelSettings> | undefined {
-  try {
-    return ModelSettings.parse(parse(readIfPresent(file) ?? ''));
-  } catch {
-    return undefined;
-  }
-}
 
 /** Codex does not read OPENAI_BASE_URL itself. */
 function endpoint({ env }: Call, own: z.infer<typeof ModelSettings>): object {

@@ -22,8 +22,6 @@ import { missingProgram, sandboxed } from './launch.ts';
 import { withLogins } from './login.ts';
 import { commandOf, priced } from './options.ts';
 
-export { agentPresence } from './presence.ts';
-
 /** Shorter than the grace that a critic process gets, so that it can end its own agent in time. */
 const GRACE_MS = 2000;
 const TRANSCRIPT_CHARS = 2 * 1024 * 1024;

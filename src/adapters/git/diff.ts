@@ -2,7 +2,8 @@ import type { FileChange, Line } from '../../ports/file-change.ts';
 import { Blocked } from '../../run/step-result.ts';
 import type { Git, GitCall } from './git-cli.ts';
 
-const RAW_ENTRY = /:(\d{6}) (\d{6}) (\w+) (\w+) ([A-Z])\d*\0([^\0]+)\0/y;
+/** Only a rename has two paths. */
+const RAW_ENTRY = /:(\d{6}) (\d{6}) (\w+) (\w+) ([A-Z])(?:(?<=R)\d*\0([^\0]+)|\d*)\0([^\0]+)\0/gy;
 const STATUSES: Record<string, FileChange['status']> = { A: 'added', D: 'deleted', R: 'renamed' };
 const KINDS: Record<string, FileChange['kind']> = { '120000': 'symlink', '160000': 'submodule' };
 const ABSENT = '000000';
@@ -16,33 +17,22 @@ function atMost(megabytes: number, what: string): GitCall {
   return { limit: { bytes: megabytes * 1e6, error: new Blocked(reason) } };
 }
 
-interface RawEntry {
-  oldMode: string;
-  mode: string;
-  oldBlob: string;
-  blob: string;
-  letter: string;
-  oldPath: string;
-  path: string;
-}
-
 /** Runs with no working tree, so that a `.gitattributes` in the change cannot hide a file as binary. */
 export async function readChanges(git: Git, from: string, to: string): Promise<FileChange[]> {
   const { text } = await git(
     ['diff-tree', '-r', '-M', '-z', '--raw', '--patch', '--no-abbrev', from, to],
     atMost(MAX_PATCH_MB, 'The diff is'),
   );
-  const { entries, rest } = splitRaw(text);
-  const sections = rest.split(/(?<=\n)(?=diff --git )/);
+  const entries = [...text.matchAll(RAW_ENTRY)];
+  const patchesAt = entries.reduce((end, [entry]) => end + entry.length, 1);
+  const sections = text.slice(patchesAt).split(/(?<=\n)(?=diff --git )/);
   const files = entries.map((entry) => {
+    const [, oldMode = '', mode = '', oldBlob = '', blob = '', letter = '', renamedFrom, path = ''] = entry;
     // A file that becomes a link, or the reverse, is shown as a deletion and an addition.
-    const patch = sections.splice(0, entry.letter === 'T' ? 2 : 1).join('');
-    const special = KINDS[entry.mode === ABSENT ? entry.oldMode : entry.mode];
-    return {
-      ...entry,
-      patch,
-      kind: special ?? (/\nBinary files .* differ\n$/.test(patch) ? 'binary' : 'text'),
-    };
+    const patch = sections.splice(0, letter === 'T' ? 2 : 1).join('');
+    const special = KINDS[mode === ABSENT ? oldMode : mode];
+    const kind = special ?? (/\nBinary files .* differ\n$/.test(patch) ? 'binary' : 'text');
+    return { path, oldPath: renamedFrom ?? path, letter, kind, patch, oldBlob, blob } as const;
   });
   const readable = files.filter(({ kind }) => kind === 'text' || kind === 'symlink');
   const contents = await readBlobs(
@@ -59,21 +49,6 @@ export async function readChanges(git: Git, from: string, to: string): Promise<F
     ...changedLines(patch),
     patch,
   }));
-}
-
-function splitRaw(text: string): { entries: RawEntry[]; rest: string } {
-  const entries: RawEntry[] = [];
-  const pattern = new RegExp(RAW_ENTRY);
-  let end = 0;
-  for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
-    const [, oldMode = '', mode = '', oldBlob = '', blob = '', letter = '', oldPath = ''] = match;
-    const path =
-      letter === 'R' ? text.slice(pattern.lastIndex, text.indexOf('\0', pattern.lastIndex)) : oldPath;
-    if (letter === 'R') pattern.lastIndex += path.length + 1;
-    entries.push({ oldMode, mode, oldBlob, blob, letter, oldPath, path });
-    end = pattern.lastIndex;
-  }
-  return { entries, rest: text.slice(end + 1) };
 }
 
 function changedLines(patch: string): { added: Line[]; removed: Line[] } {

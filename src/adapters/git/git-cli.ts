@@ -79,12 +79,13 @@ export function createGit(
       ...baseEnv,
       ...call.env,
     };
+    const failure = (reason: string): ServiceError =>
+      new ServiceError('git', call.remote ? 'transient' : 'permanent', `git ${args[0]} failed: ${reason}`);
     let ended: Ending = { exitCode: 0, stdOut: [], stdErr: [] };
     const cutOff = new AbortController();
     const pipes: NodeJS.ReadableStream[] = [];
     let printedBytes = 0;
-    const silent = (): void =>
-      cutOff.abort(new ServiceError('git', 'transient', `git ${args[0]} failed: the remote fell silent.`));
+    const silent = (): void => cutOff.abort(failure('the remote fell silent.'));
     const silence = call.remote ? startAwakeTimer(REMOTE_SILENCE_MS, silent) : undefined;
     const abort = (): void => cutOff.abort(signal.reason);
     signal.addEventListener('abort', abort);
@@ -122,11 +123,7 @@ export function createGit(
     } catch (cause) {
       signal.throwIfAborted();
       cutOff.signal.throwIfAborted();
-      throw new ServiceError(
-        'git',
-        call.remote ? 'transient' : 'permanent',
-        `git ${args[0]} failed: ${messageOf(cause)}`,
-      );
+      throw failure(messageOf(cause));
     } finally {
       silence?.clear();
       signal.removeEventListener('abort', abort);
@@ -149,8 +146,7 @@ export function createGit(
     if (exitCode === 0 || call.accept === 'any' || call.accept?.includes(exitCode)) {
       return { exitCode, stdout, text: stdout.toString(), stderr };
     }
-    const kind = call.remote ? 'transient' : 'permanent';
-    throw new ServiceError('git', kind, `git ${args[0]} failed: ${stderr.slice(-2000)}`);
+    throw failure(stderr.slice(-2000));
   };
 }
 

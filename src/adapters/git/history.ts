@@ -5,7 +5,7 @@ import type { FileChange } from '../../ports/file-change.ts';
 import type { Commit, History, Merge } from '../../ports/repository.ts';
 import type { Document } from '../../ports/tracker.ts';
 import { readBlobs, readChanges } from './diff.ts';
-import { nulSeparated, type Git } from './git-cli.ts';
+import { nulSeparated, type Git, type GitCall } from './git-cli.ts';
 import { Memo } from './memo.ts';
 
 const WRITER_TRAILER = 'Written-by: Lanekeeper';
@@ -115,9 +115,8 @@ export class GitHistory implements History {
     return this.#commitAsOperator(tree, parents, `${subject}\n\n${WRITER_TRAILER}\n`);
   }
 
-  async scratch(tree: string, parents: string[]): Promise<string> {
-    const args = ['commit-tree', '--no-gpg-sign', ...parents.flatMap((id) => ['-p', id]), tree];
-    return this.#made(tree, (await this.git(args, { input: 'scratch\n', env: SCRATCH_ENV })).text);
+  scratch(tree: string, parents: string[]): Promise<string> {
+    return this.#commitTree(tree, parents, ['--no-gpg-sign'], { input: 'scratch\n', env: SCRATCH_ENV });
   }
 
   async merge(ours: string, theirs: string): Promise<Merge> {
@@ -195,17 +194,12 @@ export class GitHistory implements History {
     const signs =
       settings.includes('commit.gpgsign') &&
       (await this.#remembered(['config', '--bool', 'commit.gpgsign'])) === 'true';
-    const args = [
-      'commit-tree',
-      ...(signs ? ['--gpg-sign'] : []),
-      ...parents.flatMap((id) => ['-p', id]),
-      tree,
-    ];
-    return this.#made(tree, (await this.git(args, { input: message, config, env })).text);
+    return this.#commitTree(tree, parents, signs ? ['--gpg-sign'] : [], { input: message, config, env });
   }
 
-  #made(tree: string, output: string): string {
-    const id = output.trim();
+  async #commitTree(tree: string, parents: string[], flags: string[], call: GitCall): Promise<string> {
+    const args = ['commit-tree', ...flags, ...parents.flatMap((parent) => ['-p', parent]), tree];
+    const id = (await this.git(args, call)).text.trim();
     this.memos.text.set(`rev-parse ${id}^{tree}`, tree);
     this.memos.text.set(`has ${id}`, '');
     return id;

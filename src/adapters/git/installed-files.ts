@@ -28,45 +28,42 @@ export async function wasEditedSince(path: string, sinceMs: number): Promise<boo
   return edits.includes(true);
 }
 
-/** Copies of what a lane's setup installed, by the manifests that it installed from. */
-export class Installs {
-  readonly #dir: string;
+/** Keeps in `dir` a copy of what a lane's setup installed, by the manifests that it installed from. */
+export async function saveInstall(
+  dir: string,
+  setupId: string,
+  worktree: string,
+  paths: string[],
+): Promise<void> {
+  const draft = join(dir, randomUUID());
+  await mkdir(draft, { recursive: true });
+  for (const path of paths) await cp(join(worktree, path), join(draft, 'files', path), COPY);
+  await writeFile(join(draft, 'paths.json'), JSON.stringify(paths));
+  // Another ticket may have saved the same install meanwhile.
+  await rename(draft, join(dir, setupId)).catch(() => rm(draft, { recursive: true }));
+  await dropOldest(dir);
+}
 
-  constructor(dir: string) {
-    this.#dir = dir;
+/** False when there is no such install. */
+export async function restoreInstall(dir: string, setupId: string, worktree: string): Promise<boolean> {
+  const saved = join(dir, setupId);
+  if (!existsSync(saved)) return false;
+  const paths = parseJson(z.array(z.string()), await readFile(join(saved, 'paths.json'), 'utf8'));
+  // A power cut can leave the list empty.
+  if (paths === undefined) {
+    await rm(saved, { recursive: true, force: true });
+    return false;
   }
+  for (const path of paths) {
+    await rm(join(worktree, path), { recursive: true, force: true });
+    await cp(join(saved, 'files', path), join(worktree, path), COPY);
+  }
+  return true;
+}
 
-  async save(setupId: string, worktree: string, paths: string[]): Promise<void> {
-    const draft = join(this.#dir, randomUUID());
-    await mkdir(draft, { recursive: true });
-    for (const path of paths) await cp(join(worktree, path), join(draft, 'files', path), COPY);
-    await writeFile(join(draft, 'paths.json'), JSON.stringify(paths));
-    // Another ticket may have saved the same install meanwhile.
-    await rename(draft, join(this.#dir, setupId)).catch(() => rm(draft, { recursive: true }));
-    await this.#dropOldest();
-  }
-
-  /** False when there is no such install. */
-  async restore(setupId: string, worktree: string): Promise<boolean> {
-    const saved = join(this.#dir, setupId);
-    if (!existsSync(saved)) return false;
-    const paths = parseJson(z.array(z.string()), await readFile(join(saved, 'paths.json'), 'utf8'));
-    // A power cut can leave the list empty.
-    if (paths === undefined) {
-      await rm(saved, { recursive: true, force: true });
-      return false;
-    }
-    for (const path of paths) {
-      await rm(join(worktree, path), { recursive: true, force: true });
-      await cp(join(saved, 'files', path), join(worktree, path), COPY);
-    }
-    return true;
-  }
-
-  async #dropOldest(): Promise<void> {
-    const paths = (await readdir(this.#dir)).map((name) => join(this.#dir, name));
-    const aged = await Promise.all(paths.map(async (path) => ({ path, at: (await lstat(path)).mtimeMs })));
-    for (const { path } of aged.toSorted((a, b) => b.at - a.at).slice(INSTALLS_KEPT))
-      await rm(path, { recursive: true, force: true });
-  }
+async function dropOldest(dir: string): Promise<void> {
+  const paths = (await readdir(dir)).map((name) => join(dir, name));
+  const aged = await Promise.all(paths.map(async (path) => ({ path, at: (await lstat(path)).mtimeMs })));
+  for (const { path } of aged.toSorted((a, b) => b.at - a.at).slice(INSTALLS_KEPT))
+    await rm(path, { recursive: true, force: true });
 }

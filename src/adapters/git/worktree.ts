@@ -8,7 +8,7 @@ import type { Repository, Worktree } from '../../ports/repository.ts';
 import { parseJson } from '../json.ts';
 import { layOutGitDir } from './clone.ts';
 import { nulSeparated, type Git } from './git-cli.ts';
-import { Installs, wasEditedSince } from './installed-files.ts';
+import { restoreInstall, saveInstall, wasEditedSince } from './installed-files.ts';
 
 /** What running Python or Node leaves behind, whether or not the repository ignores it. */
 const USUAL_LITTER = [
@@ -53,7 +53,7 @@ export class GitWorktree implements Worktree {
   readonly #branch: string;
   readonly #private: string;
   readonly #index: string;
-  readonly #installs: Installs;
+  readonly #installsDir: string;
 
   constructor(
     git: Git,
@@ -67,7 +67,7 @@ export class GitWorktree implements Worktree {
     this.#branch = place.branch;
     this.#private = join(dirname(place.parent), 'indexes', place.name);
     this.#index = join(this.#private, 'index');
-    this.#installs = new Installs(join(dirname(place.parent), 'installs'));
+    this.#installsDir = join(dirname(place.parent), 'installs');
   }
 
   async checkout(commit: string): Promise<void> {
@@ -121,11 +121,11 @@ export class GitWorktree implements Worktree {
 
   async shareInstall(): Promise<void> {
     const { setupId, installed } = await this.#notes();
-    if (setupId !== null) await this.#installs.save(setupId, this.path, installed);
+    if (setupId !== null) await saveInstall(this.#installsDir, setupId, this.path, installed);
   }
 
   async borrowInstall(setupId: string): Promise<boolean> {
-    if (!(await this.#installs.restore(setupId, this.path))) return false;
+    if (!(await restoreInstall(this.#installsDir, setupId, this.path))) return false;
     await this.tidy();
     return true;
   }

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as z from 'zod';
+import { unlessThrown } from '../unless-thrown.ts';
 import { listProcesses, type ProcessInfo } from './process-table.ts';
 
 export const Identity = z.object({ pid: z.number(), birth: z.string() });
@@ -48,9 +49,5 @@ export async function killFamily(family: Family): Promise<number> {
 
 /** A negative target is a process group. False when it is gone or not ours to signal. */
 export function sendSignal(target: number, signal: NodeJS.Signals): boolean {
-  try {
-    return process.kill(target, signal);
-  } catch {
-    return false;
-  }
+  return unlessThrown(() => process.kill(target, signal)) ?? false;
 }

@@ -1,12 +1,14 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import type * as z from 'zod';
+import { unlessThrown } from '../unless-thrown.ts';
 import { Family, identify, Identity, isSame, killFamily } from './family.ts';
 import type { Host } from './host.ts';
 import { removeAbandonedScratch } from './scratch.ts';
 
 const Entry = Family.extend({ owner: Identity.optional() });
-type Entry = Family & { owner?: Identity | undefined };
+type Entry = z.infer<typeof Entry>;
 
 export interface Registration {
   family: Family;
@@ -43,7 +45,8 @@ export async function endOrphans(host: Pick<Host, 'processDir' | 'scratchDir'>):
   for (const name of existsSync(host.processDir) ? readdirSync(host.processDir) : []) {
     if (!name.endsWith('.json')) continue;
     const file = join(host.processDir, name);
-    const entry = readEntry(file);
+    // Its owner may have just released it, or a power cut, which no process survives, left it empty.
+    const entry = unlessThrown(() => Entry.parse(JSON.parse(readFileSync(file, 'utf8'))));
     if (entry?.owner && isSame(entry.owner, await identify(entry.owner.pid))) continue;
     if (entry) ended += await killFamily(entry);
     rmSync(file, { force: true });
@@ -52,13 +55,4 @@ export async function endOrphans(host: Pick<Host, 'processDir' | 'scratchDir'>):
   if (ended > 0) return ended + (await endOrphans(host));
   await removeAbandonedScratch(host);
   return 0;
-}
-
-/** Undefined when its owner has just released it, or a power cut, which no process survives, left it empty. */
-function readEntry(file: string): Entry | undefined {
-  try {
-    return Entry.parse(JSON.parse(readFileSync(file, 'utf8')));
-  } catch {
-    return undefined;
-  }
 }

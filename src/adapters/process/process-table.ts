@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { execa } from 'execa';
+import { unlessThrown } from '../unless-thrown.ts';
 
 /** Every child gets this variable and hands it down, so it finds descendants that left their parent and group. */
 export const MARK_VARIABLE = 'LANEKEEPER_PROCESS';
@@ -34,11 +35,7 @@ function listFromProc(only?: number): ProcessInfo[] {
 
 /** Empty when the process has just ended, or is another user's. */
 function readProc(path: string): string {
-  try {
-    return readFileSync(`/proc/${path}`, 'latin1');
-  } catch {
-    return '';
-  }
+  return unlessThrown(() => readFileSync(`/proc/${path}`, 'latin1')) ?? '';
 }
 
 const PS_ROW = /^\s*(\d+)\s+(\d+)\s+(\d+)\s+[^Z\s]\S*\s+((?:\S+\s+){4}\d{4})\s(.*)$/;

@@ -1,5 +1,6 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import { unlessThrown } from '../unless-thrown.ts';
 import { LOCATION_VARIABLES, words } from './environment.ts';
 import type { Environment } from './host.ts';
 import { isInside, pathList, trace } from './paths.ts';
@@ -74,9 +75,5 @@ function linksIn(folder: string): string[] {
 }
 
 function entriesOf(folder: string): { name: string; isSymbolicLink(): boolean }[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true });
-  } catch {
-    return [];
-  }
+  return unlessThrown(() => readdirSync(folder, { withFileTypes: true })) ?? [];
 }

@@ -1,6 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { agentPresence, createAgent } from '../../../src/adapters/agents/create-agent.ts';
+import { createAgent } from '../../../src/adapters/agents/create-agent.ts';
+import { agentPresence } from '../../../src/adapters/agents/presence.ts';
 import { AgentConfig, AgentSpec } from '../../../src/config/agent.ts';
 import { agentRequest, createHost, never } from '../process/host.ts';
 

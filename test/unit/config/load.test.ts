@@ -4,8 +4,11 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { z } from 'zod';
 import { UsageError } from '../../../src/basics/errors.ts';
-import { defaultConfig, loadConfig } from '../../../src/config/load.ts';
+import { followFallbacks } from '../../../src/config/fallback.ts';
+import { loadConfig } from '../../../src/config/load.ts';
+import { withAbsolutePaths } from '../../../src/config/paths.ts';
 import { agentFor } from '../../../src/config/roles.ts';
+import { Config } from '../../../src/config/schema.ts';
 import { readYaml } from '../../../src/config/yaml-file.ts';
 import { tempDir } from '../../support/temp-dir.ts';
 
@@ -27,6 +30,13 @@ async function refusalOf(loading) {
   const error = await loading.catch((thrown) => thrown);
   expect(error).toBeInstanceOf(UsageError);
   return error.message.replaceAll(/^\S*\//gm, '');
+}
+
+/** These lanes, every default, and paths that start at `dir`. */
+function defaultConfig(dir, lanes) {
+  const { data, problems } = followFallbacks({ lanes });
+  expect(problems).toEqual([]);
+  return withAbsolutePaths(Config.parse(data), dir, '/home/nobody');
 }
 
 describe('values', () => {

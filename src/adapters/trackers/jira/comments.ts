@@ -2,6 +2,7 @@ import { getComments } from 'jira.js/cloud';
 import * as z from 'zod';
 import type { JiraConfig } from '../../../config/tracker.ts';
 import type { Comment } from '../../../run/ticket.ts';
+import { unlessThrown } from '../../unless-thrown.ts';
 import { paragraph, textNodes, type AdfNode } from '../markup/adf.ts';
 import { markdownToAdf } from '../markup/markdown-to-adf.ts';
 import { expecting } from './api/client.ts';
@@ -56,7 +57,7 @@ export function toComments(comments: JiraComment[], config: JiraConfig): Comment
       const stored = MarkerProperty.safeParse(
         properties.find(({ key }) => key === MARKER_PROPERTY)?.value,
       ).data;
-      const marker = stored?.marker ?? (line && decodeMarker(line[1] ?? ''));
+      const marker = stored?.marker ?? unlessThrown(() => line && decodeURIComponent(line[1] ?? '')) ?? null;
       if (marker === null) return { id, author, body, at, marker };
       const original = originals.get(marker) ?? { body, authorId: author.id };
       originals.set(marker, original);
@@ -103,12 +104,4 @@ function fitted({ dialect }: Site, markdown: string, footer: AdfNode[]): AdfNode
 
 function encodeMarker(marker: string): string {
   return marker.replaceAll(/[\s%]/g, encodeURIComponent);
-}
-
-function decodeMarker(text: string): string | null {
-  try {
-    return decodeURIComponent(text);
-  } catch {
-    return null;
-  }
 }

@@ -2,6 +2,7 @@ import { userInfo } from 'node:os';
 import { isDeepStrictEqual } from 'node:util';
 import { UsageError } from '../../../basics/errors.ts';
 import type { UserActions } from '../../../ports/tracker.ts';
+import { unlessThrown } from '../../unless-thrown.ts';
 import { moveTo, stamp, type LocalAuthor, type StoredTicket } from './stored-ticket.ts';
 import type { TicketTable } from './ticket-table.ts';
 
@@ -55,15 +56,7 @@ function blankTicket(key: string): Omit<StoredTicket, 'summary' | 'description' 
 }
 
 function terminalUser(): LocalAuthor {
-  const name = userName();
+  // A container may run under a user id that has no name.
+  const name = unlessThrown(() => userInfo().username) ?? `uid-${process.getuid?.()}`;
   return { id: name, name, kind: 'person' };
-}
-
-function userName(): string {
-  try {
-    return userInfo().username;
-  } catch {
-    // A container may run under a user id that has no name.
-    return `uid-${process.getuid?.()}`;
-  }
 }
