@@ -34,10 +34,10 @@ export function withAbsolutePaths(parsed: Config, dir: string, home: string): Co
   for (const lane of lanes) {
     if (!REMOTE.test(lane.repo)) lane.repo = absolute(lane.repo);
   }
-  for (const scope of [config, ...lanes]) {
-    if (scope.prompts !== undefined) scope.prompts = absolute(scope.prompts);
-    if (scope.rubric !== undefined) scope.rubric = absolute(scope.rubric);
-    for (const agent of Object.values(scope.agents)) {
+  for (const section of [config, ...lanes]) {
+    if (section.prompts !== undefined) section.prompts = absolute(section.prompts);
+    if (section.rubric !== undefined) section.rubric = absolute(section.rubric);
+    for (const agent of Object.values(section.agents)) {
       anchorCommand(agent);
       anchorCommand(agent.fallback);
     }

@@ -7,7 +7,7 @@ import {
   type OnOutput,
 } from '../../ports/agent.ts';
 import { fullDiskMessage } from '../../ports/shell.ts';
-import { isDiskFull, watchingRoom } from '../process/disk-room.ts';
+import { isDiskFull, watchingDiskSpace } from '../process/disk-room.ts';
 import { agentEnvironment } from '../process/environment.ts';
 import { Excerpt } from '../process/excerpt.ts';
 import type { Host } from '../process/host.ts';
@@ -102,7 +102,7 @@ async function runAgent(
       },
       signal,
     );
-  const result = await watchingRoom(worktree, env, () => withLogins(invocation.logins, start));
+  const result = await watchingDiskSpace(worktree, env, () => withLogins(invocation.logins, start));
   const { durationMs, fullDisk } = result;
   const kept = new Excerpt(TRANSCRIPT_CHARS);
   kept.add(result.output);

@@ -70,11 +70,12 @@ export function gitHubStyleApi(client: Client, root: string): SharedApi {
         })),
     checkOutput: async (commit, { name }) =>
       (await statuses(commit)).find(({ context }) => context === name)?.description ?? '',
-    async hasGate(commit, { state, description }) {
+    async hasGateStatus(commit, { state, description }) {
       const gate = (await statuses(commit)).find(({ context }) => context === GATE_STATUS);
       return gate?.state === state && gate.description === description;
     },
-    postGate: (commit, gate) => client.post(`${root}/statuses/${commit}`, { ...gate, context: GATE_STATUS }),
+    postGateStatus: (commit, gate) =>
+      client.post(`${root}/statuses/${commit}`, { ...gate, context: GATE_STATUS }),
     comments: (number) => client.list(`${root}/issues/${number}/comments`, Comments),
     postComment: (number, body) => client.post(`${root}/issues/${number}/comments`, { body }),
   };

@@ -21,8 +21,8 @@ export interface RepositoryApi extends Pick<
 > {
   open(draft: PullRequestDraft): Promise<PullRequest>;
   edit(number: number, text: { title: string; body: string }): Promise<PullRequest>;
-  hasGate(commit: string, gate: GateStatus): Promise<boolean>;
-  postGate(commit: string, gate: GateStatus): Promise<void>;
+  hasGateStatus(commit: string, gate: GateStatus): Promise<boolean>;
+  postGateStatus(commit: string, gate: GateStatus): Promise<void>;
   comments(number: number): Promise<string[]>;
   postComment(number: number, body: string): Promise<void>;
   /** Disarms Markdown that the forge would act on. */
@@ -59,7 +59,7 @@ async function ensureGateStatus(
   // GitHub refuses characters beyond the basic plane here.
   const plain = oneLine(description.replace(/[\u{10000}-\u{10FFFF}]/gu, ''));
   const gate = { state, description: shorten(plain, GATE_DESCRIPTION_LIMIT) };
-  if (!(await api.hasGate(commit, gate))) await api.postGate(commit, gate);
+  if (!(await api.hasGateStatus(commit, gate))) await api.postGateStatus(commit, gate);
 }
 
 async function ensureReply(api: RepositoryApi, number: number, note: Note): Promise<void> {

@@ -28,7 +28,7 @@ export class CloneRepair {
   readonly #env: Record<string, string>;
   readonly #rights: RepairRights;
   readonly #onReplaced: () => void;
-  readonly #turns = new NamedLocks();
+  readonly #locks = new NamedLocks();
   #replacements = 0;
   #replacing: Promise<unknown> = Promise.resolve();
 
@@ -73,7 +73,7 @@ export class CloneRepair {
   }
 
   #check(replacements: number, signal: AbortSignal): Promise<void> {
-    return this.#turns.take('check', signal, async () => {
+    return this.#locks.take('check', signal, async () => {
       if (replacements !== this.#replacements) return;
       const damage = await damageIn(this.#dir, this.#env, signal);
       if (damage !== null) await this.#replace(damage, signal);

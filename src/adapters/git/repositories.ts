@@ -45,7 +45,7 @@ export function createRepositories({ stateDir, env, credentials, repair }: GitSe
       worktreesDir: join(stateDir, 'worktrees'),
       access: new RemoteAccess(origin.url, credentials),
       memos: new Memos(),
-      turns: new NamedLocks(),
+      locks: new NamedLocks(),
       peeks: new Map(),
     };
     if (repair) {

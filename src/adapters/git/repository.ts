@@ -13,7 +13,7 @@ export interface Clone extends Origin {
   worktreesDir: string;
   access: RemoteAccess;
   memos: Memos;
-  turns: NamedLocks;
+  locks: NamedLocks;
   peeks: Map<string, { at: number; tips: Map<string, string> }>;
 }
 
@@ -173,7 +173,7 @@ export class GitRepository extends GitHistory implements Repository {
 
   /** Tickets share the clone, and git fails rather than waits when it meets another call's lock on a ref. */
   #withLock<T>(work: () => Promise<T>): Promise<T> {
-    return this.#clone.turns.take('refs', this.#signal, work);
+    return this.#clone.locks.take('refs', this.#signal, work);
   }
 }
 

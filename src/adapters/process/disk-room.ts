@@ -29,7 +29,7 @@ export async function isDiskFull(folder: string): Promise<boolean> {
  * Runs a program, and says what points to a full disk, should it have failed. The room is measured all along,
  * since a program that fails often removes what it wrote.
  */
-export async function watchingRoom<Result extends { output: string }>(
+export async function watchingDiskSpace<Result extends { output: string }>(
   worktree: string,
   env: Environment,
   run: () => Promise<Result>,

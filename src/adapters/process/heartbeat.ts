@@ -1,4 +1,4 @@
-import { sendSignal } from './family.ts';
+import { sendSignal } from './process-tree.ts';
 
 // The critic process keeps its agent's time limits, and may go on running while the daemon is suspended.
 // So the daemon signals it all the time, and time without those signals is not counted.

@@ -63,7 +63,8 @@ export function mountArguments(view: View): string[] {
       .flatMap((route) => route.links)
       .map((link) => [link.path, link.target]),
   );
-  for (const path of [...mounts.map((one) => one.path), ...links.keys()]) clearWay(path, view.standIns);
+  for (const path of [...mounts.map((one) => one.path), ...links.keys()])
+    removeLinksOnPath(path, view.standIns);
   return [
     ...mounts.flatMap(({ args }) => args),
     ...[...links].flatMap(([path, target]) => (showsHost(path) ? [] : ['--symlink', target, path])),
@@ -74,7 +75,7 @@ export function mountArguments(view: View): string[] {
 }
 
 /** A home outlasts a command, and a link left in it would lead the next command's mount point elsewhere. */
-function clearWay(path: string, standIns: View['standIns']): void {
+function removeLinksOnPath(path: string, standIns: View['standIns']): void {
   for (const standIn of standIns.filter((one) => isInside(path, one.path))) {
     let place = standIn.source;
     for (const part of relative(standIn.path, path).split('/')) {

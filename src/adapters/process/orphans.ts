@@ -3,15 +3,15 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, w
 import { join } from 'node:path';
 import type * as z from 'zod';
 import { unlessThrown } from '../unless-thrown.ts';
-import { Family, identify, Identity, isSame, killFamily } from './family.ts';
 import type { Host } from './host.ts';
+import { identify, Identity, isSame, killTree, ProcessTree } from './process-tree.ts';
 import { removeAbandonedScratch } from './scratch.ts';
 
-const Entry = Family.extend({ owner: Identity.optional() });
+const Entry = ProcessTree.extend({ owner: Identity.optional() });
 type Entry = z.infer<typeof Entry>;
 
 export interface Registration {
-  family: Family;
+  tree: ProcessTree;
   started(pid: number): Promise<void>;
   release(): void;
 }
@@ -27,7 +27,7 @@ export async function register({ processDir }: Pick<Host, 'processDir'>): Promis
   mkdirSync(processDir, { recursive: true });
   save();
   return {
-    family: entry,
+    tree: entry,
     async started(pid) {
       entry.leader = await identify(pid);
       save();
@@ -48,7 +48,7 @@ export async function endOrphans(host: Pick<Host, 'processDir' | 'scratchDir'>):
     // Its owner may have just released it, or a power cut, which no process survives, left it empty.
     const entry = unlessThrown(() => Entry.parse(JSON.parse(readFileSync(file, 'utf8'))));
     if (entry?.owner && isSame(entry.owner, await identify(entry.owner.pid))) continue;
-    if (entry) ended += await killFamily(entry);
+    if (entry) ended += await killTree(entry);
     rmSync(file, { force: true });
   }
   // An orphaned critic process owned an agent, which has only now become an orphan.

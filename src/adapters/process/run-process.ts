@@ -1,11 +1,11 @@
 import { execa } from 'execa';
 import { capture } from './capture.ts';
-import { killFamily, membersOf, sendSignal, type Family } from './family.ts';
 import { sendHeartbeats } from './heartbeat.ts';
 import type { Environment, Host } from './host.ts';
 import { withInputFile } from './input-file.ts';
 import { endOrphans, register, type Registration } from './orphans.ts';
 import { MARK_VARIABLE } from './process-table.ts';
+import { killTree, membersOf, sendSignal, type ProcessTree } from './process-tree.ts';
 import { happensWithin, startWatchdog, type Ending } from './watchdog.ts';
 
 export const OUTPUT_LIMIT_CHARS = 32 * 1024 * 1024;
@@ -84,10 +84,10 @@ async function supervise(
   signal: AbortSignal,
 ): Promise<Outcome> {
   const { command, maxOutputChars = OUTPUT_LIMIT_CHARS, keepChars = OUTPUT_LIMIT_CHARS, onLine } = request;
-  const { family } = registration;
+  const { tree } = registration;
   const child = execa(command[0] ?? '', command.slice(1), {
     cwd: request.cwd,
-    env: { ...request.env, [MARK_VARIABLE]: family.mark },
+    env: { ...request.env, [MARK_VARIABLE]: tree.mark },
     extendEnv: false,
     // @ts-expect-error execa takes any descriptor, but its types stop at 9.
     stdio: [stdin, 'pipe', 'pipe'],
@@ -124,22 +124,22 @@ async function supervise(
     ended = await Promise.race([exited, watchdog.alarm]);
     if (ended === null) tidy = (await happensWithin(pipes.closed, DRAIN_MS)) && child.exitCode === 0;
     else {
-      await askToStop(pid, family, request.wrapped);
+      await askToStop(pid, tree, request.wrapped);
       await happensWithin(exited, request.graceMs ?? GRACE_MS);
     }
   } finally {
     watchdog.dismiss();
     stopHeartbeats?.();
     // Searching every process for descendants that left the group takes time, which a tidy exit is spared.
-    if (!tidy) await killFamily(family);
+    if (!tidy) await killTree(tree);
     sendSignal(-pid, 'SIGKILL');
   }
   if (!tidy) await happensWithin(Promise.all([exited, pipes.closed]), DRAIN_MS);
   return { ...pipes.finish(), exitCode: child.exitCode, ended };
 }
 
-async function askToStop(leader: number, family: Family, wrapped = false): Promise<void> {
-  const targets = wrapped ? (await membersOf(family)).map(({ pid }) => pid) : [-leader];
+async function askToStop(leader: number, tree: ProcessTree, wrapped = false): Promise<void> {
+  const targets = wrapped ? (await membersOf(tree)).map(({ pid }) => pid) : [-leader];
   for (const target of targets) if (target !== leader) sendSignal(target, 'SIGTERM');
 }
 

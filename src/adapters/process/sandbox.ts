@@ -76,8 +76,12 @@ export interface Launch {
  * The same launch inside bubblewrap. The home keeps its path but is an empty folder with the toolchains mounted
  * into it, so that whatever has that path written into it still works.
  */
-export function confine(sandbox: Sandbox, launch: Launch, walls: Confinement): Launch & { wrapped: true } {
-  const { worktree, scratch, home: privateHome = join(scratch, 'home') } = walls;
+export function confine(
+  sandbox: Sandbox,
+  launch: Launch,
+  confinement: Confinement,
+): Launch & { wrapped: true } {
+  const { worktree, scratch, home: privateHome = join(scratch, 'home') } = confinement;
   const privateTmp = join(scratch, 'tmp');
   for (const folder of [privateHome, privateTmp]) mkdirSync(folder, { recursive: true });
   const home = homePath(launch.env);
@@ -88,21 +92,21 @@ export function confine(sandbox: Sandbox, launch: Launch, walls: Confinement): L
       { path: '/var/tmp', source: privateTmp },
       { path: home, source: privateHome },
     ],
-    writable: [scratch, ...sandbox.writable, ...(walls.access === 'write' ? [worktree] : [])],
+    writable: [scratch, ...sandbox.writable, ...(confinement.access === 'write' ? [worktree] : [])],
     readable: [
       ...SYSTEM_PATHS,
       ...sandbox.readable,
-      ...walls.readable,
-      walls.access === 'write' ? join(worktree, '.git') : worktree,
+      ...confinement.readable,
+      confinement.access === 'write' ? join(worktree, '.git') : worktree,
     ],
     inferred: [
       ...toolchainPaths(launch.env, home),
-      ...(walls.programs ?? []).flatMap((program) => programPaths(program, home)),
-      ...(walls.scripts ?? []).flatMap((script) => scriptPaths(script, home)),
+      ...(confinement.programs ?? []).flatMap((program) => programPaths(program, home)),
+      ...(confinement.scripts ?? []).flatMap((script) => scriptPaths(script, home)),
     ],
-    hidden: [...sandbox.hidden, ...(walls.hidden ?? []), ...SYSTEM_SECRETS],
+    hidden: [...sandbox.hidden, ...(confinement.hidden ?? []), ...SYSTEM_SECRETS],
   });
-  const network = walls.network ? ['--share-net'] : [];
+  const network = confinement.network ? ['--share-net'] : [];
   return {
     command: [
       sandbox.bwrap,

@@ -1,9 +1,9 @@
+import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, realpathSync, symlinkSync } from 'node:fs';
 import { chmod, readdir, rm } from 'node:fs/promises';
-import { createHash } from 'node:crypto';
 import { join } from 'node:path';
-import { identify } from './family.ts';
 import type { Host } from './host.ts';
+import { identify } from './process-tree.ts';
 
 type ScratchHost = Pick<Host, 'scratchDir'>;
 

@@ -1,5 +1,5 @@
 import type { Shell, ShellRequest } from '../../ports/shell.ts';
-import { watchingRoom } from './disk-room.ts';
+import { watchingDiskSpace } from './disk-room.ts';
 import { allowedEnvironment } from './environment.ts';
 import type { Host } from './host.ts';
 import { runProcess, type ProcessResult } from './run-process.ts';
@@ -12,7 +12,7 @@ export function createShell(host: Host): Shell {
   return {
     async run(request, signal) {
       signal.throwIfAborted();
-      const { exitCode, ended, output, durationMs, fullDisk } = await watchingRoom(
+      const { exitCode, ended, output, durationMs, fullDisk } = await watchingDiskSpace(
         request.worktree,
         { ...host.env, ...request.env },
         () => runLine(host, request, signal),

@@ -52,7 +52,7 @@ export function startWatchdog(
 /** Whether `event` came within the time. */
 export async function happensWithin(event: Promise<unknown>, delayMs: number): Promise<boolean> {
   let timer: AwakeTimer | undefined;
-  // After a stall, timers run before waiting input is read. The extra turn lets that input win.
+  // After a stall, timers run before waiting input is read. The extra pass of the event loop lets that input win.
   const late = new Promise<boolean>((resolve) => {
     timer = startAwakeTimer(delayMs, () => setImmediate(resolve, false));
   });

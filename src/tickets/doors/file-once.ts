@@ -12,7 +12,7 @@ export interface Filed {
   duplicate: boolean;
 }
 
-export interface Ledger {
+export interface FilingDeps {
   submissions: Submissions;
   clock: Clock;
   signal: AbortSignal;
@@ -23,7 +23,7 @@ export interface Ledger {
  * `file` is told how long ago an attempt began whose result nobody recorded.
  */
 export async function fileOnce(
-  { submissions, clock, signal }: Ledger,
+  { submissions, clock, signal }: FilingDeps,
   id: SubmissionId,
   file: (triedMsAgo: number | undefined) => Promise<Filed>,
 ): Promise<Filed> {

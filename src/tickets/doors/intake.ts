@@ -3,7 +3,7 @@ import type { TicketDraft, Tracker, UserActions } from '../../ports/tracker.ts';
 import type { Redact } from '../../redaction/redact-all.ts';
 import { formatTicketFile, parseTicketFile } from '../ticket-file.ts';
 import { keepCopy } from './copies.ts';
-import { fileOnce, type Filed, type Ledger } from './file-once.ts';
+import { fileOnce, type Filed, type FilingDeps } from './file-once.ts';
 
 /** All that a door's adapter produces. */
 export interface Submission {
@@ -15,7 +15,7 @@ export interface Submission {
   labels?: string[];
 }
 
-export interface Intake extends Ledger {
+export interface Intake extends FilingDeps {
   tracker: Pick<Tracker, 'read'> & Pick<UserActions, 'submit'>;
   redact: Redact;
   stateDir: string;

@@ -39,7 +39,7 @@ export function bitbucketStatuses(
   client: Client,
   root: string,
   webUrl: string,
-): Pick<RepositoryApi, 'checksOn' | 'checkOutput' | 'hasGate' | 'postGate'> {
+): Pick<RepositoryApi, 'checksOn' | 'checkOutput' | 'hasGateStatus' | 'postGateStatus'> {
   // One key can be reported for two branches that share the commit.
   const statuses = async (commit: string): Promise<Status[]> =>
     latestBy(
@@ -68,11 +68,11 @@ export function bitbucketStatuses(
       const status = (await statuses(commit)).find((one) => one.key === id && stateOf(one) === state);
       return paragraphs(logs, status?.description);
     },
-    async hasGate(commit, { state, description }) {
+    async hasGateStatus(commit, { state, description }) {
       const gate = (await statuses(commit)).find(({ key }) => key === GATE_STATUS);
       return gate?.state === GATE_STATES[state] && gate.description === description;
     },
-    async postGate(commit, { state, description }) {
+    async postGateStatus(commit, { state, description }) {
       // Bitbucket demands a link.
       const url = `${webUrl}/commits/${commit}`;
       const status = { key: GATE_STATUS, name: GATE_STATUS, state: GATE_STATES[state], description, url };

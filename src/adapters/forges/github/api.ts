@@ -5,13 +5,18 @@ import type { RepositoryApi } from '../hosted-repository.ts';
 import { isFromFork, Pull, pullRequestOf } from '../pull-answer.ts';
 import { checkRunOutput } from './check-output.ts';
 import { checkRunsOn } from './check-runs.ts';
-import { diagnose, type Granted } from './diagnose.ts';
+import { diagnose, type AppPermissions } from './diagnose.ts';
 import type { Limits } from './limits.ts';
 import { changeRequests } from './reviews.ts';
 
 const Pulls = z.array(Pull);
 
-export function gitHubApi(client: Client, name: string, limits: Limits, granted?: Granted): RepositoryApi {
+export function gitHubApi(
+  client: Client,
+  name: string,
+  limits: Limits,
+  appPermissions?: AppPermissions,
+): RepositoryApi {
   const root = `/repos/${name}`;
   const shared = gitHubStyleApi(client, root);
   const following = client.with({ throttle: limits.following });
@@ -33,6 +38,6 @@ export function gitHubApi(client: Client, name: string, limits: Limits, granted?
         ? shared.checkOutput(commit, check)
         : checkRunOutput(client, root, commit, check),
     changeRequests: (number) => changeRequests(following, root, number),
-    diagnose: () => diagnose(client, name, granted),
+    diagnose: () => diagnose(client, name, appPermissions),
   };
 }

@@ -4,17 +4,23 @@ import { readAccess, writeAccess } from '../diagnoses.ts';
 import { RepositoryFacts } from '../github-style.ts';
 
 /** The permissions of an App's installation. */
-export type Granted = () => Promise<Record<string, string>>;
+export type AppPermissions = () => Promise<Record<string, string>>;
 
-function appAccess(name: string, granted: Record<string, string>): Diagnosis {
-  const missing = ['contents', 'pull_requests', 'statuses'].filter((needed) => granted[needed] !== 'write');
+function appAccess(name: string, appPermissions: Record<string, string>): Diagnosis {
+  const missing = ['contents', 'pull_requests', 'statuses'].filter(
+    (needed) => appPermissions[needed] !== 'write',
+  );
   if (missing.length === 0) return writeAccess(name, true);
   const detail = `The App may not write ${missing.join(', ')}.`;
   const fix = "Add that to the App's permissions, then accept the change in its installation.";
   return { level: 'failure', subject: `${name}: access`, detail, fix };
 }
 
-export async function diagnose(client: Client, name: string, granted?: Granted): Promise<Diagnosis[]> {
+export async function diagnose(
+  client: Client,
+  name: string,
+  appPermissions?: AppPermissions,
+): Promise<Diagnosis[]> {
   const mayRead = (path: string): Promise<boolean> => client.mayRead(`/repos/${name}${path}`);
   const { default_branch, archived, permissions } = await client.get(`/repos/${name}`, RepositoryFacts);
   const commit = `/commits/${encodeURIComponent(default_branch)}`;
@@ -38,8 +44,8 @@ export async function diagnose(client: Client, name: string, granted?: Granted):
   }
 
   return [
-    granted && !archived
-      ? appAccess(name, await granted())
+    appPermissions && !archived
+      ? appAccess(name, await appPermissions())
       : writeAccess(name, !archived && permissions?.push),
     readAccess(name, 'pull requests', '"Pull requests: write"', await mayRead('/pulls')),
     readAccess(name, 'commit statuses', '"Commit statuses: write"', await mayRead(`${commit}/status`)),

@@ -42,8 +42,8 @@ export async function createGitHubForge(config: GitHubConfig, deps: ForgeDeps): 
     repository(remote) {
       const name = nameOf(remote);
       const signedIn = app ? client.with({ credentials: app.credentialsFor(name) }) : client;
-      const granted = app ? async () => (await app.accessTo(name)).permissions : undefined;
-      return hostedRepository(gitHubApi(signedIn, name, limits, granted), transport);
+      const appPermissions = app ? async () => (await app.accessTo(name)).permissions : undefined;
+      return hostedRepository(gitHubApi(signedIn, name, limits, appPermissions), transport);
     },
     async gitCredentials(url) {
       if (!isServedBy(site, url)) return null;

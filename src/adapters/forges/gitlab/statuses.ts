@@ -11,7 +11,7 @@ const GATE_STATES = { success: 'success', pending: 'pending', failure: 'failed' 
 export function gitLabStatuses(
   client: Client,
   root: string,
-): Pick<RepositoryApi, 'checksOn' | 'checkOutput' | 'hasGate' | 'postGate'> {
+): Pick<RepositoryApi, 'checksOn' | 'checkOutput' | 'hasGateStatus' | 'postGateStatus'> {
   const statuses = (commit: string): Promise<Status[]> =>
     client.list(`${root}/repository/commits/${commit}/statuses`, Statuses);
 
@@ -26,14 +26,14 @@ export function gitLabStatuses(
       const status = (await statuses(commit)).find((one) => String(one.id) === id);
       return paragraphs(log, status?.description);
     },
-    async hasGate(commit, { state, description }) {
+    async hasGateStatus(commit, { state, description }) {
       const gate = latestBy(await statuses(commit), ({ name }) => name).find(
         ({ name }) => name === GATE_STATUS,
       );
       // GitLab refuses to go from pending to pending, even for a new description.
       return gate?.status === GATE_STATES[state] && (state === 'pending' || gate.description === description);
     },
-    async postGate(commit, { state, description }) {
+    async postGateStatus(commit, { state, description }) {
       const status = { name: GATE_STATUS, state: GATE_STATES[state], description };
       await client.post(`${root}/statuses/${commit}`, status).catch((error: unknown) => {
         // Another status is being written to the same commit.

@@ -6,7 +6,7 @@ import { parse, stringify } from 'yaml';
 import * as z from 'zod';
 import { ServiceError } from '../../../basics/errors.ts';
 
-const Filed = z.object({
+const StoredPull = z.object({
   number: z.int(),
   branch: z.string(),
   base: z.string(),
@@ -17,11 +17,11 @@ const Filed = z.object({
   title: z.string(),
   body: z.string(),
 });
-export type Filed = z.infer<typeof Filed>;
+export type StoredPull = z.infer<typeof StoredPull>;
 
 const LAYOUT = /^---\r?\n(?<facts>.*?)\r?\n---\s+# (?<title>[^\r\n]*)(?:\r?\n){0,2}(?<body>.*?)(?:\r?\n)?$/s;
 
-function fileName({ number, branch }: Pick<Filed, 'number' | 'branch'>): string {
+function fileName({ number, branch }: Pick<StoredPull, 'number' | 'branch'>): string {
   return `${number}-${branch.replace(/[^\w.-]+/g, '-').slice(0, 100)}.md`;
 }
 
@@ -30,7 +30,7 @@ export class PullRequestFiles {
   readonly dir: string;
   /** The numbers of those that were open when last read or saved. */
   readonly knownOpen = new Set<number>();
-  #lastTurn: Promise<unknown> = Promise.resolve();
+  #lastOperation: Promise<unknown> = Promise.resolve();
 
   constructor(dir: string) {
     this.dir = dir;
@@ -38,12 +38,12 @@ export class PullRequestFiles {
 
   /** Every operation reads a file and may write it back, and tickets share files. */
   withLock<Result>(operation: () => Promise<Result>): Promise<Result> {
-    const turn = this.#lastTurn.then(operation, operation);
-    this.#lastTurn = turn;
-    return turn;
+    const result = this.#lastOperation.then(operation, operation);
+    this.#lastOperation = result;
+    return result;
   }
 
-  pathOf(pull: Filed): string {
+  pathOf(pull: StoredPull): string {
     return join(this.dir, fileName(pull));
   }
 
@@ -51,19 +51,19 @@ export class PullRequestFiles {
     return ((await this.#list())[0]?.number ?? 0) + 1;
   }
 
-  async find(number: number): Promise<Filed | null> {
+  async find(number: number): Promise<StoredPull | null> {
     const entry = (await this.#list()).find((listed) => listed.number === number);
     return entry === undefined ? null : this.#read(entry.name);
   }
 
   /** Newest first. */
-  async from(branch: string): Promise<Filed[]> {
+  async from(branch: string): Promise<StoredPull[]> {
     const entries = (await this.#list()).filter(({ name, number }) => name === fileName({ number, branch }));
     const pulls = await Promise.all(entries.map(({ name }) => this.#read(name)));
     return pulls.filter((pull) => pull.branch === branch);
   }
 
-  async save(pull: Filed): Promise<void> {
+  async save(pull: StoredPull): Promise<void> {
     const { title, body, ...facts } = pull;
     const draft = join(this.dir, `.${randomUUID()}.tmp`);
     await mkdir(this.dir, { recursive: true });
@@ -72,7 +72,7 @@ export class PullRequestFiles {
     this.#noted(pull);
   }
 
-  #noted(pull: Filed): Filed {
+  #noted(pull: StoredPull): StoredPull {
     if (pull.state === 'open') this.knownOpen.add(pull.number);
     else this.knownOpen.delete(pull.number);
     return pull;
@@ -85,11 +85,11 @@ export class PullRequestFiles {
       .toSorted((a, b) => b.number - a.number);
   }
 
-  async #read(name: string): Promise<Filed> {
+  async #read(name: string): Promise<StoredPull> {
     const path = join(this.dir, name);
     const { facts = '', title, body } = LAYOUT.exec((await readFile(path, 'utf8')).trimStart())?.groups ?? {};
     try {
-      return this.#noted(Filed.parse({ ...z.looseObject({}).parse(parse(facts)), title, body }));
+      return this.#noted(StoredPull.parse({ ...z.looseObject({}).parse(parse(facts)), title, body }));
     } catch (cause) {
       const message = `${path} is not a pull request. Restore its front matter and heading, or delete it.`;
       throw new ServiceError('forge', 'permanent', message, { cause });

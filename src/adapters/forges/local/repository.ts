@@ -4,21 +4,21 @@ import { ServiceError } from '../../../basics/errors.ts';
 import type { ForgeRepository, PullRequest } from '../../../ports/forge.ts';
 import type { ForgeGit } from '../deps.ts';
 import { oneLine } from '../text.ts';
-import type { Filed, PullRequestFiles } from './pull-request-files.ts';
+import type { PullRequestFiles, StoredPull } from './pull-request-files.ts';
 
 export function localRepository(files: PullRequestFiles, git: ForgeGit, url: string): ForgeRepository {
-  async function existing(number: number): Promise<Filed> {
+  async function existing(number: number): Promise<StoredPull> {
     const pull = await files.find(number);
     if (pull !== null) return pull;
     throw new ServiceError('forge', 'permanent', `There is no pull request ${number} in ${files.dir}.`);
   }
 
-  async function from(branch: string): Promise<Filed[]> {
+  async function from(branch: string): Promise<StoredPull[]> {
     return Promise.all((await files.from(branch)).map(refresh));
   }
 
   /** Merged and closed are final: the branch's name may be used again. */
-  async function refresh(pull: Filed): Promise<Filed> {
+  async function refresh(pull: StoredPull): Promise<StoredPull> {
     if (pull.state !== 'open') return pull;
     const tip = await git.tip(url, pull.branch);
     const head = tip ?? pull.head;
@@ -27,13 +27,13 @@ export function localRepository(files: PullRequestFiles, git: ForgeGit, url: str
     return change(pull, { head, state });
   }
 
-  async function change(pull: Filed, changes: Partial<Filed>): Promise<Filed> {
+  async function change(pull: StoredPull, changes: Partial<StoredPull>): Promise<StoredPull> {
     const changed = { ...pull, ...changes };
     if (!isDeepStrictEqual(changed, pull)) await files.save(changed);
     return changed;
   }
 
-  function present(pull: Filed): PullRequest {
+  function present(pull: StoredPull): PullRequest {
     const { number, state, head, title, body } = pull;
     return { number, url: pathToFileURL(files.pathOf(pull)).href, state, head, title, body };
   }
@@ -57,7 +57,7 @@ export function localRepository(files: PullRequestFiles, git: ForgeGit, url: str
           );
         }
         const number = await files.nextNumber();
-        const pull: Filed = { number, branch, base, state: 'open', head, title, body };
+        const pull: StoredPull = { number, branch, base, state: 'open', head, title, body };
         await files.save(pull);
         return present(pull);
       }),

@@ -7,8 +7,8 @@ export const Identity = z.object({ pid: z.number(), birth: z.string() });
 export type Identity = z.infer<typeof Identity>;
 
 /** A child that we started, and everything that it started. */
-export const Family = z.object({ mark: z.string(), leader: Identity.optional() });
-export type Family = z.infer<typeof Family>;
+export const ProcessTree = z.object({ mark: z.string(), leader: Identity.optional() });
+export type ProcessTree = z.infer<typeof ProcessTree>;
 
 const KILL_ROUNDS = 50;
 const KILL_PAUSE_MS = 10;
@@ -23,7 +23,7 @@ export function isSame(one: Identity, other: Identity | undefined): boolean {
 }
 
 /** A pid alone proves nothing. Members are the leader itself or bear its mark, or descend from or share a group with one that does. */
-export async function membersOf({ mark, leader }: Family): Promise<ProcessInfo[]> {
+export async function membersOf({ mark, leader }: ProcessTree): Promise<ProcessInfo[]> {
   const all = (await listProcesses()).filter(({ pid }) => pid !== process.pid);
   const members = new Set(all.filter((one) => one.mark === mark || isSame(one, leader)));
   for (const member of members) {
@@ -36,10 +36,10 @@ export async function membersOf({ mark, leader }: Family): Promise<ProcessInfo[]
 }
 
 /** Looks again after each round, since a member may have forked in between. */
-export async function killFamily(family: Family): Promise<number> {
+export async function killTree(tree: ProcessTree): Promise<number> {
   const killed = new Set<number>();
   for (let round = 0; round < KILL_ROUNDS; round += 1) {
-    const reached = (await membersOf(family)).filter(({ pid }) => sendSignal(pid, 'SIGKILL'));
+    const reached = (await membersOf(tree)).filter(({ pid }) => sendSignal(pid, 'SIGKILL'));
     if (reached.length === 0) break;
     for (const { pid } of reached) killed.add(pid);
     await sleep(KILL_PAUSE_MS);
