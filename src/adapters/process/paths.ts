@@ -1,5 +1,6 @@
 import { accessSync, constants, lstatSync, readlinkSync, statSync } from 'node:fs';
 import { delimiter, dirname, isAbsolute, join, resolve } from 'node:path';
+import { unlessThrown } from '../unless-thrown.ts';
 import type { Environment } from './host.ts';
 
 const MAX_LINKS = 40;
@@ -22,14 +23,12 @@ export function findProgram(name: string, env: Environment, cwd: string): string
   const candidates = name.includes('/')
     ? [resolve(cwd, name)]
     : pathList(env.PATH ?? '/usr/bin:/bin').map((folder) => join(folder, name));
-  return candidates.find((file) => {
-    try {
+  return candidates.find((file) =>
+    unlessThrown(() => {
       accessSync(file, constants.X_OK);
       return statSync(file).isFile();
-    } catch {
-      return false;
-    }
-  });
+    }),
+  );
 }
 
 export interface Route {
