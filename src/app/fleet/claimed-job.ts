@@ -1,4 +1,9 @@
-import { fencedAlerts, fencedForge, fencedRepositories, fencedTracker } from '../../adapters/fleet/fences.ts';
+import {
+  leaseCheckedAlerts,
+  leaseCheckedForge,
+  leaseCheckedRepositories,
+  leaseCheckedTracker,
+} from '../../adapters/fleet/lease-checks.ts';
 import { OtherLane } from '../../adapters/fleet/messages.ts';
 import type { Taken } from '../../adapters/fleet/queue.ts';
 import { UnpushedWork } from '../../adapters/fleet/unpushed-work.ts';
@@ -20,7 +25,7 @@ export function unservedLanes({ instance, lanes }: WorkerSession): string[] {
   return instance.engine.setup().rules.lanes.filter((lane) => lanes !== null && !lanes.includes(lane));
 }
 
-/** One order in this worker's hands: the ordinary reconciler, over adapters that answer to its lease. */
+/** An order that this worker has taken: the ordinary reconciler, over adapters that answer to its lease. */
 export class ClaimedJob {
   readonly taken: Taken;
   readonly slot: Slot;
@@ -84,22 +89,25 @@ export class ClaimedJob {
     const receipts = transfer.receipts();
     const store = overriding<Store>(instance.engine.store, {
       claim: async () => lease,
-      // On the session, so that whoever has lost the turn has also lost the right to write.
+      // On the session, so that whoever has lost the lock has also lost the right to write.
       withLock: session.withLock.bind(session),
     });
-    const fence = async (): Promise<void> => {
+    const checkLease = async (): Promise<void> => {
       await this.#renew();
       signal.throwIfAborted();
     };
 
     const setupFrom = ({ services, loaded, setupOver }: Assembly): Setup => {
-      const forge = fencedForge(services.forge, fence);
-      const repositories = transfer.repositories(fencedRepositories(services.repositories, fence), loaded);
+      const forge = leaseCheckedForge(services.forge, checkLease);
+      const repositories = transfer.repositories(
+        leaseCheckedRepositories(services.repositories, checkLease),
+        loaded,
+      );
       const setup = setupOver({ ...services, store, receipts, forge, repositories });
       return {
         ...setup,
-        tracker: fencedTracker(setup.tracker, fence),
-        alerts: fencedAlerts(setup.alerts, fence),
+        tracker: leaseCheckedTracker(setup.tracker, checkLease),
+        alerts: leaseCheckedAlerts(setup.alerts, checkLease),
         steps: this.#inOurLanes(transfer.steps(setup.steps)),
       };
     };
