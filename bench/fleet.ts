@@ -1,7 +1,8 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { installForNode24 } from '../test/support/node24-install.ts';
 import { node24, startPostgres } from '../test/support/postgres.ts';
 import { CLI, until, withRig } from './rig.ts';
 
@@ -52,9 +53,10 @@ async function measure(postgres, count) {
 
   return withRig({ config, agentEnv: { BENCH_AGENT_MS: AGENT_MS } }, async (rig) => {
     const { jira, forge } = rig;
+    const cli = installForNode24(dirname(CLI), join(rig.dir, 'installed'));
     const workers = [];
     const startWorker = () => {
-      const child = spawn(node24(), [CLI, 'run', '--config', rig.configFile], {
+      const child = spawn(node24(), [cli, 'run', '--config', rig.configFile], {
         env: { ...rig.env, STATE_DIR: join(rig.dir, `worker-${workers.length}`) },
         stdio: ['ignore', 'ignore', 'inherit'],
       });

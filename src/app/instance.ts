@@ -58,7 +58,7 @@ export async function withInstanceOn<T>(
   ownLog?: Log,
 ): Promise<T> {
   const { stateDir, store: database } = loaded.config;
-  const heldFiles = database.kind === 'sqlite' ? [databaseFile(stateDir), lockFile(stateDir)] : [];
+  const heldFiles = [...(database.kind === 'sqlite' ? [databaseFile(stateDir)] : []), lockFile(stateDir)];
   const state = watchState(stateDir, heldFiles);
   const signal = AbortSignal.any([terminal.signal, state.lost]);
   setMaxListeners(0, signal);

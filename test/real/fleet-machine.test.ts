@@ -39,3 +39,25 @@ test("a worker's deleted clone gets its commits back from the database", async (
   expect(fleet.jira.status('PAY-7')).toBe('Code Review');
   expect(fleet.calls('writer')).toHaveLength(1);
 });
+
+test('a worker and a single daemon keep each other off one folder, and a killed worker leaves it free', async () => {
+  const fleet = await fleetWithApprovedTicket();
+  const alone = (...args) => {
+    fleet.configure({ store: { kind: 'sqlite' }, stateDir: join(fleet.dir, 'a') });
+    return fleet.start(args);
+  };
+  await fleet.cli('pause');
+  const worker = fleet.startWorker('a');
+  await fleet.until(worker.leads);
+  const refused = { code: 2, stderr: expect.stringContaining('already running') };
+  expect(await alone('run', '--once').ended).toMatchObject(refused);
+
+  worker.child.kill('SIGKILL');
+  await worker.ended;
+  const daemon = alone('run');
+  await fleet.until(() => daemon.output.stderr.includes('"started"'));
+
+  fleet.configure();
+  const late = fleet.startWorker('a');
+  expect({ code: await late.ended, stderr: late.log }).toEqual(refused);
+});

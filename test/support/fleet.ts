@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process';
 import { join } from 'node:path';
 import { expect, inject, onTestFinished, vi } from 'vitest';
+import { installForNode24 } from './node24-install.ts';
 import { node24 } from './postgres.ts';
 import { createWorld } from './world/index.ts';
 
@@ -13,11 +14,12 @@ export async function createFleet(postgres, { config = {}, ...options } = {}) {
     config: { store, stateDir: '${STATE_DIR}', pollInterval: '300ms', ...config },
   });
   Object.assign(world.env, { DATABASE_URL: url, STATE_DIR: world.stateDir });
+  const cli = installForNode24(inject('buildDir'), join(world.dir, 'installed'));
   const workers = [];
 
   function startWorker(name, ...args) {
     const stateDir = join(world.dir, name);
-    const command = [join(inject('buildDir'), 'cli.js'), 'run', '--config', world.configFile, ...args];
+    const command = [cli, 'run', '--config', world.configFile, ...args];
     const child = spawn(node24(), command, { cwd: world.dir, env: { ...world.env, STATE_DIR: stateDir } });
     const worker = {
       name,

@@ -105,7 +105,10 @@ function explained<T>(file: string, query: () => T): T {
   }
 }
 
-/** The operating system drops the lock when its process dies, so a restart never has to wait. Returns the release. */
+/**
+ * The operating system drops the lock when its process dies, so a restart never has to wait. It is on a file in the
+ * folder, so it holds between containers that share one. Returns the release.
+ */
 export function lockStateDir(stateDir: string): () => void {
   ensureStateDir(stateDir);
   const lock = new Database(lockFile(stateDir), { timeout: 250 });

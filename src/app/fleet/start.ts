@@ -2,8 +2,7 @@ import pRetry from 'p-retry';
 import { openPostgresStore } from '../../adapters/fleet/postgres-store.ts';
 import { requireNodeForFleet, requireSharedServices } from '../../adapters/fleet/requirements.ts';
 import { beatMs } from '../../adapters/fleet/session.ts';
-import { lockWorkersStateDir } from '../../adapters/fleet/state-lock.ts';
-import { ensureStateDir } from '../../adapters/store/sqlite.ts';
+import { lockStateDir } from '../../adapters/store/sqlite.ts';
 import { ServiceError, UsageError } from '../../basics/errors.ts';
 import type { Terminal } from '../../cli/terminal.ts';
 import type { LoadedConfig } from '../../config/load.ts';
@@ -42,8 +41,7 @@ export async function withFleetWorker(
       },
     });
 
-  ensureStateDir(loaded.config.stateDir);
-  const opened: (() => unknown)[] = [await lockWorkersStateDir(loaded.config.stateDir)];
+  const opened: (() => unknown)[] = [lockStateDir(loaded.config.stateDir)];
   try {
     const store = await patiently(() => openPostgresStore(database));
     opened.push(() => store.close());
