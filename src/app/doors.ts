@@ -11,7 +11,7 @@ import type { Instance } from './instance.ts';
 /** Slack gives up after three seconds. */
 const ANSWER_WITHIN_MS = 2000;
 /** Jira sends a webhook for every write, ours included, and a bulk edit must not become a poll for each. */
-const LOOKS_APART_MS = 1000;
+const WAKES_APART_MS = 1000;
 
 function intakeOf({ engine, assembly }: Instance): Intake {
   const { tracker, services, loaded } = assembly();
@@ -23,7 +23,7 @@ function intakeOf({ engine, assembly }: Instance): Intake {
 /** The way in for webhooks and the form. It holds nothing that needs closing. */
 export function openDoors(instance: Instance, daemon: Pick<Daemon, 'wake'>): Door {
   const { clock, log } = instance.engine;
-  const lookNow = spacedOut(() => daemon.wake(), LOOKS_APART_MS);
+  const lookNow = spacedOut(() => daemon.wake(), WAKES_APART_MS);
   return {
     config: () => instance.assembly().loaded.config.doors,
     lanes: () => Object.keys(instance.assembly().loaded.config.lanes),

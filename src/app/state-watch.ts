@@ -7,7 +7,7 @@ const CHECK_EVERY_MS = 1000;
 export interface StateWatch {
   /** Aborts, with the cause, when the state is lost. */
   lost: AbortSignal;
-  /** Looks now, and throws the cause. Call it before a write that would make the folder again. */
+  /** Checks now, and throws the cause. Call it before a write that would make the folder again. */
   require: () => void;
   close(): void;
 }

@@ -12,7 +12,7 @@ export interface TrialPlan {
   report: (subject: Case, trial: Trial) => void;
 }
 
-/** Reviews every case. The first fault ends the reviews in hand, and is thrown once they have stopped. */
+/** Reviews every case. The first fault ends the reviews under way, and is thrown once they have stopped. */
 export async function runTrials(plan: TrialPlan, outer: AbortSignal): Promise<CaseResult[]> {
   const { cases, repeats, ceilingUsd } = plan;
   const entries = cases.map((subject): { subject: Case; trials: Trial[] } => ({ subject, trials: [] }));

@@ -25,7 +25,7 @@ storeContract(async () => {
   return () => openAt(url);
 });
 
-test('workers that start at once on an empty database all get it, and take turns under one name', async () => {
+test('workers that start at once on an empty database all get it, and hold a named lock one at a time', async () => {
   const stores = await openSeveral(3);
   const { signal } = new AbortController();
   const trail = [];

@@ -16,15 +16,15 @@ interface PendingOrder extends Order {
 
 /**
  * The leader's dispatcher. Every due ticket goes to the queue at once, and the queue finds it a slot. To the engine,
- * a look lasts from then until its outcome comes back.
+ * its job runs from then until its outcome comes back.
  */
 export class FleetDispatcher implements Dispatcher {
   readonly #queue: Queue;
   readonly #session: Session;
   readonly #order: () => Status[];
-  readonly #looks = new Map<string, Promise<void>>();
+  readonly #running = new Map<string, Promise<void>>();
   readonly #pending = new Map<string, PendingOrder>();
-  readonly #turns = new NamedLocks();
+  readonly #locks = new NamedLocks();
   #offered = new Map<string, Job>();
   #worker: Worker | null = null;
 
@@ -34,7 +34,7 @@ export class FleetDispatcher implements Dispatcher {
     this.#order = order;
   }
 
-  /** Queued, or in a worker's hands. */
+  /** Queued, or taken by a worker. */
   get jobs(): Job[] {
     return [...this.#pending.values()].map(({ job }) => job);
   }
@@ -52,10 +52,10 @@ export class FleetDispatcher implements Dispatcher {
   async stop(): Promise<void> {
     this.#worker = null;
     for (const pending of this.#pending.values()) pending.reject(new Error('This worker no longer leads.'));
-    await Promise.all(this.#looks.values());
+    await Promise.all(this.#running.values());
   }
 
-  /** Has some worker look at the ticket. */
+  /** Has some worker reconcile the ticket. */
   reconcile(job: Job): Promise<void> {
     return new Promise<void>((resolve, reject) => {
       const pending = { token: randomUUID(), job, isSent: false, resolve, reject };
@@ -64,7 +64,7 @@ export class FleetDispatcher implements Dispatcher {
     }).finally(() => this.#pending.delete(job.id));
   }
 
-  /** A ticket that still waits is offered anew, with its new rank and lane. One in hand is its worker's to check. */
+  /** A ticket that still waits is offered anew, with its new rank and lane. One that is taken is its worker's to check. */
   changed(id: string): Promise<void> {
     return this.#withLock(async () => {
       if (await this.#queue.withdraw(this.#session, id)) this.#pending.get(id)?.resolve();
@@ -72,7 +72,7 @@ export class FleetDispatcher implements Dispatcher {
     });
   }
 
-  /** Ends the looks that workers have finished or lost. */
+  /** Ends the jobs that workers have finished or lost. */
   collect(): Promise<void> {
     return this.#withLock(async () => {
       for (const outcome of await this.#queue.outcomes(this.#session)) await this.#takeIn(outcome);
@@ -81,13 +81,13 @@ export class FleetDispatcher implements Dispatcher {
 
   #begin(id: string): void {
     const job = this.#offered.get(id);
-    if (!job || !this.#worker || this.#looks.has(id)) return;
+    if (!job || !this.#worker || this.#running.has(id)) return;
     this.#offered.delete(id);
     const ended = this.#worker(job, 0).finally(() => {
-      this.#looks.delete(id);
+      this.#running.delete(id);
       this.#begin(id);
     });
-    this.#looks.set(id, ended);
+    this.#running.set(id, ended);
   }
 
   async #takeIn({ token, job, ending }: Outcome): Promise<void> {
@@ -114,6 +114,6 @@ export class FleetDispatcher implements Dispatcher {
   }
 
   #withLock(work: () => Promise<void>): Promise<void> {
-    return this.#turns.take('queue', this.#session.signal, work);
+    return this.#locks.take('queue', this.#session.signal, work);
   }
 }

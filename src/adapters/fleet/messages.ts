@@ -6,11 +6,11 @@ import { Status } from '../../run/status.ts';
 /** Notification channels: the id of a ticket that has changed, and a request to poll now. */
 export const CHANGED = 'lanekeeper_changed';
 export const WAKE = 'lanekeeper_wake';
-/** These two only spare the wait for the next look at the queue, so one that is lost does no harm. */
+/** These two only spare the wait for the next poll of the queue, so one that is lost does no harm. */
 export const QUEUED = 'lanekeeper_queued';
 export const SETTLED = 'lanekeeper_settled';
 
-/** "Look at this ticket", from the leader to any worker. The token tells its outcome from an earlier leader's. */
+/** "Reconcile this ticket", from the leader to any worker. The token tells its outcome from an earlier leader's. */
 export const Order = z.object({
   token: z.string(),
   job: z.object({

@@ -15,7 +15,7 @@ const OUTCOMES = 'lanekeeper-outcomes';
 const DAY_SECONDS = 86_400;
 const UNLIMITED = 1_000_000;
 
-/** An order in a worker's hands, with the right to write its run. */
+/** An order that a worker has taken, with the right to write its run. */
 export interface Taken extends Order {
   attempt: JobAttempt;
   lease: Lease;
@@ -58,7 +58,7 @@ export class Queue {
     try {
       await boss.start();
       await boss.createQueue(OUTCOMES, { retentionSeconds, retryLimit: 0 });
-      // The engine decides when to try again, and a look lasts for as long as its worker is alive.
+      // The engine decides when to try again, and a job may run for as long as its worker is alive.
       await boss.createQueue(ORDERS, {
         policy: 'exclusive',
         retryLimit: 0,

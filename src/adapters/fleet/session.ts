@@ -20,8 +20,8 @@ export class Session {
   readonly #client: pg.Client;
   readonly #ended = new AbortController();
   readonly #queries = new NamedLocks();
-  /** The server lets a session take its own lock again, so those who share this one take turns here first. */
-  readonly #turns = new NamedLocks();
+  /** The server lets a session take its own lock again, so those who share this one wait for each other here first. */
+  readonly #localLocks = new NamedLocks();
 
   private constructor(config: PostgresConfig) {
     this.#client = new pg.Client({ ...connectionTo(config), query_timeout: config.lease / 2 });
@@ -61,22 +61,18 @@ export class Session {
     );
   }
 
-  /** Waits for the lock, and keeps it for as long as the session lasts. */
-  async lock(name: string, signal: AbortSignal): Promise<void> {
-    while (!(await this.tryLock(name))) {
-      await systemClock.sleep(LOCK_RETRY_MS, signal);
-      signal.throwIfAborted();
-    }
-  }
-
+  /** A lock that is taken is kept for as long as the session lasts. */
   async tryLock(name: string): Promise<boolean> {
     const query = 'select pg_try_advisory_lock(hashtextextended($1, 0)) as taken';
     return (await this.executeSql(query, [name])).rows[0]?.taken === true;
   }
 
   withLock<T>(name: string, signal: AbortSignal, work: () => Promise<T>): Promise<T> {
-    return this.#turns.take(name, signal, async () => {
-      await this.lock(name, signal);
+    return this.#localLocks.take(name, signal, async () => {
+      while (!(await this.tryLock(name))) {
+        await systemClock.sleep(LOCK_RETRY_MS, signal);
+        signal.throwIfAborted();
+      }
       try {
         return await work();
       } finally {

@@ -8,10 +8,10 @@ import type { Run } from '../../run/run.ts';
 import type { Steps } from '../../run/step-result.ts';
 import { basesAt, type Holder, type UnpushedWork } from './unpushed-work.ts';
 
-/** For one look: unpacks the run's luggage when a step first opens the repository, and packs whatever steps make. */
+/** For one job: unpacks the run's unpushed work when a step first opens the repository, and packs what steps make. */
 export class WorkTransfer {
   readonly #unpushed: UnpushedWork;
-  readonly #turns = new NamedLocks();
+  readonly #unpackLocks = new NamedLocks();
   readonly #unpacked = new Set<string>();
   #work: Run['work'] = null;
   #holder: Holder | null = null;
@@ -50,7 +50,7 @@ export class WorkTransfer {
       open: async (location, signal) => {
         const repository = await repositories.open(location, signal);
         const holder = { repository, bases: basesAt(config, location), env, signal };
-        await this.#turns.take(location, signal, async () => {
+        await this.#unpackLocks.take(location, signal, async () => {
           // The clone may have been replaced since.
           if (this.#unpacked.has(location) && (!this.#work || (await repository.has(this.#work.head))))
             return;

@@ -5,7 +5,7 @@ import type { Slot } from '../../engine/run-step.ts';
 import type { Job } from '../../run/priority.ts';
 import { tick, type WorkerSession } from './worker-session.ts';
 
-/** The ordinary daemon, with its looks taken by the fleet. What it remembers is lost with it, which costs only time. */
+/** The ordinary daemon, with its jobs run by the fleet. What it remembers is lost with it, which costs only time. */
 export class Leader {
   readonly daemon: Daemon;
   readonly #worker: WorkerSession;
@@ -31,7 +31,7 @@ export class Leader {
     ];
   }
 
-  /** A worker has handed a ticket back. */
+  /** A worker has settled an order. */
   collectNow(): void {
     this.#settled.abort();
   }

@@ -18,7 +18,7 @@ export interface WorkerSession {
   signal: AbortSignal;
 }
 
-/** The time between looks at the queue. */
+/** The time between polls of the queue. */
 export function tick({ engine }: Instance, signal: AbortSignal): Promise<void> {
   return systemClock.sleep(Math.min(engine.setup().pollIntervalMs, LONGEST_TICK_MS), signal);
 }

@@ -10,7 +10,7 @@ import { tick, type WorkerSession } from './worker-session.ts';
 export class WorkerSlots {
   readonly #worker: WorkerSession;
   readonly #held = new Map<ClaimedJob, Promise<void>>();
-  /** A look that has lost its lease may not yet have left the ticket's worktree. */
+  /** A job that has lost its lease may not yet have left the ticket's worktree. */
   readonly #worktrees = new NamedLocks();
   #woken = new AbortController();
 
@@ -22,12 +22,12 @@ export class WorkerSlots {
     return [...this.#held.keys()];
   }
 
-  /** Has the queue looked at now, since there may be an order, or room for one. */
+  /** Polls the queue now, since there may be an order, or room for one. */
   wake(): void {
     this.#woken.abort();
   }
 
-  /** Until the shift ends, or `isDone` says so while there is nothing to do. It returns with no look running. */
+  /** Until the session ends, or `isDone` says so while there is nothing to do. It returns with no job running. */
   async work(isDone: () => boolean): Promise<void> {
     const { instance, session, signal } = this.#worker;
     try {
@@ -54,7 +54,7 @@ export class WorkerSlots {
       const taken = await queue.take({ unserved: unservedLanes(this.#worker), laneLimits });
       if (!taken) return;
       let slot = 0;
-      while (this.claimedJobs.some(({ slot: taken }) => taken.number === slot)) slot++;
+      while (this.claimedJobs.some((job) => job.slot.number === slot)) slot++;
       const claimed = new ClaimedJob(this.#worker, taken, slot);
       const ended = this.#carryOut(claimed).finally(() => {
         this.#held.delete(claimed);

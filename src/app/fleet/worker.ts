@@ -13,7 +13,7 @@ import { Leader } from './leader.ts';
 import { tick, type WorkerSession } from './worker-session.ts';
 import { WorkerSlots } from './worker-slots.ts';
 
-const TIDY_EVERY_MS = 10 * 60_000;
+const REMOVE_WORKTREES_EVERY_MS = 10 * 60_000;
 
 export interface WorkerOptions {
   once: boolean;
@@ -25,7 +25,7 @@ export class FleetWorker {
   readonly #parts: Pick<WorkerSession, 'instance' | 'store' | 'queue'>;
   readonly #options: WorkerOptions;
   readonly #id: string;
-  #onDuty: { session: Session; slots: WorkerSlots } | null = null;
+  #current: { session: Session; slots: WorkerSlots } | null = null;
   #leader: Leader | null = null;
   #working: string[] = [];
 
@@ -42,17 +42,17 @@ export class FleetWorker {
 
   /** A wake that is lost costs one poll interval. */
   wake({ sweep = false } = {}): void {
-    this.#onDuty?.session.notify(WAKE, sweep ? 'sweep' : '').catch(() => undefined);
+    this.#current?.session.notify(WAKE, sweep ? 'sweep' : '').catch(() => undefined);
   }
 
   async run(): Promise<void> {
     const stopped = new AbortController();
-    const tidying = this.#keepTidy(stopped.signal);
+    const removing = this.#keepRemovingWorktrees(stopped.signal);
     try {
       await this.#workInSessions();
     } finally {
       stopped.abort();
-      await tidying;
+      await removing;
       // Failing that, the report lapses by itself.
       await this.#parts.store.report(this.#id, null).catch(() => undefined);
     }
@@ -88,7 +88,7 @@ export class FleetWorker {
       for (const claimed of slots.claimedJobs) if (claimed.taken.job.id === id) void claimed.changed();
     });
 
-    this.#onDuty = { session, slots };
+    this.#current = { session, slots };
     const fail = (error: unknown): void => session.end(error);
     let isLeadOver = false;
     const leading = this.#lead(worker).then(() => (isLeadOver = true), fail);
@@ -96,7 +96,7 @@ export class FleetWorker {
     await slots.work(() => once && isLeadOver);
     over.abort();
     await Promise.all([leading, beating]);
-    this.#onDuty = null;
+    this.#current = null;
     session.signal.throwIfAborted();
   }
 
@@ -133,18 +133,19 @@ export class FleetWorker {
     }
   }
 
-  async #keepTidy(signal: AbortSignal): Promise<void> {
+  async #keepRemovingWorktrees(signal: AbortSignal): Promise<void> {
     const { instance } = this.#parts;
-    const inHand = (): string[] => this.#onDuty?.slots.claimedJobs.map(({ taken }) => taken.job.id) ?? [];
+    const claimedIds = (): string[] =>
+      this.#current?.slots.claimedJobs.map(({ taken }) => taken.job.id) ?? [];
     while (!signal.aborted) {
       // The worker that finishes a run cannot reach the worktrees that other workers made for it.
       await removeWorktrees(
         instance,
-        ({ id, state }) => state === 'finished' && !inHand().includes(id),
+        ({ id, state }) => state === 'finished' && !claimedIds().includes(id),
       ).catch((error: unknown) =>
         instance.engine.log.warn({ reason: messageOf(error) }, 'old worktrees not removed'),
       );
-      await instance.engine.clock.sleep(TIDY_EVERY_MS, signal);
+      await instance.engine.clock.sleep(REMOVE_WORKTREES_EVERY_MS, signal);
     }
   }
 }
