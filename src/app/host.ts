@@ -1,9 +1,9 @@
 import { dirname, join } from 'node:path';
 import type { Host } from '../adapters/process/host.ts';
 import { UsageError } from '../basics/errors.ts';
-import type { Installation } from '../cli/terminal.ts';
 import type { LoadedConfig } from '../config/load.ts';
 import type { Log } from '../ports/log.ts';
+import type { Installation } from './runtime.ts';
 
 /** How agents and lane commands are started here. Says plainly when they will run unprotected. */
 export async function hostFor(

@@ -7,7 +7,6 @@ import { fileReceipts } from '../adapters/store/file-receipts.ts';
 import { databaseFile, lockFile, lockStateDir, openSqliteStore } from '../adapters/store/sqlite.ts';
 import { systemClock } from '../adapters/system-clock.ts';
 import { UsageError } from '../basics/errors.ts';
-import type { Terminal } from '../cli/terminal.ts';
 import { loadConfig, type LoadedConfig } from '../config/load.ts';
 import type { Engine } from '../engine/setup.ts';
 import type { Log } from '../ports/log.ts';
@@ -16,6 +15,7 @@ import { createRedactor } from '../redaction/redactor.ts';
 import { assemble, type Assembly } from './assembly.ts';
 import { createLog } from './logger.ts';
 import { configRevision } from './reload.ts';
+import type { Runtime } from './runtime.ts';
 import { lazyRepositories } from './services.ts';
 import { watchState } from './state-watch.ts';
 import { requiringStateDir } from './state-writers.ts';
@@ -32,7 +32,7 @@ export interface Instance {
 }
 
 export async function withInstance<T>(
-  terminal: Terminal,
+  runtime: Runtime,
   loaded: LoadedConfig,
   use: (instance: Instance) => Promise<T>,
   ownLog?: Log,
@@ -40,19 +40,19 @@ export async function withInstance<T>(
   const unlock = lockStateDir(loaded.config.stateDir);
   try {
     const store = await openSqliteStore(loaded.config.stateDir);
-    return await withInstanceOn(store, terminal, loaded, use, ownLog).finally(() => store.close());
+    return await withInstanceOn(store, runtime, loaded, use, ownLog).finally(() => store.close());
   } finally {
     unlock();
   }
 }
 
 /**
- * The caller holds the state folder's lock, and closes the store. If the folder is lost, the station stops as it
+ * The caller holds the state folder's lock, and closes the store. If the folder is lost, the instance stops as it
  * does on SIGTERM, and the cause is thrown: its lock no longer keeps a second daemon out.
  */
 export async function withInstanceOn<T>(
   store: Store,
-  terminal: Terminal,
+  runtime: Runtime,
   loaded: LoadedConfig,
   use: (instance: Instance) => Promise<T>,
   ownLog?: Log,
@@ -60,9 +60,9 @@ export async function withInstanceOn<T>(
   const { stateDir, store: database } = loaded.config;
   const heldFiles = [...(database.kind === 'sqlite' ? [databaseFile(stateDir)] : []), lockFile(stateDir)];
   const state = watchState(stateDir, heldFiles);
-  const signal = AbortSignal.any([terminal.signal, state.lost]);
+  const signal = AbortSignal.any([runtime.signal, state.lost]);
   setMaxListeners(0, signal);
-  const working = instanceOn(store, { ...terminal, signal }, loaded, state.require, ownLog).then(use);
+  const working = instanceOn(store, { ...runtime, signal }, loaded, state.require, ownLog).then(use);
   try {
     await Promise.race([working, stopIsOverdue(state.lost)]);
   } finally {
@@ -81,17 +81,17 @@ export async function stopIsOverdue(signal: AbortSignal): Promise<void> {
 
 async function instanceOn(
   store: Store,
-  terminal: Terminal,
+  runtime: Runtime,
   loaded: LoadedConfig,
   requireStateDir: () => void,
   ownLog?: Log,
 ): Promise<Instance> {
-  const { installation, signal } = terminal;
+  const { installation, signal } = runtime;
   const { stateDir } = loaded.config;
   let revision = configRevision(loaded);
   let redact = createRedactor(loaded.secrets);
   let assembly: Assembly;
-  const log = ownLog ?? createLog(terminal, (text, ours) => redact(text, ours));
+  const log = ownLog ?? createLog(runtime, (text, ours) => redact(text, ours));
 
   const lasting = {
     installation,
@@ -116,7 +116,7 @@ async function instanceOn(
       const latest = configRevision(assembly.loaded);
       if (latest === revision) return false;
       revision = latest;
-      const next = await loadConfig(loaded.file, terminal.env);
+      const next = await loadConfig(loaded.file, runtime.env);
       for (const key of ['stateDir', 'store'] as const) {
         if (!isDeepStrictEqual(next.config[key], loaded.config[key]))
           throw new UsageError(`${loaded.file}: ${key} cannot change while running. Restart to use it.`);

@@ -1,10 +1,11 @@
 import { styleText } from 'node:util';
 import { pino } from 'pino';
 import { z } from 'zod';
-import { printable, type Terminal } from '../cli/terminal.ts';
 import type { Log } from '../ports/log.ts';
 import { mapStrings, redactOwn, type Redact } from '../redaction/redact-all.ts';
 import { redactMessage } from '../redaction/redact-outside.ts';
+import { printable } from './printable.ts';
+import type { Runtime } from './runtime.ts';
 
 const Level = z.enum(['debug', 'info', 'warn', 'error', 'silent']).catch('info');
 
@@ -20,7 +21,7 @@ const Entry = z.looseObject({
 const OUR_FIELDS = ['level', 'time', 'msg', 'ticket', 'event', 'summary', 'lanes', 'door'];
 
 /** JSON lines, or on a terminal one readable line each. Every line is redacted. */
-export function createLog({ stderr, env }: Pick<Terminal, 'stderr' | 'env'>, redact: Redact): Log {
+export function createLog({ stderr, env }: Pick<Runtime, 'stderr' | 'env'>, redact: Redact): Log {
   const write = (unredacted: string): void => {
     const line = redactLine(unredacted, redact);
     stderr.write(stderr.isTTY ? readable(line, env.NO_COLOR === undefined) : line);

@@ -8,7 +8,6 @@ import { systemClock } from '../adapters/system-clock.ts';
 import { AgentOutages } from '../agents/agent-outages.ts';
 import { loadPlaybook, type Playbook } from '../agents/prompts/playbook.ts';
 import { writeWhole } from '../basics/write-whole.ts';
-import type { Installation } from '../cli/terminal.ts';
 import type { LoadedConfig } from '../config/load.ts';
 import type { Lane } from '../config/schema.ts';
 import type { Protection } from '../gates/guards/protected-paths.ts';
@@ -19,6 +18,7 @@ import type { Repositories } from '../ports/repository.ts';
 import type { Store } from '../ports/store.ts';
 import { createRedactor } from '../redaction/redactor.ts';
 import type { Services } from '../steps/support/context.ts';
+import type { Installation } from './runtime.ts';
 
 /** What outlives a change of config. */
 export interface LastingServices {

@@ -1,8 +1,8 @@
 // The demo's stand-in for a model: a `command` agent that follows the scripts in the folder that it is given.
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
+import { answerTo } from '../app/demo/model.ts';
 import { messageOf } from '../basics/errors.ts';
-import { answerTo } from '../cli/demo/model.ts';
 
 const { LANEKEEPER_ROLE: role = '', LANEKEEPER_TICKET: key = '' } = process.env;
 try {

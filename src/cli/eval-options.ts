@@ -1,15 +1,9 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import type { AddOptions, EvalOptions } from './commands/eval.ts';
-import type { Terminal } from './terminal.ts';
+import type { LazyAction } from './action.ts';
 
 const MAX_REPEATS = 100;
 
-export function addEval(
-  program: Command,
-  terminal: Terminal,
-  config: () => string,
-  exit: (code: number) => void,
-): void {
+export function addEval(program: Command, lazily: LazyAction): void {
   const evaluation = program
     .command('eval')
     .description('measure the critic on cases with known answers')
@@ -22,9 +16,7 @@ export function addEval(
     )
     .option('--only <glob>', 'only the cases whose names match')
     .option('--json', 'print one JSON document')
-    .action(async (options: EvalOptions) =>
-      exit(await (await import('./commands/eval.ts')).evaluate(terminal, config(), options)),
-    );
+    .action(lazily(async () => (await import('./commands/eval.ts')).evaluate));
 
   evaluation
     .command('add')
@@ -33,10 +25,7 @@ export function addEval(
     .addOption(new Option('--defect <file[:line]>', 'the change had a defect there').conflicts('clean'))
     .option('--clean', 'the change deserved to pass')
     .option('--review <name>', 'the review whose commit is meant; absent, the latest')
-    .action(async (key: string, _options: unknown, command: Command) => {
-      const options = command.optsWithGlobals<AddOptions>();
-      exit(await (await import('./commands/eval.ts')).addCase(terminal, config(), key, options));
-    });
+    .action(lazily(async () => (await import('./commands/eval.ts')).addCase));
 }
 
 function repeatsIn(text: string): number {

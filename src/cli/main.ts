@@ -1,14 +1,16 @@
 import { resolve } from 'node:path';
 import { Command, CommanderError } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
+import { DEFAULT_CONFIG } from '../app/runtime.ts';
 import { ServiceError, UsageError } from '../basics/errors.ts';
 import { Blocked } from '../run/step-result.ts';
+import type { LazyAction } from './action.ts';
 import { addEval } from './eval-options.ts';
-import { withInitOptions, type InitOptions } from './init/options.ts';
+import { withInitOptions } from './init/options.ts';
 import { addKnowledge } from './knowledge-options.ts';
-import { DEFAULT_CONFIG, EXIT, type Terminal } from './terminal.ts';
+import { EXIT, type Terminal } from './terminal.ts';
 
-/** Runs one command line and gives its exit code. Each command's code loads only when it is chosen. */
+/** Runs one command line and gives its exit code. */
 export async function main(args: string[], terminal: Terminal): Promise<number> {
   let exitCode: number = EXIT.ok;
   try {
@@ -43,131 +45,80 @@ export function programFor(terminal: Terminal, exit: (code: number) => void): Co
     })
     .showHelpAfterError('Add --help to see what the command takes.')
     .exitOverride();
-  const config = (): string => resolve(terminal.cwd, program.opts<{ config: string }>().config);
+  const command = (usage: string, description: string): Command =>
+    program.command(usage).description(description);
+  const lazily: LazyAction =
+    (load) =>
+    async (...args) => {
+      const configFile = resolve(terminal.cwd, program.opts<{ config: string }>().config);
+      const perform = await load();
+      const code = await perform({ ...terminal, configFile }, ...args);
+      if (typeof code === 'number') exit(code);
+    };
 
-  program
-    .command('run')
-    .description('take tickets to pull requests until stopped')
+  command('run', 'take tickets to pull requests until stopped')
     .option('--once', 'work until nothing is due, then exit')
     .option('--dry-run', 'print what would be picked and why, and write nothing')
     .option('--lanes <names...>', 'in a fleet, the only lanes that this worker serves')
-    .action(async (options: { once?: true; dryRun?: true; lanes?: string[] }) => {
-      if (options.dryRun)
-        return exit(await (await import('./commands/dry-run.ts')).dryRun(terminal, config()));
-      return exit(
-        await (
-          await import('./commands/run.ts')
-        ).run(terminal, config(), { ...options, once: options.once ?? false }),
-      );
-    });
+    .action(lazily(async () => (await import('./commands/run.ts')).run));
 
-  program
-    .command('demo')
-    .description('run the whole pipeline on sample tickets and repositories')
+  command('demo', 'run the whole pipeline on sample tickets and repositories')
     .option('--flow <name>', 'the flow to show: staged, feature, chore or hotfix', 'staged')
     .option('--agent <kind>', 'use a real coding CLI, such as claude, in place of the scripted model')
     .option('--dir <folder>', 'an empty folder to work in; absent, a new temporary one')
-    .action(async (options: { flow: string; agent?: string; dir?: string }) =>
-      exit(await (await import('./commands/demo.ts')).demo(terminal, options)),
-    );
+    .action(lazily(async () => (await import('./commands/demo.ts')).demo));
 
-  withInitOptions(program.command('init'))
-    .description('write a config for a repository')
-    .action(async (options: InitOptions) =>
-      exit(await (await import('./commands/init.ts')).init(terminal, config(), options)),
-    );
+  withInitOptions(command('init', 'write a config for a repository')).action(
+    lazily(async () => (await import('./commands/init.ts')).init),
+  );
 
-  program
-    .command('doctor')
-    .description('check the config against the real services, and write nothing')
+  command('doctor', 'check the config against the real services, and write nothing')
     .option('--json', 'print one JSON document')
-    .action(async ({ json = false }: { json?: boolean }) =>
-      exit(await (await import('./commands/doctor.ts')).doctor(terminal, config(), { json })),
-    );
+    .action(lazily(async () => (await import('./commands/doctor.ts')).doctor));
 
-  program
-    .command('status')
-    .description("show the queue, or one ticket's trail, verdicts and spend")
+  command('status', "show the queue, or one ticket's trail, verdicts and spend")
     .argument('[key]', 'a ticket')
     .option('--json', 'print one JSON document')
-    .action(async (key: string | undefined, options: { json?: true }) =>
-      exit(
-        await (
-          await import('./commands/status.ts')
-        ).status(terminal, config(), { key, json: options.json ?? false }),
-      ),
-    );
+    .action(lazily(async () => (await import('./commands/status.ts')).status));
 
-  program
-    .command('review')
-    .description('run the gates, guards and critic on REF..HEAD of any checkout, with no tracker')
+  command('review', 'run the gates, guards and critic on REF..HEAD of any checkout, with no tracker')
     .requiredOption('--repo <dir>', 'the checkout')
     .requiredOption('--base <ref>', 'where the change begins')
     .requiredOption('--ticket <file>', 'the ticket, as Markdown')
     .option('--lane <name>', "the lane whose commands apply; absent, the ticket's label or the only lane")
     .option('--plan <file>', "a plan attachment or a planner's JSON, which turns on the scope guard")
     .option('--json', 'print one JSON document')
-    .action(
-      async (options: {
-        repo: string;
-        base: string;
-        ticket: string;
-        lane?: string;
-        plan?: string;
-        json?: true;
-      }) => exit(await (await import('./commands/review.ts')).review(terminal, config(), options)),
-    );
+    .action(lazily(async () => (await import('./commands/review.ts')).review));
 
-  program
-    .command('submit')
-    .description('file a ticket, and print its key')
+  command('submit', 'file a ticket, and print its key')
     .argument('<file>', 'the ticket as Markdown, or - for standard input')
-    .action(async (file: string) =>
-      exit(await (await import('./commands/ticket.ts')).submit(terminal, config(), file)),
-    );
+    .action(lazily(async () => (await import('./commands/ticket.ts')).submit));
 
-  program
-    .command('approve')
-    .description("approve a ticket's plan")
+  command('approve', "approve a ticket's plan")
     .argument('<key>', 'the ticket')
-    .action(async (key: string) =>
-      exit(await (await import('./commands/ticket.ts')).approve(terminal, config(), key)),
-    );
+    .action(lazily(async () => (await import('./commands/ticket.ts')).approve));
 
-  program
-    .command('comment')
-    .description('comment on a ticket: feedback on its plan, or a command such as @critic')
+  command('comment', 'comment on a ticket: feedback on its plan, or a command such as @critic')
     .argument('<key>', 'the ticket')
     .argument('<text...>', 'the comment')
-    .action(async (key: string, words: string[]) =>
-      exit(await (await import('./commands/ticket.ts')).comment(terminal, config(), key, words.join(' '))),
-    );
+    .action(lazily(async () => (await import('./commands/ticket.ts')).comment));
 
-  program
-    .command('backup')
-    .description('copy the state into a folder; safe while the daemon runs')
+  const state = (): Promise<typeof import('./commands/state.ts')> => import('./commands/state.ts');
+  command('backup', 'copy the state into a folder; safe while the daemon runs')
     .argument('<dir>', 'a new or empty folder')
-    .action(async (dir: string) =>
-      exit(await (await import('./commands/backup.ts')).backup(terminal, config(), dir)),
-    );
+    .action(lazily(async () => (await state()).backup));
 
-  program
-    .command('move-state')
-    .description('copy the SQLite state in stateDir into the empty PostgreSQL database that the config names')
-    .action(async () => exit(await (await import('./commands/move-state.ts')).moveState(terminal, config())));
+  command(
+    'move-state',
+    'copy the SQLite state in stateDir into the empty PostgreSQL database that the config names',
+  ).action(lazily(async () => (await state()).moveState));
 
-  for (const [name, description] of [
-    ['pause', 'stop taking work; tickets in hand go on until they wait'],
-    ['resume', 'take work again'],
-  ] as const) {
-    program
-      .command(name)
-      .description(description)
-      .action(async () =>
-        exit(await (await import('./commands/pause.ts')).setPaused(terminal, config(), name === 'pause')),
-      );
-  }
-  addKnowledge(program, terminal, config, exit);
-  addEval(program, terminal, config, exit);
+  command('pause', 'stop taking work; tickets in hand go on until they wait').action(
+    lazily(async () => (await state()).pause),
+  );
+  command('resume', 'take work again').action(lazily(async () => (await state()).resume));
+
+  addKnowledge(program, lazily);
+  addEval(program, lazily);
   return program;
 }

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { commandsIn } from '../../src/cli/init/stack.ts';
+import { commandsIn } from '../../src/app/init/stack.ts';
 import { loadConfig } from '../../src/config/load.ts';
 import { bareMachine, built, lanekeeper } from '../support/command-line.ts';
 import { startFakeJira } from '../support/fake-jira/index.ts';

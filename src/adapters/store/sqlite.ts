@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Database from 'better-sqlite3';
 import { Kysely, SqliteDialect } from 'kysely';
-import { ServiceError, UsageError } from '../../basics/errors.ts';
+import { messageOf, ServiceError, UsageError } from '../../basics/errors.ts';
 import { NamedLocks } from '../../basics/named-locks.ts';
 import type { Store } from '../../ports/store.ts';
 import { migrate, pendingMigrations } from './migrations.ts';
@@ -71,8 +71,21 @@ export async function openDatabase(file: string): Promise<Store> {
     database.close();
     throw error;
   }
-  const turns = new NamedLocks();
-  return new SqlStore(db, (name, signal, work) => turns.take(name, signal, work));
+  const locks = new NamedLocks();
+  return new SqlStore(db, (name, signal, work) => locks.take(name, signal, work));
+}
+
+/** The database as one transaction sees it, whatever is being written. */
+export function copyDatabase(from: string, to: string): void {
+  if (!existsSync(from)) return;
+  const database = new Database(from, { timeout: 10_000 });
+  try {
+    database.prepare('VACUUM INTO ?').run(to);
+  } catch (cause) {
+    throw new ServiceError('store', 'transient', `${from} cannot be copied: ${messageOf(cause)}.`, { cause });
+  } finally {
+    database.close();
+  }
 }
 
 /** Kysely runs SQLite migrations outside a transaction, where a kill would leave half a schema. */

@@ -3,7 +3,7 @@ import { cloneDirOf } from '../../adapters/git/clone.ts';
 import { damageIn } from '../../adapters/git/damage.ts';
 import { createGit } from '../../adapters/git/git-cli.ts';
 import { originOf } from '../../adapters/git/remote.ts';
-import { openExistingStore } from '../../adapters/store/sqlite.ts';
+import { withStore } from '../../adapters/open-store.ts';
 import type { LoadedConfig } from '../../config/load.ts';
 import type { Config, Lane } from '../../config/schema.ts';
 import type { Diagnosis } from '../../ports/diagnosis.ts';
@@ -33,16 +33,13 @@ export function checkClone(
 }
 
 /** Every agent works in a worktree of the clone. A fleet's store does not say on which machine. */
-async function wasInUse({ store: { kind }, stateDir }: Config, lane: string): Promise<boolean> {
-  if (kind !== 'sqlite') return false;
-  const store = await openExistingStore(stateDir);
-  try {
+async function wasInUse(config: Config, lane: string): Promise<boolean> {
+  if (config.store.kind !== 'sqlite') return false;
+  return withStore(config, 'read', async (store) => {
     for (const run of await store.runs(Number.MAX_SAFE_INTEGER)) {
       if (run.lane !== lane || run.state === 'finished') continue;
       if ((await store.events(run.id)).some((event) => event.kind === 'agent')) return true;
     }
     return false;
-  } finally {
-    await store.close();
-  }
+  });
 }

@@ -1,22 +1,31 @@
+import { realpath } from 'node:fs/promises';
 import { createRepositories, requireRecentGit } from '../../adapters/git/repositories.ts';
-import { createTracker } from '../../adapters/trackers/create-tracker.ts';
-import type { Terminal } from '../../cli/terminal.ts';
-import type { LoadedConfig } from '../../config/load.ts';
 import type { Diagnosis } from '../../ports/diagnosis.ts';
 import type { Forge } from '../../ports/forge.ts';
-import type { Log } from '../../ports/log.ts';
+import { redactOwn } from '../../redaction/redact-all.ts';
+import { trackerFor, type Configured } from '../configured.ts';
 import { forgeFor, playbooksFor } from '../services.ts';
+import { withTempDir } from '../temp-dir.ts';
 import { checking, pass } from './check.ts';
 import { checkLane } from './lane.ts';
 import { checkAgents, checkSandbox, checkStateDir } from './machine.ts';
 
-/** Starts every check, and gives their results in the order in which to show them. Only `trialDir` is written to. */
-export async function examine(
-  { installation, signal }: Terminal,
-  loaded: LoadedConfig,
-  log: Log,
-  trialDir: string,
-): Promise<Promise<Diagnosis[]>[]> {
+/** Runs every check, and reports their redacted results in the order in which to show them. */
+export function examine(configured: Configured, report: (lines: Diagnosis[]) => void): Promise<void> {
+  return withTempDir('doctor', async (dir) => {
+    for (const pending of await startChecks(configured, await realpath(dir)))
+      report((await pending).map((line) => redacted(line, configured.redact)));
+  });
+}
+
+function redacted(line: Diagnosis, redact: (text: string) => string): Diagnosis {
+  const told = { ...line, subject: redactOwn(line.subject, redact), detail: redact(line.detail) };
+  return told.level === 'pass' ? told : { ...told, fix: redactOwn(told.fix, redact) };
+}
+
+/** Only `trialDir` is written to. */
+async function startChecks(configured: Configured, trialDir: string): Promise<Promise<Diagnosis[]>[]> {
+  const { loaded, installation, log, signal } = configured;
   const { config, env, file } = loaded;
   const { host, line: sandbox } = await checkSandbox(loaded, installation, trialDir);
   let opening: Promise<Forge> | undefined;
@@ -27,7 +36,7 @@ export async function examine(
       .then((one) => one.gitCredentials(url))
       .catch(() => null);
   const repositories = createRepositories({ stateDir: trialDir, env, credentials });
-  const surgery = { loaded, host, repositories, forge, credentials, trialDir, signal };
+  const tools = { loaded, host, repositories, forge, credentials, trialDir, signal };
   const { mail, store } = config;
 
   return [
@@ -48,10 +57,8 @@ export async function examine(
       await playbooksFor(loaded, installation);
       return pass(subject, 'All are valid.');
     }),
-    checking('Tracker', 'Check the tracker section.', async () =>
-      (await createTracker(config.tracker, { stateDir: config.stateDir, log, signal })).diagnose(),
-    ),
-    ...Object.entries(config.lanes).map(([name, lane]) => checkLane(name, lane, surgery)),
+    checking('Tracker', 'Check the tracker section.', async () => (await trackerFor(configured)).diagnose()),
+    ...Object.entries(config.lanes).map(([name, lane]) => checkLane(name, lane, tools)),
     checkAgents(config, host, signal),
     ...(mail ? [import('./mail.ts').then(({ checkMail }) => checkMail(mail.url))] : []),
   ];

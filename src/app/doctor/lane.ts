@@ -16,7 +16,7 @@ import { checkPrograms } from './programs.ts';
 
 const TRIAL_BRANCH = 'lanekeeper/doctor';
 
-export interface Surgery {
+export interface CheckTools {
   loaded: LoadedConfig;
   host: Host;
   /** These clone into `trialDir`. */
@@ -33,8 +33,8 @@ interface Fetched {
   worktree: Worktree;
 }
 
-export async function checkLane(name: string, lane: Lane, surgery: Surgery): Promise<Diagnosis[]> {
-  const { host, repositories, trialDir, signal } = surgery;
+export async function checkLane(name: string, lane: Lane, tools: CheckTools): Promise<Diagnosis[]> {
+  const { host, repositories, trialDir, signal } = tools;
   const reached: { base?: Fetched } = {};
   const reach = await checking(
     `Lane ${name}: repository`,
@@ -62,9 +62,9 @@ export async function checkLane(name: string, lane: Lane, surgery: Surgery): Pro
     : { worktree: await mkdtemp(join(trialDir, 'empty-')), readable: [] };
   const where = host.sandbox ? ' inside the sandbox' : '';
   const rest = await Promise.all([
-    checkClone(name, lane, surgery.loaded, signal),
-    checkPush(name, base, surgery),
-    checkForge(name, lane, surgery),
+    checkClone(name, lane, tools.loaded, signal),
+    checkPush(name, base, tools),
+    checkForge(name, lane, tools),
     checkPrograms(name, lane, {
       shell: createShell(host),
       place,
@@ -79,7 +79,7 @@ export async function checkLane(name: string, lane: Lane, surgery: Surgery): Pro
 function checkPush(
   name: string,
   base: Fetched | undefined,
-  { loaded, credentials, signal }: Surgery,
+  { loaded, credentials, signal }: CheckTools,
 ): Promise<Diagnosis[]> {
   const fix = "Give your git credentials, or the forge's token, write access to the repository.";
   return checking(`Lane ${name}: push`, fix, async (subject) => {
@@ -115,7 +115,7 @@ function checkPush(
   });
 }
 
-function checkForge(name: string, lane: Lane, { loaded, forge, signal }: Surgery): Promise<Diagnosis[]> {
+function checkForge(name: string, lane: Lane, { loaded, forge, signal }: CheckTools): Promise<Diagnosis[]> {
   return checking(`Lane ${name}: forge`, `Check the forge section and lanes.${name}.forgeRepo.`, async () => {
     const { url } = await originOf(createGit(loaded.env, {}, signal), lane.repo);
     const lines = await (await forge()).repository({ url, forgeRepo: lane.forgeRepo ?? null }).diagnose();

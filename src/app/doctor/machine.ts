@@ -5,7 +5,6 @@ import { agentPresence } from '../../adapters/agents/presence.ts';
 import { checkoutAround } from '../../adapters/git/checkout.ts';
 import type { Host } from '../../adapters/process/host.ts';
 import { digest } from '../../basics/digest.ts';
-import type { Installation } from '../../cli/terminal.ts';
 import type { AgentSpec } from '../../config/agent.ts';
 import type { LoadedConfig } from '../../config/load.ts';
 import { agentFor } from '../../config/roles.ts';
@@ -13,6 +12,8 @@ import type { Config } from '../../config/schema.ts';
 import type { Diagnosis } from '../../ports/diagnosis.ts';
 import type { Log } from '../../ports/log.ts';
 import { hostFor } from '../host.ts';
+import type { Installation } from '../runtime.ts';
+import { SILENT_LOG } from '../silent-log.ts';
 import { checking, failure, pass, warning } from './check.ts';
 
 export function checkStateDir({ stateDir }: Config): Promise<Diagnosis[]> {
@@ -38,8 +39,7 @@ export async function checkSandbox(
 ): Promise<{ host: Host; line: Diagnosis }> {
   const { config } = loaded;
   let why = '';
-  const quiet = (): void => undefined;
-  const log: Log = { debug: quiet, info: quiet, error: quiet, warn: (fields) => (why = String(fields.why)) };
+  const log: Log = { ...SILENT_LOG, warn: (fields) => (why = String(fields.why)) };
   const sandbox = config.sandbox === 'off' ? 'off' : 'auto';
   const found = await hostFor({ ...loaded, config: { ...config, sandbox } }, installation, log);
   const host = { ...found, processDir: join(trialDir, 'processes'), scratchDir: join(trialDir, 'scratch') };

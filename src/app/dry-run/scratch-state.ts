@@ -1,18 +1,17 @@
 import { existsSync } from 'node:fs';
-import { cp, mkdir, mkdtemp, readdir, rm, writeFile } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+import { cp, mkdir, readdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { overriding } from '../../basics/overriding.ts';
 import type { Forge } from '../../ports/forge.ts';
+import { withTempDir } from '../temp-dir.ts';
 
 /**
  * A temporary stand-in for the state folder. Opening a clone clears its locks, and the local forge updates a pull
  * request's file as it reads it; neither may happen under a daemon that is running.
  */
-export async function withScratchState<T>(stateDir: string, use: (dir: string) => Promise<T>): Promise<T> {
-  const dir = await mkdtemp(join(tmpdir(), 'lanekeeper-dry-run-'));
-  try {
+export function withScratchState<T>(stateDir: string, use: (dir: string) => Promise<T>): Promise<T> {
+  return withTempDir('dry-run', async (dir) => {
     const pullRequests = join(stateDir, 'pull-requests');
     if (existsSync(pullRequests)) await cp(pullRequests, join(dir, 'pull-requests'), { recursive: true });
     for (const clone of await readdir(join(stateDir, 'repos')).catch(() => [])) {
@@ -20,10 +19,8 @@ export async function withScratchState<T>(stateDir: string, use: (dir: string) =
       await mkdir(info, { recursive: true });
       await writeFile(join(info, 'alternates'), `${join(stateDir, 'repos', clone, 'objects')}\n`);
     }
-    return await use(dir);
-  } finally {
-    await rm(dir, { recursive: true, force: true });
-  }
+    return use(dir);
+  });
 }
 
 /** A local pull request's address is its file's. A copy's other address would pass for news. */

@@ -4,17 +4,17 @@ import { requireNodeForFleet, requireSharedServices } from '../../adapters/fleet
 import { beatMs } from '../../adapters/fleet/session.ts';
 import { lockStateDir } from '../../adapters/store/sqlite.ts';
 import { ServiceError, UsageError } from '../../basics/errors.ts';
-import type { Terminal } from '../../cli/terminal.ts';
 import type { LoadedConfig } from '../../config/load.ts';
 import type { PostgresConfig } from '../../config/store.ts';
 import { createRedactor } from '../../redaction/redactor.ts';
 import { withInstanceOn, type Instance } from '../instance.ts';
 import { createLog } from '../logger.ts';
+import type { Runtime } from '../runtime.ts';
 import type { FleetWorker } from './worker.ts';
 
-/** A station on the fleet's database, and the worker that stands in for its daemon. */
+/** An instance on the fleet's database, and the worker that stands in for its daemon. */
 export async function withFleetWorker(
-  terminal: Terminal,
+  runtime: Runtime,
   loaded: LoadedConfig,
   options: { database: PostgresConfig; once: boolean; lanes: string[] | undefined },
   use: (instance: Instance, worker: FleetWorker) => Promise<void>,
@@ -28,12 +28,12 @@ export async function withFleetWorker(
   const { Queue } = await import('../../adapters/fleet/queue.ts');
   const { FleetWorker } = await import('./worker.ts');
 
-  const log = createLog(terminal, createRedactor(loaded.secrets));
+  const log = createLog(runtime, createRedactor(loaded.secrets));
   const patiently = <T>(open: () => Promise<T>): Promise<T> =>
     pRetry(open, {
       retries: once ? 0 : Infinity,
       maxTimeout: beatMs(database),
-      signal: terminal.signal,
+      signal: runtime.signal,
       shouldRetry({ error }) {
         const isAway = error instanceof ServiceError && error.kind === 'transient';
         if (isAway) log.error({ reason: error.message }, 'waiting for the database');
@@ -47,11 +47,11 @@ export async function withFleetWorker(
     opened.push(() => store.close());
     const queue = await patiently(() => Queue.start(store, log));
     opened.push(() => queue.stop());
-    await withInstanceOn(store, terminal, loaded, (instance) =>
+    await withInstanceOn(store, runtime, loaded, (instance) =>
       use(instance, new FleetWorker({ instance, store, queue }, { once, lanes })),
     );
   } catch (error) {
-    if (!terminal.signal.aborted) throw error;
+    if (!runtime.signal.aborted) throw error;
   } finally {
     for (const close of opened.toReversed()) await close();
   }

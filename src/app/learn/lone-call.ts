@@ -1,27 +1,25 @@
-import { mkdtemp, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { layOutGitDir } from '../../adapters/git/clone.ts';
 import type { Host } from '../../adapters/process/host.ts';
 import type { AgentSpec } from '../../config/agent.ts';
 import type { Config } from '../../config/schema.ts';
 import type { AgentRequest } from '../../ports/agent.ts';
+import { withTempDir } from '../temp-dir.ts';
 
 const TURNS = 12;
 
 export type LoneRequest = Omit<AgentRequest, 'prompt' | 'answerSchema' | 'role'>;
 
 /** A read-only agent call outside any run: in an empty repository, and clear of a running daemon's state. */
-export async function loneCall<T>(
+export function loneCall<T>(
   { host, config, spec, ticketKey }: { host: Host; config: Config; spec: AgentSpec; ticketKey: string },
   call: (host: Host, request: LoneRequest) => Promise<T>,
 ): Promise<T> {
-  const dir = await mkdtemp(join(tmpdir(), 'lanekeeper-learn-'));
   const { agentTimeout, agentSilence, ticketUsd } = config.limits;
-  try {
+  return withTempDir('learn', async (dir) => {
     const worktree = join(dir, 'empty');
     await layOutGitDir(join(worktree, '.git'), 'main');
-    return await call(
+    return call(
       { ...host, processDir: join(dir, 'processes'), scratchDir: join(dir, 'scratch') },
       {
         ticketKey,
@@ -38,7 +36,5 @@ export async function loneCall<T>(
         protectedPaths: { globs: [], unlocked: [] },
       },
     );
-  } finally {
-    await rm(dir, { recursive: true, force: true });
-  }
+  });
 }

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { createGit } from '../../adapters/git/git-cli.ts';
 import { GitHistory, Memos } from '../../adapters/git/history.ts';
-import { openStore } from '../../adapters/open-store.ts';
+import { withStore } from '../../adapters/open-store.ts';
 import { writeWhole } from '../../basics/write-whole.ts';
 import type { LoadedConfig } from '../../config/load.ts';
 import type { LearnedChange } from '../../knowledge/learned/change.ts';
@@ -12,7 +12,7 @@ import { learnedDirOf, readAll } from '../../knowledge/learned/folder.ts';
 import { nameOfRun, recordOf, RunRecord } from '../../learning/run-record.ts';
 import type { History } from '../../ports/repository.ts';
 import { redactFields } from '../../redaction/redact-outside.ts';
-import { createRedactor } from '../../redaction/redactor.ts';
+import type { Configured } from '../configured.ts';
 
 const OUR_FIELDS = ['run', 'lane', 'mergedIn', 'verdicts', 'id', 'kind', 'at', 'path'];
 
@@ -25,12 +25,10 @@ export function keptRecords({ file }: LoadedConfig): Promise<RunRecord[]> {
 }
 
 /** Brings the record of every run that has built something and is at rest up to date, and gives all records. */
-export async function recordRuns(loaded: LoadedConfig, signal: AbortSignal): Promise<RunRecord[]> {
+export async function recordRuns({ loaded, redact, signal }: Configured): Promise<RunRecord[]> {
   const records = new Map((await keptRecords(loaded)).map((record) => [record.run, record]));
   const clones = await clonesOf(loaded, signal);
-  const redact = createRedactor(loaded.secrets);
-  const store = await openStore(loaded.config, 'read');
-  try {
+  await withStore(loaded.config, 'read', async (store) => {
     for (const run of await store.runs()) {
       const { work, state, pullRequest } = run;
       if (!work || work.head === work.cutFrom || state === 'active') continue;
@@ -45,9 +43,7 @@ export async function recordRuns(loaded: LoadedConfig, signal: AbortSignal): Pro
         await save(join(learnedDirOf(loaded.file), 'runs'), record.run, record);
       records.set(record.run, record);
     }
-  } finally {
-    await store.close();
-  }
+  });
   return [...records.values()];
 }
 

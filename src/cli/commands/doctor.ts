@@ -1,42 +1,26 @@
-import { mkdtemp, realpath, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { styleText } from 'node:util';
+import { configure } from '../../app/configured.ts';
 import { failure } from '../../app/doctor/check.ts';
 import { examine } from '../../app/doctor/examine.ts';
-import { createLog } from '../../app/logger.ts';
+import { printable } from '../../app/printable.ts';
 import { UsageError } from '../../basics/errors.ts';
-import { loadConfig } from '../../config/load.ts';
 import type { Diagnosis } from '../../ports/diagnosis.ts';
-import { redactOwn } from '../../redaction/redact-all.ts';
-import { createRedactor } from '../../redaction/redactor.ts';
-import { EXIT, printable, type Terminal } from '../terminal.ts';
+import { EXIT, type CommandTerminal, type JsonOption, type Terminal } from '../terminal.ts';
 
 const MARKS = { pass: ['pass', 'green'], warning: ['warn', 'yellow'], failure: ['FAIL', 'red'] } as const;
 
-export async function doctor(
-  terminal: Terminal,
-  configFile: string,
-  { json }: { json: boolean },
-): Promise<number> {
-  const { stdout, signal } = terminal;
-  const loaded = await loadConfig(configFile, terminal.env).catch((error: unknown) => {
+export async function doctor(cli: CommandTerminal, { json }: JsonOption): Promise<number> {
+  const { stdout, signal } = cli;
+  const configured = await configure(cli).catch((error: unknown) => {
     if (json && error instanceof UsageError)
       stdout.write(documentOf([failure('Config', error.message, 'Mend the config.')]));
     throw error;
   });
-  const redact = createRedactor(loaded.secrets);
-  const trialDir = await realpath(await mkdtemp(join(tmpdir(), 'lanekeeper-doctor-')));
   const checks: Diagnosis[] = [];
-  try {
-    for (const pending of await examine(terminal, loaded, createLog(terminal, redact), trialDir)) {
-      const lines = (await pending).map((line) => redacted(line, redact));
-      checks.push(...lines);
-      if (!json && !signal.aborted) stdout.write(lines.map((line) => textOf(line, terminal)).join(''));
-    }
-  } finally {
-    await rm(trialDir, { recursive: true, force: true });
-  }
+  await examine(configured, (lines) => {
+    checks.push(...lines);
+    if (!json && !signal.aborted) stdout.write(lines.map((line) => textOf(line, cli)).join(''));
+  });
   signal.throwIfAborted();
 
   const count = (wanted: Diagnosis['level']): number => checks.filter(({ level }) => level === wanted).length;
@@ -46,11 +30,6 @@ export async function doctor(
       : `\nPassed: ${count('pass')}. Warnings: ${count('warning')}. Failures: ${count('failure')}.\n`,
   );
   return count('failure') > 0 ? EXIT.failed : EXIT.ok;
-}
-
-function redacted(line: Diagnosis, redact: (text: string) => string): Diagnosis {
-  const told = { ...line, subject: redactOwn(line.subject, redact), detail: redact(line.detail) };
-  return told.level === 'pass' ? told : { ...told, fix: redactOwn(told.fix, redact) };
 }
 
 function documentOf(checks: Diagnosis[]): string {

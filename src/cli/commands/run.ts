@@ -1,72 +1,14 @@
-import { takeWaiting, watchDoors } from '../../app/doors.ts';
-import { stopIsOverdue, withInstance, type Instance } from '../../app/instance.ts';
-import { prune } from '../../app/retention.ts';
-import { messageOf, UsageError } from '../../basics/errors.ts';
-import { loadConfig } from '../../config/load.ts';
-import { Daemon } from '../../engine/daemon.ts';
-import { Slots } from '../../engine/slots.ts';
-import { DAY_MS } from '../../run/spend.ts';
-import { EXIT, type Terminal } from '../terminal.ts';
-
-/** The daemon of one machine, or a fleet's worker. */
-type Runner = Pick<Daemon, 'run' | 'wake' | 'outlook'>;
+import type { CommandTerminal } from '../terminal.ts';
 
 export async function run(
-  terminal: Terminal,
-  configFile: string,
-  { once, lanes }: { once: boolean; lanes?: string[] },
-): Promise<number> {
-  const loaded = await loadConfig(configFile, terminal.env);
-  const { store: database } = loaded.config;
-  if (lanes && database.kind !== 'postgres')
-    throw new UsageError('--lanes is for a worker of a fleet. Leave it out, or set store.kind to postgres.');
-  // A fleet's worker is there to be busy, and saving memory costs it a quarter more CPU.
-  if (!once && database.kind !== 'postgres') await terminal.favourMemory?.();
-  const use = (instance: Instance, runner: Runner): Promise<void> => work(instance, runner, { once });
-  const working =
-    database.kind === 'postgres'
-      ? (await import('../../app/fleet/start.ts')).withFleetWorker(
-          terminal,
-          loaded,
-          { database, once, lanes },
-          use,
-        )
-      : withInstance(terminal, loaded, (instance) =>
-          use(instance, new Daemon(instance.engine, new Slots(instance.engine.setup), { once })),
-        );
-  await Promise.race([working, stopIsOverdue(terminal.signal)]);
-  return EXIT.ok;
-}
-
-async function work(instance: Instance, daemon: Runner, { once }: { once: boolean }): Promise<void> {
-  const { engine } = instance;
-  await prune(instance);
-  if (once) return takeWaiting(instance).then(() => daemon.run());
-  const { config } = instance.assembly().loaded;
-  if (config.http) await (await import('../../web/serve.ts')).serve(instance, daemon);
-  engine.log.info({ tracker: config.tracker.kind, lanes: Object.keys(config.lanes) }, 'started');
-  await Promise.all([daemon.run(), keepHouse(instance, daemon), watchDoors(instance, daemon)]);
-  engine.log.info({}, 'stopped');
-}
-
-async function keepHouse(instance: Instance, daemon: Runner): Promise<void> {
-  const { clock, signal, log, setup } = instance.engine;
-  let prunedAt = clock.now();
-  while (!signal.aborted) {
-    try {
-      if (await instance.reload()) {
-        log.info({}, 'config reloaded');
-        daemon.wake({ sweep: true });
-      }
-    } catch (error) {
-      log.error({ reason: messageOf(error) }, 'config not reloaded; the last good one stays');
-    }
-    if (clock.now() - prunedAt >= DAY_MS) {
-      prunedAt = clock.now();
-      await prune(instance).catch((error: unknown) =>
-        log.warn({ reason: messageOf(error) }, 'old logs not pruned'),
-      );
-    }
-    await clock.sleep(Math.min(setup().pollIntervalMs, 2000), signal);
-  }
+  cli: CommandTerminal,
+  { once = false, dryRun, lanes }: { once?: boolean; dryRun?: true; lanes?: string[] },
+): Promise<void> {
+  if (dryRun) return (await import('./dry-run.ts')).dryRun(cli);
+  const { runDaemon } = await import('../../app/daemon.ts');
+  await runDaemon(cli, {
+    once,
+    lanes,
+    serve: async (instance, daemon) => (await import('../../web/serve.ts')).serve(instance, daemon),
+  });
 }

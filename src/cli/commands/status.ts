@@ -1,65 +1,20 @@
-import { openStore } from '../../adapters/open-store.ts';
-import { UsageError } from '../../basics/errors.ts';
-import { loadConfig } from '../../config/load.ts';
-import type { Config } from '../../config/schema.ts';
-import {
-  overviewOf,
-  rowOfTicket,
-  storyOf,
-  type Overview,
-  type Row,
-  type Story,
-} from '../../reports/overview.ts';
+import { readStatus } from '../../app/commands/status.ts';
+import type { Overview, Row, Story } from '../../reports/overview.ts';
 import { describeCost, dollars } from '../../run/spend.ts';
-import { columns, EXIT, printable, type Terminal } from '../terminal.ts';
+import { columns, printResult, type CommandTerminal, type JsonOption } from '../terminal.ts';
 
 export async function status(
-  terminal: Terminal,
-  configFile: string,
-  { key, json }: { key: string | undefined; json: boolean },
-): Promise<number> {
-  const { config } = await loadConfig(configFile, terminal.env);
-  const store = await openStore(config, 'read');
-  const print = (value: unknown, text: string): void =>
-    void terminal.stdout.write(json ? `${JSON.stringify(value, null, 2)}\n` : printable(text));
-  try {
-    const runs = await store.runs();
-    const unseen = await unseenTickets(terminal, config, new Set(runs.map(({ id }) => id)));
-    if (key === undefined) {
-      const overview = await overviewOf(store, config, { runs, unseen, now: Date.now() });
-      print(overview, overviewText(overview));
-      return EXIT.ok;
-    }
-    const wanted = key.trim().toUpperCase();
-    const run = await store.runByKey(wanted);
-    const row = unseen.find((ticket) => ticket.key === wanted);
-    if (run) {
-      const story = await storyOf(store, run);
-      print(story, storyText(story));
-    } else if (row) print(row, `${headline(row)}\n`);
-    else throw new UsageError(`No ticket ${key} is known. "lanekeeper status" lists those that are.`);
-    return EXIT.ok;
-  } finally {
-    await store.close();
-  }
+  cli: CommandTerminal,
+  key: string | undefined,
+  options: JsonOption,
+): Promise<void> {
+  const found = await readStatus(cli, key);
+  printResult(cli, options, found, textOf(found));
 }
 
-/** With the local tracker there is no other board, so tickets that no daemon has seen yet are listed too. */
-async function unseenTickets({ signal }: Terminal, config: Config, known: Set<string>): Promise<Row[]> {
-  if (config.tracker.kind !== 'local') return [];
-  const { createTracker } = await import('../../adapters/trackers/create-tracker.ts');
-  const silent = (): void => undefined;
-  const tracker = await createTracker(config.tracker, {
-    stateDir: config.stateDir,
-    signal,
-    log: { debug: silent, info: silent, warn: silent, error: silent },
-  });
-  const rows: Row[] = [];
-  for await (const { id } of tracker.search(null)) {
-    const ticket = known.has(id) ? null : await tracker.read(id);
-    if (ticket) rows.push(rowOfTicket(ticket));
-  }
-  return rows;
+function textOf(found: Overview | Story | Row): string {
+  if ('tickets' in found) return overviewText(found);
+  return 'events' in found ? storyText(found) : `${headline(found)}\n`;
 }
 
 function headline({ key, summary, status: name, note }: Row): string {
@@ -100,15 +55,8 @@ function storyText(story: Story): string {
   const block = (title: string, text: string): string => (text === '' ? '' : `\n${title}\n${text}`);
   const trail = events.map(({ at, summary, output }) => {
     const line = `  ${new Date(at).toLocaleString('sv')}  ${summary.replaceAll('\n', '\n    ')}\n`;
-    return output?.trim()
-      ? line +
-          output
-            .trimEnd()
-            .split('\n')
-            .slice(-12)
-            .map((text) => `      | ${text}\n`)
-            .join('')
-      : line;
+    const lastLines = output?.trim() ? output.trimEnd().split('\n').slice(-12) : [];
+    return line + lastLines.map((text) => `      | ${text}\n`).join('');
   });
   return [
     `${headline(story)}\n`,

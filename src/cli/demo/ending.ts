@@ -1,13 +1,13 @@
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { commandLine, quoted } from '../../app/command-line.ts';
+import type { DemoFolder } from '../../app/demo/folder.ts';
+import { criticVerdicts } from '../../app/demo/scenario.ts';
 import type { Run } from '../../run/run.ts';
-import { commandLine, quoted } from '../init/command-line.ts';
 import { columns, type Terminal } from '../terminal.ts';
-import { criticVerdicts } from './scenario.ts';
-import type { Stage } from './stage.ts';
 
 /** What became of each ticket, and where to look. */
-export function endingOf(terminal: Terminal, stage: Stage, runs: Run[]): string {
+export function endingOf(terminal: Terminal, folder: DemoFolder, runs: Run[]): string {
   const sorted = runs.toSorted((a, b) => a.key.localeCompare(b.key));
   const outcomes = sorted.map((run) => [
     `  ${run.key}`,
@@ -20,17 +20,17 @@ export function endingOf(terminal: Terminal, stage: Stage, runs: Run[]): string 
   );
   const branches = new Set(
     sorted.flatMap(({ lane, work, landing }) =>
-      lane && work && landing ? `${work.laneBranch} in ${stage.originOf(lane)}` : [],
+      lane && work && landing ? `${work.laneBranch} in ${folder.originOf(lane)}` : [],
     ),
   );
   const documents = sorted
     .filter(({ plan }) => plan)
-    .map(({ key }) => join(stage.dir, 'state', 'tickets', key));
+    .map(({ key }) => join(folder.dir, 'state', 'tickets', key));
   const last = sorted.at(-1);
   const tries = [
-    commandLine(terminal, stage.configFile, 'status'),
-    ...(last ? [commandLine(terminal, stage.configFile, `status ${last.key}`)] : []),
-    ...(last?.lane ? [`git -C ${quoted(stage.originOf(last.lane))} log --oneline --graph --all`] : []),
+    commandLine(terminal, folder.configFile, 'status'),
+    ...(last ? [commandLine(terminal, folder.configFile, `status ${last.key}`)] : []),
+    ...(last?.lane ? [`git -C ${quoted(folder.originOf(last.lane))} log --oneline --graph --all`] : []),
   ];
   const section = (title: string, lines: string[]): string =>
     lines.length === 0 ? '' : `\n${title}\n${lines.map((line) => `  ${line}\n`).join('')}`;

@@ -1,9 +1,12 @@
 import { styleText } from 'node:util';
 import * as z from 'zod';
+import type { DemoOptions, Narrator } from '../../app/demo/play.ts';
+import { printable } from '../../app/printable.ts';
+import { SILENT_LOG } from '../../app/silent-log.ts';
 import type { Log } from '../../ports/log.ts';
-import type { Store, Write } from '../../ports/store.ts';
+import type { Write } from '../../ports/store.ts';
 import { isBlocking } from '../../run/finding.ts';
-import { printable, type Terminal } from '../terminal.ts';
+import type { Terminal } from '../terminal.ts';
 
 type Colour = Parameters<typeof styleText>[0];
 
@@ -37,19 +40,13 @@ const PASSES: Readonly<Record<string, string>> = {
 };
 const TOLD_BY_TRAIL = ['classify', 'race', 'pick', 'critic', 'land', 'landReleased', 'retrospective'];
 
-export interface Narrator {
-  say(text: string, colour?: Colour): void;
-  /** Shows warnings and errors only. */
-  log: Log;
-  /** The same store, telling of each step as it is recorded. */
-  watching(store: Store): Store;
+export function narrate({ stderr, env }: Terminal, text: string, colour?: Colour): void {
+  const inColour = stderr.isTTY && !env.NO_COLOR;
+  stderr.write(`${inColour && colour ? styleText(colour, printable(text)) : printable(text)}\n`);
 }
 
-export function createNarrator({ stderr, env }: Terminal): Narrator {
-  const inColour = stderr.isTTY && !env.NO_COLOR;
-  const say: Narrator['say'] = (text, colour) =>
-    void stderr.write(`${inColour && colour ? styleText(colour, printable(text)) : printable(text)}\n`);
-  const quiet = (): void => undefined;
+export function createNarrator(terminal: Terminal, { agent }: DemoOptions): Narrator {
+  const say = (text: string, colour?: Colour): void => narrate(terminal, text, colour);
   const complain: Log['warn'] = (fields, message) =>
     say(
       `  Note: ${[message, ...Object.values(fields).filter((value) => typeof value === 'string')].join('. ')}`,
@@ -58,7 +55,7 @@ export function createNarrator({ stderr, env }: Terminal): Narrator {
 
   const heads = new Map<string, string | undefined>();
 
-  function tell({ run, events = [] }: Write): void {
+  function recorded({ run, events = [] }: Write): void {
     if (!run) return;
     const hasNewCommit = heads.get(run.id) !== run.work?.head;
     heads.set(run.id, run.work?.head);
@@ -84,19 +81,18 @@ export function createNarrator({ stderr, env }: Terminal): Narrator {
   }
 
   return {
-    say,
-    log: { debug: quiet, info: quiet, warn: complain, error: complain },
-    watching: (store) =>
-      new Proxy(store, {
-        get(target, name: keyof Store) {
-          const member: unknown = target[name];
-          if (name !== 'commit')
-            return typeof member === 'function' ? (member.bind(target) as unknown) : member;
-          return async (...[lease, write]: Parameters<Store['commit']>) => {
-            await target.commit(lease, write);
-            tell(write);
-          };
-        },
-      }),
+    log: { ...SILENT_LOG, warn: complain, error: complain },
+    begun(dir) {
+      say(`Lanekeeper demo, in ${dir}`, 'bold');
+      say(
+        agent === undefined
+          ? 'The model is scripted. The engine, git, the test runs and the critic process are real.'
+          : `${agent} plans, writes and grades, on your account. How the tickets end is up to it.`,
+      );
+      say('The demo also plays you, the person who files tickets and approves.');
+    },
+    sceneBegun: (scene, number, count) => say(`\n${number}/${count}  ${scene.say}`, 'bold'),
+    recorded,
+    commented: (key, comment) => say(`\n  ${key} says:\n${comment.replace(/^/gm, '  | ')}`, 'dim'),
   };
 }

@@ -1,9 +1,9 @@
+import { commandLine } from '../../app/command-line.ts';
+import type { CommandRuntime } from '../../app/runtime.ts';
 import type { Config } from '../../config/schema.ts';
-import type { Terminal } from '../terminal.ts';
-import { commandLine } from './command-line.ts';
 
-export function nextSteps(terminal: Terminal, configFile: string, { tracker }: Config, lane: string): string {
-  const line = (args: string): string => `     ${commandLine(terminal, configFile, args)}\n`;
+export function nextSteps(cli: CommandRuntime, { tracker }: Config, lane: string): string {
+  const line = (args: string): string => `     ${commandLine(cli, cli.configFile, args)}\n`;
   const handOver =
     tracker.kind === 'local'
       ? `Write ticket.md with "labels: [${lane}]" as front matter, a heading and a description, and file it:\n${line('submit ticket.md')}`

@@ -1,7 +1,7 @@
 import { realpathSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { findProgram } from '../../adapters/process/paths.ts';
-import { DEFAULT_CONFIG, definedVariables, type Terminal } from '../terminal.ts';
+import { findProgram } from '../adapters/process/paths.ts';
+import { DEFAULT_CONFIG, definedVariables, type Runtime } from './runtime.ts';
 
 export function quoted(word: string): string {
   return /^[\w./:@+-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
@@ -9,7 +9,7 @@ export function quoted(word: string): string {
 
 /** A line that the reader can paste, whether or not this installation is on their PATH. */
 export function commandLine(
-  { env, cwd, installation }: Terminal,
+  { env, cwd, installation }: Runtime,
   configFile: string | null,
   args: string,
 ): string {

@@ -8,7 +8,6 @@ import type { Database } from '../../adapters/fleet/tables.ts';
 import { basesAt, UnpushedWork } from '../../adapters/fleet/unpushed-work.ts';
 import { fileReceipts } from '../../adapters/store/file-receipts.ts';
 import { databaseFile, lockStateDir, openSqliteStore } from '../../adapters/store/sqlite.ts';
-import { lazyRepositories } from '../../app/services.ts';
 import { digest } from '../../basics/digest.ts';
 import { UsageError } from '../../basics/errors.ts';
 import { loadConfig, type LoadedConfig } from '../../config/load.ts';
@@ -17,7 +16,8 @@ import { treeIn } from '../../ports/receipt-tree.ts';
 import type { Repositories } from '../../ports/repository.ts';
 import type { Store } from '../../ports/store.ts';
 import type { Run } from '../../run/run.ts';
-import { EXIT, type Terminal } from '../terminal.ts';
+import type { CommandRuntime } from '../runtime.ts';
+import { lazyRepositories } from '../services.ts';
 
 interface Source {
   loaded: LoadedConfig;
@@ -26,9 +26,9 @@ interface Source {
   signal: AbortSignal;
 }
 
-/** One transaction, so that a move that is cut short leaves nothing behind. The state folder is kept. */
-export async function moveState(terminal: Terminal, configFile: string): Promise<number> {
-  const loaded = await loadConfig(configFile, terminal.env);
+/** One transaction, so that a move that is cut short leaves nothing. Keeps the folder, and says how many runs moved. */
+export async function moveToPostgres({ configFile, env, signal }: CommandRuntime): Promise<number> {
+  const loaded = await loadConfig(configFile, env);
   const { store: target, stateDir } = loaded.config;
   if (target.kind !== 'postgres')
     throw new UsageError(
@@ -44,22 +44,14 @@ export async function moveState(terminal: Terminal, configFile: string): Promise
     opened.push(() => store.close());
     const postgres = await openPostgresStore(target);
     opened.push(() => postgres.close());
-    const source = {
-      loaded,
-      store,
-      repositories: lazyRepositories(loaded, () => null),
-      signal: terminal.signal,
-    };
+    const source = { loaded, store, repositories: lazyRepositories(loaded, () => null), signal };
     const runs = await store.runs();
     await postgres.db.transaction().execute(async (db) => {
       await copyTables(databaseFile(stateDir), db);
       for (const run of runs.filter(({ state }) => state !== 'finished'))
         await moveUnpushedWork(source, run, db);
     });
-    terminal.stderr.write(
-      `Runs now in PostgreSQL: ${runs.length}. Start the workers with "lanekeeper run".\n`,
-    );
-    return EXIT.ok;
+    return runs.length;
   } finally {
     for (const close of opened.toReversed()) await close();
   }

@@ -5,14 +5,14 @@ import { stringify } from 'yaml';
 import { createGit } from '../../adapters/git/git-cli.ts';
 import { messageOf, UsageError } from '../../basics/errors.ts';
 import { literal } from '../../config/literal.ts';
-import { DEFAULT_CONFIG, definedVariables, type Terminal } from '../terminal.ts';
+import { DEFAULT_CONFIG, definedVariables, type Runtime } from '../runtime.ts';
 import { copyTree } from './copy-tree.ts';
 import type { Scenario } from './scenario.ts';
 
 const PERSON = ['user.name=Lanekeeper demo', 'user.email=demo@lanekeeper.invalid'];
 
 /** The demo's folder, and git as the person who works there. */
-export interface Stage {
+export interface DemoFolder {
   dir: string;
   configFile: string;
   samples: string;
@@ -23,11 +23,11 @@ export interface Stage {
   push(lane: string, change: { branch: string; files: string; subject: string }): Promise<void>;
 }
 
-export function samplesIn({ installation }: Terminal): string {
+export function samplesIn({ installation }: Runtime): string {
   return join(installation.root, 'examples', 'demo');
 }
 
-export async function emptyFolder({ cwd, env }: Terminal, wanted: string | undefined): Promise<string> {
+export async function emptyFolder({ cwd, env }: Runtime, wanted: string | undefined): Promise<string> {
   if (wanted === undefined) return realpath(await mkdtemp(join(env.TMPDIR || tmpdir(), 'lanekeeper-demo-')));
   const dir = resolve(cwd, wanted);
   await mkdir(dir, { recursive: true }).catch((error: unknown) => {
@@ -39,14 +39,14 @@ export async function emptyFolder({ cwd, env }: Terminal, wanted: string | undef
 }
 
 /** Makes the sample repositories and the config. `agent` is a coding CLI, or absent for the scripted model. */
-export async function setStage(
-  terminal: Terminal,
+export async function fillFolder(
+  runtime: Runtime,
   dir: string,
   scenario: Scenario,
   agent: string | undefined,
-): Promise<Stage> {
-  const samples = samplesIn(terminal);
-  const run = createGit(definedVariables(terminal.env), {}, terminal.signal);
+): Promise<DemoFolder> {
+  const samples = samplesIn(runtime);
+  const run = createGit(definedVariables(runtime.env), {}, runtime.signal);
   const git = (cwd: string, ...args: string[]): Promise<unknown> => run(args, { cwd, config: PERSON });
   const originOf = (lane: string): string => join(dir, 'origin', `${lane}.git`);
   const checkoutOf = (lane: string): string => join(dir, 'checkouts', lane);
@@ -65,7 +65,7 @@ export async function setStage(
     await commit(lane, join(samples, 'repositories', lane), 'Open the shop');
   }
 
-  const model = join(dirname(terminal.installation.criticEntry), 'demo-model.js');
+  const model = join(dirname(runtime.installation.criticEntry), 'demo-model.js');
   const scripted = {
     kind: 'command',
     command: [process.execPath, model, join(samples, 'tickets')].map(literal),

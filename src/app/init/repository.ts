@@ -1,12 +1,11 @@
 import { existsSync } from 'node:fs';
-import { mkdtemp, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { checkoutAround } from '../../adapters/git/checkout.ts';
 import { createGit, type Git } from '../../adapters/git/git-cli.ts';
 import { originOf, RemoteAccess, withoutLogin, type Origin } from '../../adapters/git/remote.ts';
 import { UsageError } from '../../basics/errors.ts';
 import type { Forge } from '../../ports/forge.ts';
+import { withTempDir } from '../temp-dir.ts';
 import { missing, type Interview } from './interview.ts';
 import { commandsIn } from './stack.ts';
 import type { Commands } from './tree.ts';
@@ -62,8 +61,7 @@ export async function survey(
       commands: await commandsIn(location),
     };
 
-  const dir = await mkdtemp(join(tmpdir(), 'lanekeeper-init-'));
-  try {
+  return withTempDir('init', async (dir) => {
     const clone = [
       'clone',
       '--progress',
@@ -90,9 +88,7 @@ export async function survey(
     if (checkedOut.exitCode !== 0)
       throw new UsageError(`${location} has no branch ${base}. Name one with --base.`);
     return { base, commands: await commandsIn(dir) };
-  } finally {
-    await rm(dir, { recursive: true, force: true });
-  }
+  });
 }
 
 /** The branch that is checked out is the last resort: it is often someone's feature. */

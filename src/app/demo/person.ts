@@ -1,14 +1,14 @@
 import { join } from 'node:path';
-import type { Instance } from '../../app/instance.ts';
 import { readText } from '../../config/read-text.ts';
 import { parseTicketFile } from '../../tickets/ticket-file.ts';
+import type { Instance } from '../instance.ts';
+import type { DemoFolder } from './folder.ts';
 import type { Act } from './scenario.ts';
-import type { Stage } from './stage.ts';
 
 /** Does what a person would, through the same calls as `submit`, `approve` and `comment`. */
-export async function perform(act: Act, stage: Stage, { assembly, engine }: Instance): Promise<void> {
+export async function perform(act: Act, folder: DemoFolder, { assembly, engine }: Instance): Promise<void> {
   const { tracker } = assembly();
-  const sample = (key: string, name: string): string => join(stage.samples, 'tickets', key, name);
+  const sample = (key: string, name: string): string => join(folder.samples, 'tickets', key, name);
   if ('submit' in act) {
     const file = sample(act.submit, 'ticket.md');
     await tracker.submit(parseTicketFile(await readText(file), file));
@@ -21,6 +21,6 @@ export async function perform(act: Act, stage: Stage, { assembly, engine }: Inst
     const run = await engine.store.runByKey(act.mend);
     if (!run?.work || run.lane === null) throw new Error(`${act.mend} has no branch to mend.`);
     const subject = `${act.subject} (${act.mend})`;
-    await stage.push(run.lane, { branch: run.work.branch, files: sample(act.mend, 'mend'), subject });
+    await folder.push(run.lane, { branch: run.work.branch, files: sample(act.mend, 'mend'), subject });
   }
 }

@@ -1,22 +1,20 @@
 import { existsSync, lstatSync } from 'node:fs';
 import { mkdir, readFile, rm, writeFile } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
-import { createGit, nulSeparated } from '../adapters/git/git-cli.ts';
-import { UsageError } from '../basics/errors.ts';
-import type { Edits, Files } from '../knowledge/files.ts';
+import { dirname, join, resolve } from 'node:path';
+import { createGit, nulSeparated } from '../../adapters/git/git-cli.ts';
+import { UsageError } from '../../basics/errors.ts';
+import type { Edits, Files } from '../../knowledge/files.ts';
+import { definedVariables, type Runtime } from '../runtime.ts';
 
 export interface Checkout extends Files {
   root: string;
   write(edits: Edits): Promise<void>;
 }
 
-/** The files that `git add --all` would commit, from the top of the checkout that holds `dir`. */
-export async function openCheckout(
-  dir: string,
-  env: Record<string, string>,
-  signal: AbortSignal,
-): Promise<Checkout> {
-  const git = createGit(env, {}, signal);
+/** The files that `git add --all` would commit, from the top of the checkout that holds `repo`. */
+export async function openCheckout({ cwd, env, signal }: Runtime, repo: string): Promise<Checkout> {
+  const dir = resolve(cwd, repo);
+  const git = createGit(definedVariables(env), {}, signal);
   const isFolder = existsSync(join(dir, '/'));
   const top = isFolder ? await git(['rev-parse', '--show-toplevel'], { cwd: dir, accept: 'any' }) : null;
   if (top?.exitCode !== 0)

@@ -1,15 +1,14 @@
 import { existsSync } from 'node:fs';
 import { chmod, cp, mkdir, readdir, rename } from 'node:fs/promises';
 import { basename, join, resolve, sep } from 'node:path';
-import Database from 'better-sqlite3';
 import { layOutGitDir, restoreConfig } from '../../adapters/git/clone.ts';
 import { createGit } from '../../adapters/git/git-cli.ts';
-import { databaseFile, openDatabase } from '../../adapters/store/sqlite.ts';
-import { messageOf, ServiceError, UsageError } from '../../basics/errors.ts';
+import { copyDatabase, databaseFile, openDatabase } from '../../adapters/store/sqlite.ts';
+import { messageOf, UsageError } from '../../basics/errors.ts';
 import { loadConfig } from '../../config/load.ts';
 import { FROM_A_BACKUP } from '../../run/record.ts';
 import type { Run } from '../../run/run.ts';
-import { EXIT, type Terminal } from '../terminal.ts';
+import type { CommandRuntime } from '../runtime.ts';
 
 /** The rest of the state folder is either a database, a clone, or made again when needed. */
 const PLAIN_FOLDERS = ['tickets', 'pull-requests', 'patches'];
@@ -19,22 +18,22 @@ const NOT_PLAIN = /^tickets\.sqlite|\.[\da-f-]{36}$/;
 
 /**
  * Writes a state folder that a daemon can start on. Whatever names something is copied before the thing it
- * names, so that work done meanwhile can only add to the copy.
+ * names, so that work done meanwhile can only add to the copy. Gives its path.
  */
-export async function backup(terminal: Terminal, configFile: string, dir: string): Promise<number> {
-  const { config, env } = await loadConfig(configFile, terminal.env);
+export async function backUpState(runtime: CommandRuntime, dir: string): Promise<string> {
+  const { config, env } = await loadConfig(runtime.configFile, runtime.env);
   if (config.store.kind === 'postgres')
     throw new UsageError('All the state of a fleet is in PostgreSQL. Back it up with pg_dump.');
-  const [from, to] = [config.stateDir, resolve(terminal.cwd, dir)];
+  const [from, to] = [config.stateDir, resolve(runtime.cwd, dir)];
   if (![databaseFile(from), join(from, TICKETS)].some((file) => existsSync(file)))
     throw new UsageError(`There is no state in ${from} to back up. Check stateDir and --config.`);
   await prepare(from, to);
 
   // It takes its name last, so that a backup that was cut short cannot be taken for a whole one.
   const database = `${databaseFile(to)}.partial`;
-  snapshot(databaseFile(from), database);
+  copyDatabase(databaseFile(from), database);
   await mkdir(join(to, 'tickets'));
-  snapshot(join(from, TICKETS), join(to, TICKETS));
+  copyDatabase(join(from, TICKETS), join(to, TICKETS));
   for (const folder of PLAIN_FOLDERS.filter((name) => existsSync(join(from, name)))) {
     const filter = (path: string): boolean => !NOT_PLAIN.test(basename(path));
     await cp(join(from, folder), join(to, folder), { recursive: true, preserveTimestamps: true, filter });
@@ -43,11 +42,10 @@ export async function backup(terminal: Terminal, configFile: string, dir: string
   const heads = (await markUnfinished(database)).flatMap(({ work }) => work?.head ?? []);
   const clones = existsSync(join(from, 'repos')) ? await readdir(join(from, 'repos')) : [];
   for (const name of clones.filter((clone) => clone.endsWith('.git'))) {
-    await mirror(join(from, 'repos', name), join(to, 'repos', name), heads, { ...terminal, env });
+    await mirror(join(from, 'repos', name), join(to, 'repos', name), heads, { ...runtime, env });
   }
   await rename(database, databaseFile(to));
-  terminal.stderr.write(`The state is backed up in ${to}. To restore it, copy that folder to stateDir.\n`);
-  return EXIT.ok;
+  return to;
 }
 
 async function prepare(from: string, to: string): Promise<void> {
@@ -74,19 +72,6 @@ async function markUnfinished(database: string): Promise<Run[]> {
     return runs;
   } finally {
     await store.close();
-  }
-}
-
-/** The database as one transaction sees it, whatever is being written. */
-function snapshot(from: string, to: string): void {
-  if (!existsSync(from)) return;
-  const database = new Database(from, { timeout: 10_000 });
-  try {
-    database.prepare('VACUUM INTO ?').run(to);
-  } catch (cause) {
-    throw new ServiceError('store', 'transient', `${from} cannot be copied: ${messageOf(cause)}.`, { cause });
-  } finally {
-    database.close();
   }
 }
 
