@@ -1,12 +1,12 @@
-import { messageOf, UsageError } from '../basics/errors.ts';
-import { loadConfig } from '../config/load.ts';
+import { messageOf } from '../basics/errors.ts';
+import type { LoadedConfig } from '../config/load.ts';
 import { Daemon } from '../engine/daemon.ts';
 import { Slots } from '../engine/slots.ts';
 import { DAY_MS } from '../run/spend.ts';
 import { takeWaiting, watchDoors } from './doors.ts';
 import { stopIsOverdue, withInstance, type Instance } from './instance.ts';
 import { prune } from './retention.ts';
-import type { CommandRuntime } from './runtime.ts';
+import type { Runtime } from './runtime.ts';
 
 /** The daemon of one machine, or a fleet's worker. */
 type Runner = Pick<Daemon, 'run' | 'wake' | 'outlook'>;
@@ -18,14 +18,13 @@ export interface DaemonOptions {
   serve: (instance: Instance, daemon: Runner) => Promise<void>;
 }
 
-export async function runDaemon(runtime: CommandRuntime, options: DaemonOptions): Promise<void> {
+export async function runDaemon(
+  runtime: Runtime,
+  loaded: LoadedConfig,
+  options: DaemonOptions,
+): Promise<void> {
   const { once, lanes } = options;
-  const loaded = await loadConfig(runtime.configFile, runtime.env);
   const { store: database } = loaded.config;
-  if (lanes && database.kind !== 'postgres')
-    throw new UsageError('--lanes is for a worker of a fleet. Leave it out, or set store.kind to postgres.');
-  // A fleet's worker is there to be busy, and saving memory costs it a quarter more CPU.
-  if (!once && database.kind !== 'postgres') await runtime.favourMemory?.();
   const use = (instance: Instance, runner: Runner): Promise<void> => work(instance, runner, options);
   const working =
     database.kind === 'postgres'

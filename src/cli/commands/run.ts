@@ -1,3 +1,4 @@
+import { startDaemon } from '../../app/start-daemon.ts';
 import type { CommandTerminal } from '../terminal.ts';
 
 export async function run(
@@ -5,8 +6,7 @@ export async function run(
   { once = false, dryRun, lanes }: { once?: boolean; dryRun?: true; lanes?: string[] },
 ): Promise<void> {
   if (dryRun) return (await import('./dry-run.ts')).dryRun(cli);
-  const { runDaemon } = await import('../../app/daemon.ts');
-  await runDaemon(cli, {
+  await startDaemon(cli, {
     once,
     lanes,
     serve: async (instance, daemon) => (await import('../../web/serve.ts')).serve(instance, daemon),
