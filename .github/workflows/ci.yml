@@ -32,6 +32,17 @@ jobs:
       - run: npm test
       - run: npm start
 
+  stories:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 40
+    steps:
+      - uses: actions/checkout@v5
+        with: { persist-credentials: false }
+      - uses: actions/setup-node@v5
+        with: { node-version: '20.19', cache: npm }
+      - run: npm ci
+      - run: npm run test:stories
+
   real:
     runs-on: ubuntu-24.04
     timeout-minutes: 90

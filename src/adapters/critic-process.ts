@@ -1,8 +1,8 @@
 import { dirname } from 'node:path';
-import { finalJson } from '../agents/answer.ts';
-import { AgentResult, UNKNOWN_USAGE, type OnOutput } from '../ports/agent.ts';
+import { finalJson } from '../basics/json-in-text.ts';
+import type { AgentSpec } from '../config/agent.ts';
+import { AgentResult, UNKNOWN_USAGE, type AgentRequest, type OnOutput } from '../ports/agent.ts';
 import { fullDiskMessage } from '../ports/shell.ts';
-import type { Job } from './critic-job.ts';
 import { isDiskFull } from './process/disk-room.ts';
 import { criticEnvironment } from './process/environment.ts';
 import type { Host } from './process/host.ts';
@@ -18,7 +18,7 @@ const STDERR_SHOWN = 1000;
 export async function runCritic(
   host: Host,
   entry: string,
-  job: Omit<Job, 'host'>,
+  job: { agent: AgentSpec; brief: unknown; request: Pick<AgentRequest, 'worktree' | 'limits'> },
   signal: AbortSignal,
   onOutput?: OnOutput,
 ): Promise<AgentResult> {

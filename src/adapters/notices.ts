@@ -2,8 +2,8 @@ import pRetry from 'p-retry';
 import { isOutage, ServiceError } from '../basics/errors.ts';
 import type { Notices } from '../config/notices.ts';
 import type { Alert } from '../ports/alerts.ts';
-import type { Delivery } from '../run/run.ts';
-import type { Steps } from '../run/step-result.ts';
+import type { Steps } from '../ports/steps.ts';
+import type { Delivery } from '../run/parts/position.ts';
 import type { Ticket } from '../run/ticket.ts';
 
 const TIMEOUT_MS = 5000;
@@ -16,12 +16,12 @@ const ASKS = /^(invalid|plan|question|ask|red-base|committed|green|no-checks|sto
 export function withNotices(steps: Steps): Steps {
   return {
     ...steps,
-    async run(name, turn) {
-      const result = await steps.run(name, turn);
+    async run(name, input) {
+      const result = await steps.run(name, input);
       // Whoever asked for a stop knows of it.
-      if (turn.run.stop?.askedFor) return result;
+      if (input.run.position.stop?.askedFor) return result;
       const { deliveries = [] } = result;
-      return { ...result, deliveries: [...deliveries, ...noticesFor(turn.ticket, deliveries)] };
+      return { ...result, deliveries: [...deliveries, ...noticesFor(input.ticket, deliveries)] };
     },
   };
 }

@@ -1,14 +1,17 @@
 import { randomUUID } from 'node:crypto';
-import { z } from 'zod';
-import { digest } from '../basics/digest.ts';
+import * as z from 'zod';
 import { ServiceError } from '../basics/errors.ts';
 import type { AgentSpec } from '../config/agent.ts';
 import { agentFor } from '../config/roles.ts';
-import { AgentResult, type AgentRequest } from '../ports/agent.ts';
+import type { Config, Lane } from '../config/schema.ts';
+import { AgentResult, type Agent, type AgentRequest, type OnOutput } from '../ports/agent.ts';
+import type { Clock } from '../ports/clock.ts';
+import type { Journal } from '../ports/journal.ts';
+import type { Worktree } from '../ports/repository.ts';
+import type { Redact } from '../redaction/redact-all.ts';
 import { redactResult } from '../redaction/redact-result.ts';
 import { dollars } from '../run/spend.ts';
-import { laneIn, type Context } from '../steps/support/context.ts';
-import type { Outage } from './agent-outages.ts';
+import type { AgentOutages, Outage } from './agent-outages.ts';
 import { requireBudget } from './budget.ts';
 
 const TURNS: Record<string, number> = { planner: 40, author: 40, triage: 25, writer: 25 };
@@ -19,7 +22,36 @@ const Receipt = z.object({
   /** What a writer left in the worktree. */
   tree: z.string().nullable(),
 });
-export type Receipt = z.infer<typeof Receipt>;
+type Receipt = z.infer<typeof Receipt>;
+
+export interface JudgeJob {
+  agent: AgentSpec;
+  /** The critic's process parses the rest. */
+  brief: { role: string };
+  request: Omit<AgentRequest, 'prompt' | 'answerSchema' | 'role'>;
+}
+
+/** Starts agents for one ticket, in one lane. */
+export interface Agents {
+  config: Config;
+  lane: Lane;
+  ticketKey: string;
+  agent: (spec: AgentSpec) => Agent;
+  /** Puts one question to a judge, in a process of its own. */
+  judge: (job: JudgeJob, signal: AbortSignal, onOutput?: OnOutput) => Promise<AgentResult>;
+  outages: AgentOutages;
+  /** Where the receipt for that call is kept. Asking the same again gives another place. */
+  receiptFor: (
+    role: string,
+    question: unknown,
+  ) => { find(): Promise<unknown>; keep(receipt: unknown): Promise<void> };
+  /** Dollars that do not count against the ticket's ceiling. */
+  budgetFrom: number;
+  journal: Journal;
+  redact: Redact;
+  clock: Clock;
+  signal: AbortSignal;
+}
 
 export interface Call {
   role: string;
@@ -29,17 +61,14 @@ export interface Call {
 }
 
 /** The one way to an agent: within budget, around outages, counted once, and safe against a crash. Never `unavailable`. */
-export async function callAgent(context: Context, call: Call): Promise<Receipt> {
-  const { run, receipts, outages, clock, config } = context;
-  const question = digest([run.id, run.sequence, call.role, call.question]);
-  const repeat = context.asked.get(question) ?? 0;
-  context.asked.set(question, repeat + 1);
-  const slip = `${question}-${repeat}`;
+export async function callAgent(agents: Agents, call: Call): Promise<Receipt> {
+  const { outages, clock, config } = agents;
+  const place = agents.receiptFor(call.role, call.question);
 
-  const kept = Receipt.extend({ id: z.string() }).safeParse(await receipts.find(run.id, slip));
-  if (kept.success) return record(context, kept.data.id, call.role, kept.data);
+  const kept = Receipt.extend({ id: z.string() }).safeParse(await place.find());
+  if (kept.success) return record(agents, kept.data.id, call.role, kept.data);
 
-  const { fallback, ...primary } = agentFor(config, laneIn(context), call.role);
+  const { fallback, ...primary } = agentFor(config, agents.lane, call.role);
   const met: Outage[] = [];
   for (const spec of fallback ? [primary, fallback] : [primary]) {
     const outage = outages.current(spec, clock.now());
@@ -47,15 +76,14 @@ export async function callAgent(context: Context, call: Call): Promise<Receipt> 
       met.push(outage);
       continue;
     }
-    const leftUsd = await requireBudget(context);
-    const performed = await call.perform(spec, limitsOf(context, spec, call.role, leftUsd), leftUsd);
-    const receipt = Receipt.parse({ ...performed, result: redactResult(performed.result, context.redact) });
+    const leftUsd = await requireBudget(agents);
+    const performed = await call.perform(spec, limitsOf(agents, spec, call.role, leftUsd), leftUsd);
+    const receipt = Receipt.parse({ ...performed, result: redactResult(performed.result, agents.redact) });
     const { result } = receipt;
     const id = randomUUID();
-    if (result.kind === 'answered' || result.kind === 'capped')
-      await receipts.keep(run.id, slip, { ...receipt, id });
-    if (result.kind !== 'unavailable' || result.usage.usd) await record(context, id, call.role, receipt);
-    context.signal.throwIfAborted();
+    if (result.kind === 'answered' || result.kind === 'capped') await place.keep({ ...receipt, id });
+    if (result.kind !== 'unavailable' || result.usage.usd) await record(agents, id, call.role, receipt);
+    agents.signal.throwIfAborted();
     if (result.kind !== 'unavailable') {
       outages.answered(spec);
       return receipt;
@@ -73,7 +101,7 @@ export async function callAgent(context: Context, call: Call): Promise<Receipt> 
 }
 
 function limitsOf(
-  { config }: Context,
+  { config }: Agents,
   spec: AgentSpec,
   role: string,
   leftUsd: number,
@@ -87,22 +115,32 @@ function limitsOf(
 }
 
 async function record(
-  { store, lease, clock }: Context,
+  { journal, clock }: Agents,
   id: string,
   role: string,
   receipt: Receipt,
 ): Promise<Receipt> {
   const { kind, usage, durationMs, transcript } = receipt.result;
-  const at = clock.now();
+
   const artefact = `${role.replace(':', '-')}-${id.slice(0, 8)}.log`;
   const cost = usage.usd === null ? 'cost unknown' : dollars(usage.usd);
   const summary = `${role} ${kind} in ${(durationMs / 1000).toFixed(1)} s, ${cost}`;
-  await store.commit(lease, {
-    call: { id, role, at, durationMs, usage },
-    events: [{ at, kind: 'agent', summary, data: { role, result: kind, durationMs, ...usage, artefact } }],
+  await journal.add({
+    call: { id, role, at: clock.now(), durationMs, usage },
+    events: [{ kind: 'agent', summary, data: { role, result: kind, durationMs, ...usage, artefact } }],
     artefacts: [{ name: artefact, text: transcript }],
   });
   return receipt;
+}
+
+/** What is asked of every agent that may only read. */
+export function readOnlyRequest(
+  { ticketKey }: Agents,
+  { path, readable }: Worktree,
+  limits: AgentRequest['limits'],
+): JudgeJob['request'] {
+  const protectedPaths = { globs: [], unlocked: [] };
+  return { ticketKey, worktree: path, access: 'read', limits, env: {}, readable, protectedPaths };
 }
 
 export const CAPS: Record<Extract<AgentResult, { kind: 'capped' }>['cap'], string> = {

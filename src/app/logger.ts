@@ -1,6 +1,6 @@
 import { styleText } from 'node:util';
 import { pino } from 'pino';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Log } from '../ports/log.ts';
 import { mapStrings, redactOwn, type Redact } from '../redaction/redact-all.ts';
 import { redactMessage } from '../redaction/redact-outside.ts';

@@ -2,9 +2,10 @@ import { EventEmitter } from 'node:events';
 import { messageOf, ServiceError } from '../basics/errors.ts';
 import type { AgentResult, OnOutput } from '../ports/agent.ts';
 import type { Clock } from '../ports/clock.ts';
+import type { Steps } from '../ports/steps.ts';
 import type { Tracker } from '../ports/tracker.ts';
-import type { ReviewEntry } from '../run/run.ts';
-import { outcomeShown, type OutcomeShown, type Steps } from '../run/step-result.ts';
+import type { ReviewEntry } from '../run/parts/history.ts';
+import { outcomeShown, type OutcomeShown } from '../run/step-result.ts';
 import type { Services } from '../steps/support/context.ts';
 
 /** Far more than the page shows, so that a credential that spans lines is still whole when it is redacted. */
@@ -73,13 +74,16 @@ export class Monitor extends EventEmitter<Observations> {
   steps(steps: Steps): Steps {
     return this.countingFaults<Steps>({
       ...steps,
-      run: async (name, turn) => {
-        const { errand, stage, reviews } = turn.run;
+      run: async (name, input) => {
+        const {
+          position: { sideStep, stage },
+          history: { reviews },
+        } = input.run;
         const startedAt = this.#clock.now();
-        const result = await steps.run(name, turn);
+        const result = await steps.run(name, input);
         const durationMs = this.#clock.now() - startedAt;
-        this.emit('step', { stage: errand ?? stage ?? name, outcome: outcomeShown(result), durationMs });
-        for (const review of result.changes?.reviews?.slice(reviews.length) ?? [])
+        this.emit('step', { stage: sideStep ?? stage ?? name, outcome: outcomeShown(result), durationMs });
+        for (const review of result.changes?.history?.reviews?.slice(reviews.length) ?? [])
           this.emit('verdict', review);
         return result;
       },

@@ -4,7 +4,7 @@ import { createGit } from '../adapters/git/git-cli.ts';
 import { originOf } from '../adapters/git/remote.ts';
 import type { LoadedConfig } from '../config/load.ts';
 import type { Lane } from '../config/schema.ts';
-import { DEFAULT_PROTECTED, type Protection } from '../gates/guards/protected-paths.ts';
+import { DEFAULT_PROTECTED, type Protection } from '../basics/protection.ts';
 import { learnedDirOf } from '../knowledge/learned/folder.ts';
 
 /** The protected paths of a lane. They include our own config, prompts and rubrics where its repository holds them. */

@@ -21,5 +21,5 @@ export async function prune(instance: Instance): Promise<void> {
   if (!existsSync(join(stateDir, 'worktrees'))) return;
   // A cancelled ticket never finishes. Every checkout makes `.git` anew, and so renews the folder's time.
   const { removeWorktrees } = await import('./worktrees.ts');
-  await removeWorktrees(instance, ({ state }, path) => state === 'parked' && isOld(path));
+  await removeWorktrees(instance, ({ position }, path) => position.state === 'parked' && isOld(path));
 }

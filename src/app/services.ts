@@ -7,10 +7,11 @@ import { fileReceipts } from '../adapters/store/file-receipts.ts';
 import { systemClock } from '../adapters/system-clock.ts';
 import { AgentOutages } from '../agents/agent-outages.ts';
 import { loadPlaybook, type Playbook } from '../agents/prompts/playbook.ts';
+import type { Protection } from '../basics/protection.ts';
 import { writeWhole } from '../basics/write-whole.ts';
 import type { LoadedConfig } from '../config/load.ts';
 import type { Lane } from '../config/schema.ts';
-import type { Protection } from '../gates/guards/protected-paths.ts';
+import type { LocalServices } from '../gates/tools.ts';
 import { learnedDirOf } from '../knowledge/learned/folder.ts';
 import type { Forge } from '../ports/forge.ts';
 import type { Log } from '../ports/log.ts';
@@ -81,28 +82,42 @@ export async function playbooksFor(
   return (lane) => own.get(lane) ?? shared;
 }
 
-/** Chooses the implementation of everything that steps use. What starts processes loads on first use. */
+/** Chooses the implementation of everything that steps use. */
 export async function servicesFor(
   loaded: LoadedConfig,
   lasting: LastingServices,
-  parts: Pick<Services, 'tracker' | 'forge'> & { host: Host },
+  { host, ...remote }: Pick<Services, 'tracker' | 'forge'> & { host: Host },
 ): Promise<Services> {
+  const { stateDir } = loaded.config;
+  return {
+    ...(await localServicesFor(loaded, lasting, host)),
+    ...remote,
+    repositories: lasting.repositories,
+    store: lasting.store,
+    receipts: fileReceipts(stateDir),
+    async keepPatch({ name, text }) {
+      const path = join('patches', name.replace(/[^\w.-]/g, '-'));
+      await writeWhole(join(stateDir, path), text);
+      return path;
+    },
+  };
+}
+
+/** What starts processes loads on first use. */
+export async function localServicesFor(
+  loaded: LoadedConfig,
+  { installation, log, signal }: Omit<LastingServices, 'store' | 'repositories'>,
+  host: Host,
+): Promise<LocalServices> {
   const { config, secrets } = loaded;
-  const { installation, store, repositories, log, signal } = lasting;
-  const { tracker, forge, host } = parts;
   const protections = new Map<Lane, Protection>();
   return {
     config,
-    tracker,
-    forge,
-    repositories,
-    store,
     log,
     secrets,
     learnedDir: learnedDirOf(loaded.file),
     redact: createRedactor(secrets),
     clock: systemClock,
-    receipts: fileReceipts(config.stateDir),
     outages: new AgentOutages(),
     playbookOf: await playbooksFor(loaded, installation),
     async protectionOf(lane) {
@@ -129,10 +144,5 @@ export async function servicesFor(
         ended,
         onOutput,
       ),
-    async keepPatch({ name, text }) {
-      const path = join('patches', name.replace(/[^\w.-]/g, '-'));
-      await writeWhole(join(config.stateDir, path), text);
-      return path;
-    },
   };
 }

@@ -1,7 +1,7 @@
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Run } from '../run/run.ts';
-import { worktreeOf } from '../steps/support/subject.ts';
+import { worktreeOf } from '../branches/context.ts';
 import type { Instance } from './instance.ts';
 
 /** Removes the worktrees on this machine that no step will. Their commits stay in our clone. */
@@ -14,7 +14,7 @@ export async function removeWorktrees(
   for (const name of await readdir(folder).catch(() => [])) {
     const [key = '', purpose] = name.split('.');
     const run = await engine.store.runByKey(key);
-    const lane = config.lanes[run?.lane ?? ''];
+    const lane = config.lanes[run?.planning.lane ?? ''];
     if (!run || !lane || !isUnwanted(run, join(folder, name))) continue;
     await worktreeOf(await repositories.open(lane.repo, engine.signal), run, purpose).remove();
   }

@@ -70,3 +70,8 @@ export function throwIfDiskFault(error: unknown): void {
   const fault = diskFaultAsOutage(error);
   if (fault instanceof ServiceError && fault.service === 'store') throw fault;
 }
+
+/** Lets code deep inside a step end it as `blocked`. */
+export class Blocked extends Error {
+  override readonly name = 'Blocked';
+}

@@ -14,7 +14,7 @@ export function countOf(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }
 
-function fenceFor(text: string, shortest: number): string {
+export function fenceFor(text: string, shortest: number): string {
   return '`'.repeat(
     (text.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length + 1), shortest),
   );
@@ -36,4 +36,8 @@ export function excerpt(text: string, characters: number): string {
   if (text.length <= characters) return text;
   const start = Math.floor(characters / 4);
   return `${text.slice(0, start)}\n… ${text.length - characters} characters left out …\n${text.slice(start - characters)}`;
+}
+
+export function bullets(items: string[]): string {
+  return items.map((item) => `- ${item}`).join('\n');
 }

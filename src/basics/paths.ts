@@ -1,6 +1,5 @@
 import { posix } from 'node:path';
 import picomatch from 'picomatch';
-import type { FileChange } from '../ports/file-change.ts';
 
 /** A path as git spells it: `./src//a.ts`, `/src/a.ts` and `` `src/a.ts` `` are all `src/a.ts`. */
 export function tidyPath(entry: string): string {
@@ -9,7 +8,7 @@ export function tidyPath(entry: string): string {
 }
 
 /** Both ends of a rename, or the one path of any other change. */
-export function pathsOf(change: Pick<FileChange, 'path' | 'oldPath'>): string[] {
+export function pathsOf(change: { path: string; oldPath: string }): string[] {
   return [...new Set([change.path, change.oldPath])];
 }
 
@@ -29,4 +28,8 @@ export function pathMatcher(
     .flatMap((glob) => (glob.endsWith('*') ? [glob] : [glob, `${glob}/**`]));
   const matches = picomatch(globs, { dot: true, ...options });
   return (path) => tidy.includes(path) || matches(path.normalize('NFC'));
+}
+
+export function isListed(path: string, entries: string[]): boolean {
+  return pathMatcher(entries)(path);
 }

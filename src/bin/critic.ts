@@ -2,10 +2,23 @@
 import { json } from 'node:stream/consumers';
 import * as z from 'zod';
 import { createAgent } from '../adapters/agents/create-agent.ts';
-import { Job } from '../adapters/critic-job.ts';
 import { Host } from '../adapters/process/host.ts';
 import { messageOf } from '../basics/errors.ts';
+import { AgentSpec } from '../config/agent.ts';
+import { Brief } from '../gates/critic/brief.ts';
 import { questionFor } from '../gates/critic/question.ts';
+import { AgentRequest } from '../ports/agent.ts';
+
+/** What the critic process reads on stdin. */
+const Job = z.object({
+  /** Its environment is the process's own. */
+  host: Host.omit({ env: true }),
+  agent: AgentSpec,
+  brief: Brief,
+  /** Asks for the agent's output as it arrives, in lines of `output BASE64` before the result. */
+  live: z.boolean().optional(),
+  request: AgentRequest.omit({ prompt: true, answerSchema: true, role: true }),
+});
 
 /** A flood must not crowd the result out of what the daemon reads. */
 const RELAYED_CHARS = 2 * 1024 * 1024;

@@ -1,23 +1,27 @@
+import { Blocked } from '../basics/errors.ts';
 import type { PullRequest } from '../ports/forge.ts';
 import type { Commit, Repository } from '../ports/repository.ts';
-import type { Work } from '../run/run.ts';
-import { Blocked } from '../run/step-result.ts';
-import { forgeIn, laneIn, mayPush, workIn, type Context } from '../steps/support/context.ts';
+import type { Work } from '../run/parts/build.ts';
+import type { Ticket } from '../run/ticket.ts';
 import { subjectFor } from './commit-owner.ts';
+import { forgeIn, laneIn, mayPush, workIn, type RunContext } from './context.ts';
 
 export type BranchNames = Pick<Work, 'branch' | 'laneBranch'>;
 
 /** Pinned once work has begun, so that a renamed or re-parented ticket keeps its branches. */
-export function branchNames(context: Pick<Context, 'run' | 'ticket' | 'config'>): BranchNames {
+export function branchNames(context: Pick<RunContext, 'run' | 'config'> & { ticket: Ticket }): BranchNames {
   const { run, ticket } = context;
   const lane = laneIn(context);
   const values: Record<string, string> = {
     epic: ticket.epic ?? ticket.key,
-    lane: run.lane ?? '',
+    lane: run.planning.lane ?? '',
     key: ticket.key,
   };
   const derived = lane.branch.replace(/\{(\w+)\}/g, (_placeholder, name: string) => values[name] ?? '');
-  const { branch, laneBranch } = run.work ?? { branch: `lanekeeper/${ticket.key}`, laneBranch: derived };
+  const { branch, laneBranch } = run.build.work ?? {
+    branch: `lanekeeper/${ticket.key}`,
+    laneBranch: derived,
+  };
   if (laneBranch === lane.base || laneBranch === branch) {
     throw new Blocked(
       `The lane's branch would be ${laneBranch}, where work must never land directly. Change the lane's \`branch\`.`,
@@ -36,7 +40,7 @@ export interface Tips {
 }
 
 export async function fetchTips(
-  context: Context,
+  context: RunContext,
   repository: Repository,
   names: BranchNames,
 ): Promise<Omit<Tips, 'pullRequest'>> {
@@ -50,7 +54,7 @@ export async function fetchTips(
 
 /** Fetches, and retires a lane branch whose pull request has been merged, so that the next one holds only new work. */
 export async function currentTips(
-  context: Context,
+  context: RunContext,
   repository: Repository,
   names: BranchNames,
 ): Promise<Tips> {
@@ -77,7 +81,7 @@ export async function currentTips(
 
 /** Landings, and changes to the pull request, take turns on each lane branch. */
 export function withLaneLock<T>(
-  context: Context,
+  context: RunContext,
   repository: Repository,
   laneBranch: string,
   work: () => Promise<T>,
@@ -139,10 +143,10 @@ export async function movedTo(
  * The work as it landed, fetched again in case the state folder was lost. After a squash merge that may leave no
  * copy of it, and the base, which then holds it, stands in.
  */
-export async function landedWork(context: Context, repository: Repository): Promise<Work> {
+export async function landedWork(context: RunContext, repository: Repository): Promise<Work> {
   const work = workIn(context.run);
   const { base } = await fetchTips(context, repository, work);
-  const landed = context.run.landing?.commit ?? work.head;
+  const landed = context.run.release.landing?.commit ?? work.head;
   const head = (await repository.contains(landed, work.cutFrom)) ? landed : base;
   return { ...work, head, laneTip: head };
 }

@@ -1,8 +1,8 @@
 import { code } from '../basics/markdown.ts';
 import type { Commit, Repository } from '../ports/repository.ts';
 import type { StepResult } from '../run/step-result.ts';
-import { laneIn, type Context } from '../steps/support/context.ts';
 import { keysIn } from './commit-owner.ts';
+import { laneIn, type RunContext } from './context.ts';
 
 export interface Conflict {
   head: string;
@@ -13,7 +13,7 @@ export interface Conflict {
 
 /** Sends a conflict to the writer. One that only other tickets caused has its own cause, since each of them lands only so often. */
 export async function conflictRejection(
-  context: Context,
+  context: RunContext,
   repository: Repository,
   { head, other, files }: Conflict,
 ): Promise<StepResult> {
@@ -40,13 +40,13 @@ export async function conflictRejection(
 
 /** On the base it may have been squashed, and so no longer be marked as ours. */
 async function isOfAnotherRun(
-  { store, run }: Context,
+  { store, run }: RunContext,
   { subject, byWriter }: Commit,
   isOnBase: boolean,
 ): Promise<boolean> {
   for (const key of keysIn(subject).filter((named) => !run.keys.includes(named))) {
     const other = await store.runByKey(key);
-    if (other && (byWriter || (isOnBase && other.pullRequest !== null))) return true;
+    if (other && (byWriter || (isOnBase && other.release.pullRequest !== null))) return true;
   }
   return false;
 }

@@ -1,15 +1,15 @@
+import { Blocked } from '../basics/errors.ts';
 import { code, countOf } from '../basics/markdown.ts';
 import type { Commit, Repository } from '../ports/repository.ts';
 import { redactMessage } from '../redaction/redact-outside.ts';
 import type { Run } from '../run/run.ts';
-import { Blocked } from '../run/step-result.ts';
-import { laneIn, type WatchContext } from '../steps/support/context.ts';
 import type { Tips } from './branches.ts';
+import { laneIn, type RunContext } from './context.ts';
 import { othersOn } from './pull-requests.ts';
 
 /** Commits of `tip` that the base once had, and has lost to a force-push. Other tickets on the lane branch may know of some. */
 export async function droppedFromBase(
-  context: WatchContext,
+  context: RunContext,
   repository: Repository,
   { tip, base, laneBranch }: { tip: string; base: string; laneBranch: string },
 ): Promise<Commit[]> {
@@ -30,13 +30,13 @@ export async function droppedFromBase(
   return droppedFrom((await repository.fetch([name])).get(name) ?? base);
 }
 
-function basesSeenBy({ work, landing }: Run): string[] {
+function basesSeenBy({ build: { work }, release: { landing } }: Run): string[] {
   return [work?.baseTip, work?.forkedAt, landing?.forkedAt].filter((id) => id !== undefined);
 }
 
 /** Why nothing may be built on the lane branch, or null. A pushed branch is never rewritten, so only a person can mend it. */
 export async function laneFault(
-  context: WatchContext,
+  context: RunContext,
   repository: Repository,
   laneBranch: string,
   { base, lane }: Pick<Tips, 'base' | 'lane'>,

@@ -1,18 +1,21 @@
+import { Blocked } from '../basics/errors.ts';
 import { code, excerpt } from '../basics/markdown.ts';
 import type { Commit, Repository } from '../ports/repository.ts';
 import { redactedDiffOf, redactMessage } from '../redaction/redact-outside.ts';
-import type { Run, Work } from '../run/run.ts';
-import { Blocked } from '../run/step-result.ts';
-import { forgeIn, laneIn, type Context } from '../steps/support/context.ts';
-import { diffOfWork, ticketKeys } from '../steps/support/subject.ts';
+import type { Work } from '../run/parts/build.ts';
+import { EMPTY_RELEASE } from '../run/parts/release.ts';
+import { changed } from '../run/run.ts';
+import type { StepChanges } from '../run/step-changes.ts';
 import { movedTo, replayed, type Tips } from './branches.ts';
+import { carriedVerdicts } from './carried-verdicts.ts';
 import { ownerOf } from './commit-owner.ts';
-import { upgradedVerdicts, type Verdicts } from './old-passes.ts';
+import { forgeIn, laneIn, type RunContext } from './context.ts';
+import { diffOfWork, ticketKeys } from './own-diff.ts';
 import { droppedFromBase } from './rewritten-base.ts';
 
 const PATCH_CHARACTERS = 12_000;
 
-type Transplanted = Partial<Run> & { work: Work };
+type Transplanted = StepChanges<'build' | 'release' | 'carried'> & { build: { work: Work } };
 
 /** What the work sits on that is no longer there to be merged into. */
 interface Loss {
@@ -24,7 +27,7 @@ interface Loss {
 
 /** Null while the work can land as it is. */
 async function lossBeneath(
-  context: Context,
+  context: RunContext,
   repository: Repository,
   { head, laneTip, laneBranch }: Work,
   tips: Pick<Tips, 'base' | 'lane'>,
@@ -40,24 +43,26 @@ async function lossBeneath(
 
 /** Makes the ticket's commits again on today's lane branch or base, if they sit on something that has gone. */
 export async function transplant(
-  context: Context,
+  context: RunContext,
   repository: Repository,
   work: Work,
   tips: Tips,
 ): Promise<Transplanted> {
   const loss = await lossBeneath(context, repository, work, tips);
-  if (loss === null) return { work };
+  if (loss === null) return { build: { work } };
   const start = tips.lane ?? tips.base;
   const commits = await commitsToKeep(context, repository, work, tips, loss);
   const head = await replayed(repository, commits, start);
   // A pushed branch is never rewritten, so the new commits go on under another name.
   const branch = tips.work === null ? work.branch : `lanekeeper/${context.run.key}-${start.slice(0, 7)}`;
   const begun = { ...work, branch, cutFrom: start, pushed: null, merging: null, adopted: [] };
-  const moved = {
-    work: await movedTo(repository, begun, head ?? start, tips),
-    ...(loss.lane && { landing: null, pullRequest: null }),
-  };
-  if (head !== null) return { ...moved, ...(await carriedVerdicts(context, repository, work, moved)) };
+  const build = { work: await movedTo(repository, begun, head ?? start, tips) };
+  const moved = { build, ...(loss.lane && { release: EMPTY_RELEASE }) };
+  if (head !== null)
+    return {
+      ...moved,
+      carried: await carriedVerdicts(context, repository, work, changed(context.run, moved)),
+    };
 
   const { base } = laneIn(context);
   const why =
@@ -76,12 +81,13 @@ export async function transplant(
     remedy: 'Write it again on the code as it is now. Its diff follows.',
     output: excerpt(redactedDiffOf(earlier, context.redact), PATCH_CHARACTERS),
   } as const;
-  return { ...moved, needsWriter: true, findings: [...context.run.findings, finding], lastRejection: null };
+  const findings = [...context.run.build.findings, finding];
+  return { ...moved, build: { ...build, needsWriter: true, findings, lastRejection: null } };
 }
 
 /** The unlanded ones, and those that landed on a lane branch which went without reaching the base. */
 async function commitsToKeep(
-  context: Context,
+  context: RunContext,
   repository: Repository,
   work: Work,
   tips: Tips,
@@ -92,8 +98,8 @@ async function commitsToKeep(
     (await ownerOf(commit, ticketKeys(context))) === 'this ticket';
   const hasArrived = async (): Promise<boolean> => {
     if (
-      run.pullRequest &&
-      (await forgeIn(context, repository).pullRequest(run.pullRequest.number)).state === 'merged'
+      run.release.pullRequest &&
+      (await forgeIn(context, repository).pullRequest(run.release.pullRequest.number)).state === 'merged'
     )
       return true;
     // A person who rebased or reset the lane branch has chosen which of them it holds.
@@ -109,44 +115,8 @@ async function commitsToKeep(
   for (const commit of await repository.commits(work.head, gone)) {
     const isKept =
       unlanded.some(({ id }) => id === commit.id) ||
-      (landedInVain && (run.landing?.cleared.includes(commit.id) || (await isOurs(commit))));
+      (landedInVain && (run.release.landing?.cleared.includes(commit.id) || (await isOurs(commit))));
     if (isKept && commit.parents.length === 1) kept.push(commit);
   }
   return kept;
-}
-
-/**
- * Verdicts follow the commits only when a clean merge of the old work would have given the very same tree, as it does
- * after a sibling is squashed. Where a commit has gone from beneath the work, it is judged again.
- */
-async function carriedVerdicts(
-  context: Context,
-  repository: Repository,
-  old: Work,
-  moved: Transplanted,
-): Promise<Partial<Verdicts & Pick<Run, 'judged'>>> {
-  const { head, cutFrom } = moved.work;
-  if ((await repository.mergeBase(old.head, cutFrom)) === null) return {};
-  const { tree, conflicts } = await repository.merge(old.head, cutFrom);
-  if (conflicts.length > 0 || tree !== (await repository.treeOf(head))) return {};
-
-  const { run } = context;
-  const before = await diffOfWork(context, repository, old);
-  const after = await diffOfWork({ ...context, run: { ...run, ...moved } }, repository, moved.work);
-  if (!before || !after?.commits.every(({ id }) => after.unlanded.some((commit) => commit.id === id)))
-    return {};
-  const carried = (fingerprint: string): string =>
-    fingerprint === before.fingerprint ? after.fingerprint : fingerprint;
-  const { passes, gateResults, overrides } = await upgradedVerdicts(run, repository, before);
-  return {
-    judged: run.judged && { ...run.judged, scope: carried(run.judged.scope) },
-    passes: Object.fromEntries(
-      Object.entries(passes).map(([gate, fingerprint]) => [gate, carried(fingerprint)]),
-    ),
-    gateResults,
-    overrides: overrides.map((override) => ({
-      ...override,
-      scope: override.scope && carried(override.scope),
-    })),
-  };
 }

@@ -24,7 +24,7 @@ export async function checkAbsent(engine: Engine, agenda: Agenda, ids: string[])
   let mayAsk = true;
   for (const id of ids) {
     const run = await store.run(id);
-    if (!run || run.state === 'parked') continue;
+    if (!run || run.position.state === 'parked') continue;
     const known = before[id];
     const absence = { searches: (known?.searches ?? 0) + 1, readAt: known?.readAt ?? 0 };
     if (!isDue(absence, clock.now())) {

@@ -1,13 +1,15 @@
 import { isDeepStrictEqual } from 'node:util';
 import { isOutage, messageOf, ServiceError } from '../basics/errors.ts';
 import type { Alert } from '../ports/alerts.ts';
+import type { NewEvent } from '../ports/journal.ts';
 import { redactMessage } from '../redaction/redact-outside.ts';
 import { wantedStatus } from '../run/flow.ts';
+import type { Delivery } from '../run/parts/position.ts';
 import { isOutdated, recordOf } from '../run/record.ts';
-import type { Delivery } from '../run/run.ts';
+import { changed, type Run } from '../run/run.ts';
 import { flowOf } from '../run/steering/rules.ts';
 import type { Ticket } from '../run/ticket.ts';
-import type { HeldRun, NewEvent } from './held-run.ts';
+import type { HeldRun } from './held-run.ts';
 import type { Engine } from './setup.ts';
 
 /**
@@ -19,12 +21,12 @@ export async function project(engine: Engine, held: HeldRun, ticket: Ticket): Pr
   const { tracker, rules } = engine.setup();
   const flow = flowOf(rules, held.run);
 
-  const posts = held.run.outbox.filter((delivery) => !isAlert(delivery));
-  const added: NewEvent[] = [];
+  const posts = held.run.position.outbox.filter((delivery) => !isAlert(delivery));
+  const events: NewEvent[] = [];
   for (const post of posts) {
-    added.push(await unlessHopeless(engine, held, () => deliver(engine, ticket, post)));
+    events.push(await unlessHopeless(engine, held, () => deliver(engine, ticket, post)));
   }
-  await held.commit({ ...held.run, outbox: held.run.outbox.filter(isAlert) }, added);
+  await held.commit(keeping(held, isAlert), events);
 
   const record = recordOf(flow, held.run);
   if (isOutdated(ticket.record, record)) {
@@ -39,26 +41,33 @@ export async function project(engine: Engine, held: HeldRun, ticket: Ticket): Pr
 
 /** A notice that fails is given up, since waiting to send it again would hold up the person's answer. */
 export async function sendNotices(engine: Engine, held: HeldRun): Promise<void> {
-  for (const notice of held.run.outbox.filter((delivery) => delivery.kind === 'notice')) {
-    const added = await announce(engine, notice).catch((error: unknown) => {
+  for (const notice of held.run.position.outbox.filter((delivery) => delivery.kind === 'notice')) {
+    const events = await announce(engine, notice).catch((error: unknown) => {
       engine.signal.throwIfAborted();
       return [undelivered(engine, held, error)];
     });
     await held.commit(
-      { ...held.run, outbox: held.run.outbox.filter((other) => !isDeepStrictEqual(other, notice)) },
-      added,
+      keeping(held, (other) => !isDeepStrictEqual(other, notice)),
+      events,
     );
   }
 }
 
 /** Alerts go last, so that a mail server that is down holds up nothing else. */
 export async function sendAlerts(engine: Engine, held: HeldRun): Promise<void> {
-  const added: NewEvent[] = [];
-  const stillStopped = held.run.stop !== null;
-  for (const alert of stillStopped ? held.run.outbox.filter(isAlert) : []) {
-    added.push(...[await unlessHopeless(engine, held, () => announce(engine, alert))].flat());
+  const events: NewEvent[] = [];
+  const stillStopped = held.run.position.stop !== null;
+  for (const alert of stillStopped ? held.run.position.outbox.filter(isAlert) : []) {
+    events.push(...[await unlessHopeless(engine, held, () => announce(engine, alert))].flat());
   }
-  await held.commit({ ...held.run, outbox: [] }, added);
+  await held.commit(
+    keeping(held, () => false),
+    events,
+  );
+}
+
+function keeping({ run }: HeldRun, isKept: (delivery: Delivery) => boolean): Run {
+  return changed(run, { position: { outbox: run.position.outbox.filter(isKept) } });
 }
 
 function isAlert(delivery: Delivery): delivery is Extract<Delivery, { kind: Alert['kind'] }> {
@@ -111,7 +120,8 @@ async function unlessHopeless<T>(
   try {
     return await write();
   } catch (error) {
-    const isWorking = held.run.stop === null && (held.run.state === 'active' || held.run.state === 'waiting');
+    const { stop, state } = held.run.position;
+    const isWorking = stop === null && (state === 'active' || state === 'waiting');
     if (isWorking || isOutage(error) || !(error instanceof ServiceError)) throw error;
     return undelivered(engine, held, error);
   }

@@ -5,6 +5,7 @@ import { afterFault, afterOutage } from '../run/fault.ts';
 import { currentStage } from '../run/flow.ts';
 import { asFound, isGone } from '../run/gone.ts';
 import { FROM_A_BACKUP, isFromNewerRelease, recover } from '../run/record.ts';
+import { changed, type Run } from '../run/run.ts';
 import { addSpend, spendBeyond } from '../run/spend.ts';
 import { adopt } from '../run/steering/adopt.ts';
 import { flowOf } from '../run/steering/rules.ts';
@@ -26,8 +27,8 @@ const READS_WITHOUT_A_STEP = 25;
 const FRESH_MS = 50;
 
 /**
- * Looks at one ticket and works on it until it waits or stops. It can be cut short anywhere and called again.
- * Throws when the look should be repeated later; a fault of the ticket's own is stored on its run instead.
+ * Reads one ticket and works on it until it waits or stops. It can be cut short anywhere and called again.
+ * Throws when it should be repeated later; a fault of the ticket's own is stored on its run instead.
  */
 export async function reconcile(
   engine: Engine,
@@ -52,7 +53,7 @@ export async function reconcile(
       const next = afterFault(flowOf(rules, held.run), held.run, reason, faultRules, engine.clock.now());
       engine.log.debug({ ticket: next.key, err: error }, 'fault');
       await held.commit(next, [{ kind: 'fault', summary: reason }]);
-      if (next.trouble !== null) return;
+      if (next.position.trouble !== null) return;
     }
   }
 }
@@ -71,8 +72,9 @@ async function hold(engine: Engine, id: string): Promise<HeldRun | null> {
     const run = ticket && adopt(ticket, engine.setup().rules, clock.now());
     if (!run) return null;
     const held = new HeldRun(engine, await store.claim(id), run);
-    const summary = run.sequence > 0 ? 'Resumed from the record on the ticket' : 'Picked up the ticket';
-    await held.save(run, [{ kind: 'adopted', summary }], { recordedSpend: run.spend });
+    const summary =
+      run.position.sequence > 0 ? 'Resumed from the record on the ticket' : 'Picked up the ticket';
+    await held.save(run, [{ kind: 'adopted', summary }], { recordedSpend: run.budget.spend });
     return held;
   }
   const lease = await store.claim(id);
@@ -84,7 +86,7 @@ async function hold(engine: Engine, id: string): Promise<HeldRun | null> {
     if (!(await readTicket(engine, id))) return null;
     await held.commit(asFound(run), [{ kind: 'found', summary: 'The ticket can be read again' }]);
   }
-  if (held.run.seen.revision === FROM_A_BACKUP) await catchUp(engine, held);
+  if (held.run.position.seen.revision === FROM_A_BACKUP) await catchUp(engine, held);
   return held;
 }
 
@@ -93,11 +95,11 @@ async function catchUp(engine: Engine, held: HeldRun): Promise<void> {
   const ticket = await readTicket(engine, held.run.id);
   const run = ticket && recover(ticket, engine.setup().rules.flowNamed);
   if (!run) return;
-  const extra = { recordedSpend: run.spend };
-  if (run.sequence <= held.run.sequence) {
+  const extra = { recordedSpend: run.budget.spend };
+  if (run.position.sequence <= held.run.position.sequence) {
     // A call that a person cut short is paid for, though no step has finished.
-    const spend = addSpend(held.run.spend, spendBeyond(run.spend, held.run.spend));
-    return held.commit({ ...held.run, spend }, [], extra);
+    const spend = addSpend(held.run.budget.spend, spendBeyond(run.budget.spend, held.run.budget.spend));
+    return held.commit(changed(held.run, { budget: { spend } }), [], extra);
   }
   const summary = 'Resumed from the record on the ticket, which is newer than the backup';
   await held.save(run, [{ kind: 'adopted', summary }], extra);
@@ -116,24 +118,30 @@ async function work(engine: Engine, matches: QueryMatches, held: HeldRun, slot: 
     await takeIn(engine, held, ticket);
 
     const { run } = held;
-    if (isBackingOff(run.trouble?.notBefore ?? 0, engine.clock.now(), pollIntervalMs))
+    const { trouble, sideStep, state, sequence } = run.position;
+    if (isBackingOff(trouble?.notBefore ?? 0, engine.clock.now(), pollIntervalMs))
       return held.commit(seenAt(held, ticket));
-    const step = run.errand ?? currentStage(flowOf(rules, run), run)?.step;
+    const step = sideStep ?? currentStage(flowOf(rules, run), run)?.step;
     if (step !== undefined && !(await matches.holds(ticket, tracker))) throw new OutsideQuery(ticket.key);
     fresh = await project(engine, held, ticket);
     if (!fresh) continue;
     await sendNotices(engine, held);
 
-    const hasWaited = run.state === 'waiting' && run.errand === null && waitedOn === ticket.revision;
+    const hasWaited = state === 'waiting' && sideStep === null && waitedOn === ticket.revision;
     if (step === undefined || hasWaited) {
       await sendAlerts(engine, held);
-      return held.commit({ ...seenAt(held, ticket), trouble: null });
+      return held.commit(changed(seenAt(held, ticket), { position: { trouble: null } }));
     }
     await runStep(engine, matches, held, { step, ticket, slot });
-    waitedOn = run.errand === null ? ticket.revision : null;
+    waitedOn = sideStep === null ? ticket.revision : null;
     reads = 0;
     const ageMs = engine.clock.now() - readAt;
-    if (ageMs < 0 || ageMs > FRESH_MS || held.run.state !== 'active' || held.run.sequence === run.sequence)
+    if (
+      ageMs < 0 ||
+      ageMs > FRESH_MS ||
+      held.run.position.state !== 'active' ||
+      held.run.position.sequence === sequence
+    )
       fresh = null;
   }
   throw new ServiceError(
@@ -144,15 +152,17 @@ async function work(engine: Engine, matches: QueryMatches, held: HeldRun, slot: 
 }
 
 async function takeIn(engine: Engine, held: HeldRun, ticket: Ticket): Promise<void> {
-  const before = held.run;
-  const steered = steer(before, ticket, engine.setup().rules);
-  const moved = before.seen.statusName !== ticket.statusName;
+  const [{ seen }, { trail }] = [held.run.position, held.run.history];
+  const steered = steer(held.run, ticket, engine.setup().rules);
+  const moved = seen.statusName !== ticket.statusName;
   await held.commit(steered, [
-    ...(moved ? [{ kind: 'moved', summary: `${before.seen.statusName} → ${ticket.statusName}` }] : []),
-    ...(steered.trail === before.trail ? [] : [{ kind: 'steered', summary: steered.trail.at(-1) ?? '' }]),
+    ...(moved ? [{ kind: 'moved', summary: `${seen.statusName} → ${ticket.statusName}` }] : []),
+    ...(steered.history.trail === trail
+      ? []
+      : [{ kind: 'steered', summary: steered.history.trail.at(-1) ?? '' }]),
   ]);
 }
 
-function seenAt({ run }: HeldRun, { revision }: Ticket): HeldRun['run'] {
-  return { ...run, seen: { ...run.seen, revision } };
+function seenAt({ run }: HeldRun, { revision }: Ticket): Run {
+  return changed(run, { position: { seen: { ...run.position.seen, revision } } });
 }

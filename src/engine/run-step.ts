@@ -1,8 +1,10 @@
-import { NotNow } from '../basics/errors.ts';
-import { addSpend, NO_SPEND } from '../run/spend.ts';
+import { Blocked, NotNow } from '../basics/errors.ts';
+import { Overruled } from '../ports/steps.ts';
+import { changed, type Run } from '../run/run.ts';
+import { totalOf } from '../run/spend.ts';
 import { flowOf } from '../run/steering/rules.ts';
 import { overrules } from '../run/steering/steer.ts';
-import { Blocked, Overruled, type StepResult } from '../run/step-result.ts';
+import type { AnyResult } from '../run/step-result.ts';
 import type { Ticket } from '../run/ticket.ts';
 import { transition } from '../run/transition.ts';
 import type { HeldRun } from './held-run.ts';
@@ -26,7 +28,7 @@ export async function runStep(
   { step, ticket, slot }: { step: string; ticket: Ticket; slot: Slot },
 ): Promise<void> {
   const { steps, rules } = engine.setup();
-  const { run, lease } = held;
+  const { run, journal } = held;
   const controller = new AbortController();
   const { signal } = controller;
   const shutDown = (): void => controller.abort(engine.signal.reason);
@@ -47,18 +49,18 @@ export async function runStep(
       controller.abort(error);
     }
     signal.throwIfAborted();
-    await engine.store.commit(lease, {});
+    await journal.add({});
   };
 
   const startedAt = engine.clock.now();
-  let result: StepResult;
+  let result: AnyResult;
   engine.signal.throwIfAborted();
   engine.signal.addEventListener('abort', shutDown);
   slot.onChange = () => readAgain('holds');
   try {
-    result = await steps.run(step, { run, lease, ticket, slot: slot.number, signal, confirm });
+    result = await steps.run(step, { run, journal, ticket, slot: slot.number, signal, confirm });
   } catch (error) {
-    await held.commit(await withSpend(engine, held));
+    await held.commit(await withSpend(held));
     if (signal.reason instanceof Overruled) return;
     if (!(error instanceof Blocked)) throw error;
     result = { kind: 'blocked', reason: error.message };
@@ -67,16 +69,16 @@ export async function runStep(
     engine.signal.removeEventListener('abort', shutDown);
   }
 
-  const next = transition(flowOf(rules, run), await withSpend(engine, held), result);
-  const isNews = result.kind !== 'waiting' || result.reason !== run.wait?.reason;
-  const event = stepEvent(step, run.stage, result, engine.clock.now() - startedAt);
+  const next = transition(flowOf(rules, run), await withSpend(held), result);
+  const isNews = result.kind !== 'waiting' || result.reason !== run.position.wait?.reason;
+  const event = stepEvent(step, run.position.stage, result, engine.clock.now() - startedAt);
   await held.commit(next, isNews ? [event] : [], {
     artefacts: result.artefacts ?? [],
   });
-  if (next.sequence !== run.sequence) await engine.receipts.clear(run.id);
+  if (next.position.sequence !== run.position.sequence) await engine.receipts.clear(run.id);
 }
 
 /** Calls are recorded as they end, whatever becomes of the step, and the run carries their sum. */
-async function withSpend({ store }: Engine, { run }: HeldRun): Promise<HeldRun['run']> {
-  return { ...run, spend: Object.values(await store.spendByRole(run.id)).reduce(addSpend, NO_SPEND) };
+async function withSpend({ run, journal }: HeldRun): Promise<Run> {
+  return changed(run, { budget: { spend: totalOf(await journal.spendByRole()) } });
 }

@@ -2,11 +2,11 @@ import type { Alerts } from '../ports/alerts.ts';
 import type { Clock } from '../ports/clock.ts';
 import type { Log } from '../ports/log.ts';
 import type { Receipts } from '../ports/receipts.ts';
+import type { Steps } from '../ports/steps.ts';
 import type { Store } from '../ports/store.ts';
 import type { Tracker } from '../ports/tracker.ts';
 import type { Status } from '../run/status.ts';
 import type { Rules } from '../run/steering/rules.ts';
-import type { Steps } from '../run/step-result.ts';
 
 /** All that follows from the config. It is replaced whole when the config changes. */
 export interface Setup {

@@ -1,11 +1,11 @@
-import { outcomeShown, type StepResult } from '../run/step-result.ts';
-import type { NewEvent } from './held-run.ts';
+import type { NewEvent } from '../ports/journal.ts';
+import { outcomeShown, type AnyResult } from '../run/step-result.ts';
 
 /** The line that a finished step leaves in the run's log. */
 export function stepEvent(
   step: string,
   stage: string | null,
-  result: StepResult,
+  result: AnyResult,
   durationMs: number,
 ): NewEvent {
   const { verdict } = result;

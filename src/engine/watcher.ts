@@ -91,9 +91,9 @@ export class Watcher {
     try {
       const run = await store.run(summary.id);
       const stage = run && currentStage(flowOf(rules, run), run);
-      if (!run?.wait || !stage) return true;
+      if (!run?.position.wait || !stage) return true;
       const { seen, free } = await steps.watch(stage.step, run, signal);
-      if (seen !== run.wait.seen) this.#agenda.add(summary);
+      if (seen !== run.position.wait.seen) this.#agenda.add(summary);
       return free;
     } catch (error) {
       signal.throwIfAborted();

@@ -2,13 +2,14 @@ import { posix } from 'node:path';
 import { UsageError } from '../basics/errors.ts';
 import { paragraphs } from '../basics/markdown.ts';
 import type { Review } from '../gates/critic/review-score.ts';
-import type { ReviewEntry, Run } from '../run/run.ts';
+import type { ReviewEntry } from '../run/parts/history.ts';
+import type { Run } from '../run/run.ts';
 import type { Ticket } from '../run/ticket.ts';
 import { criteriaOf } from '../tickets/criteria.ts';
 import type { Defect } from './case.ts';
 
 /** One of the critic's reviews, by name with or without the key and suffix; absent, the latest. */
-export function chooseReview({ key, reviews }: Run, asked: string | undefined): ReviewEntry {
+export function chooseReview({ key, history: { reviews } }: Run, asked: string | undefined): ReviewEntry {
   const own = reviews.filter(({ reviewer }) => reviewer === 'critic');
   if (own.length === 0) throw new UsageError(`The critic never reviewed ${key}, so it makes no case.`);
   const short = (name: string): string => name.toLowerCase().replace(/^.*review-|\.md$/g, '');

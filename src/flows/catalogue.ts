@@ -1,36 +1,25 @@
 import { diskFaultAsOutage } from '../basics/errors.ts';
-import type { Steps } from '../run/step-result.ts';
-import type { Services, Step } from '../steps/support/context.ts';
-import { gateStep } from '../steps/support/gate-step.ts';
-import { againInNewClone, runUnlessWorkIsLost } from '../steps/support/lost-work.ts';
+import type { Config } from '../config/schema.ts';
+import { gateNamed } from '../gates/table.ts';
+import type { Journal } from '../ports/journal.ts';
+import type { Steps } from '../ports/steps.ts';
+import { flowOf } from '../run/steering/rules.ts';
+import type { FlowDefinition, GateStep, Services, StepTable } from '../steps/support/context.ts';
+import { againInNewClone } from '../steps/support/lost-work.ts';
+import { FACTORY_GATES, FACTORY_STEPS } from './factory/catalogue.ts';
+import { factoryFlows } from './factory/flow.ts';
+import { EMPTY_STATE } from './factory/state.ts';
+import { STAGED_STEPS } from './staged/catalogue.ts';
+import { stagedFlow } from './staged/flow.ts';
 
-/** What must have passed, or been overridden, for exactly the diff that lands. */
-const LANDING_GATES = ['guards', 'learned', 'knowledge', 'checks', 'proof', 'critic', 'panel', 'suite'];
-
-const RELEASE_GATES = [...LANDING_GATES, 'release'];
-
-/** Every step that a flow can name. Each loads on first use, which keeps an idle daemon small. */
-const CATALOGUE: Record<string, () => Promise<Step>> = {
+const SHARED_STEPS: StepTable = {
   validate: async () => (await import('../steps/validate.ts')).validate,
-  plan: async () => (await import('./staged/steps/plan.ts')).plan,
-  awaitApproval: async () => (await import('./staged/steps/await-approval.ts')).awaitApproval,
-  checkApproval: async () => (await import('./staged/steps/check-approval.ts')).checkApproval,
   awaitBlockers: async () => (await import('../steps/await-blockers.ts')).awaitBlockers,
   sync: async () => (await import('../steps/sync.ts')).sync,
   implement: async () => (await import('../steps/implement.ts')).implement,
-  guards: async () => gateStep((await import('../gates/guards/guards-gate.ts')).guardsGate),
   writeBack: async () => (await import('../steps/write-back.ts')).writeBack,
-  learned: async () => gateStep((await import('../gates/guards/learned-gate.ts')).learnedGate),
-  knowledge: async () => gateStep((await import('../gates/guards/knowledge-gate.ts')).knowledgeGate),
-  checks: async () => gateStep((await import('../gates/commands/command-gates.ts')).checksGate),
   awaitBase: async () => (await import('../steps/await-base.ts')).awaitBase,
-  proof: async () => gateStep((await import('../gates/proof/proof-gate.ts')).proofGate),
-  coverage: async () => gateStep((await import('../gates/commands/coverage-gate.ts')).coverageGate),
-  devCritic: async () => gateStep((await import('../gates/critic/dev-critic-gate.ts')).devCriticGate),
-  critic: async () => gateStep((await import('../gates/critic/critic-gate.ts')).criticGate),
-  panel: async () => gateStep((await import('../gates/critic/panel-gate.ts')).panelGate),
-  suite: async () => gateStep((await import('../gates/commands/command-gates.ts')).suiteGate),
-  land: async () => (await import('../steps/land.ts')).land(LANDING_GATES),
+  land: async () => (await import('../steps/land.ts')).land,
   publish: async () => (await import('../steps/publish.ts')).publish,
   follow: async () => (await import('../steps/follow.ts')).follow,
   finish: async () => (await import('../steps/finish.ts')).finish,
@@ -38,52 +27,44 @@ const CATALOGUE: Record<string, () => Promise<Step>> = {
   awaitPerson: async () => (await import('../steps/await-person.ts')).awaitPerson,
   putAway: async () => (await import('../steps/put-away.ts')).putAway,
   grade: async () => (await import('../steps/grade.ts')).grade,
-
-  classify: async () => (await import('./factory/steps/classify.ts')).classify,
-  awaitAnswer: async () => (await import('./factory/steps/await-answer.ts')).awaitAnswer,
-  dispatch: async () => (await import('./factory/steps/dispatch.ts')).dispatch,
-  recon: async () => (await import('./factory/steps/recon.ts')).recon,
-  clarify: async () => (await import('./factory/steps/clarify.ts')).clarify,
-  author: async () => (await import('./factory/steps/author.ts')).author,
-  specGate: async () => (await import('./factory/steps/spec-gate.ts')).specGate,
-  arbitrate: async () => (await import('./factory/steps/arbitrate.ts')).arbitrate,
-  testClaim: async () => (await import('./factory/steps/test-claim.ts')).testClaim,
-  triage: async () => (await import('./factory/steps/triage.ts')).triage,
-  race: async () => (await import('./factory/steps/race.ts')).race,
-  pick: async () => (await import('./factory/steps/pick.ts')).pick,
-  countAssumptions: async () => (await import('./factory/steps/count-assumptions.ts')).countAssumptions,
-  present: async () => (await import('./factory/steps/present.ts')).present,
-  checkAnswer: async () => (await import('./factory/gates/check-answer.ts')).checkAnswer,
-  retrospective: async () => (await import('./factory/steps/retrospective.ts')).retrospective,
-  untouchedTests: async () => gateStep((await import('./factory/gates/variants.ts')).untouchedTestsGate),
-  haltingGuards: async () => gateStep((await import('./factory/gates/variants.ts')).haltingGuardsGate),
-  fullPanel: async () => gateStep((await import('./factory/gates/variants.ts')).fullPanelGate),
-  landReleased: async () => (await import('../steps/land.ts')).land(RELEASE_GATES),
-  audit: async () => (await import('./factory/steps/audit.ts')).audit(RELEASE_GATES),
-  escalateUnpushed: async () => (await import('../steps/escalate.ts')).escalate({ pushes: false }),
 };
 
-export function stepNamed(name: string): Promise<Step> {
-  const load = Object.hasOwn(CATALOGUE, name) ? CATALOGUE[name] : undefined;
-  if (!load) throw new Error(`There is no step "${name}".`);
-  return load();
+const STEPS = new Map<string, () => Promise<GateStep>>(
+  Object.entries({ ...SHARED_STEPS, ...STAGED_STEPS, ...FACTORY_STEPS, ...FACTORY_GATES }),
+);
+
+/** Any step that a flow can name. Each gate in the table is one. */
+export async function stepNamed(name: string): Promise<GateStep> {
+  return STEPS.get(name)?.() ?? (await import('../steps/support/gate-step.ts')).gateStep(gateNamed(name));
+}
+
+/** The commits that a run's steps made on no branch, and may still need. */
+export async function commitsOffBranch(artefact: Journal['artefact']): Promise<string[]> {
+  const { candidatesIn } = await import('./factory/candidates.ts');
+  return (await candidatesIn(artefact)).map(({ commit }) => commit);
+}
+
+export function flowsFor({ limits, autoFix }: Config): Map<string, FlowDefinition> {
+  const options = { attempts: limits.attempts, autoFix };
+  // Format 1 has the factory's fields on every run, and release 0.1.0 refuses a run without them.
+  const staged = { ...stagedFlow(options), emptyState: EMPTY_STATE };
+  return new Map([staged, ...factoryFlows(options)].map((flow) => [flow.name, flow]));
 }
 
 export function stepsOver(services: Services): Steps {
+  const flows = flowsFor(services.config);
   return {
-    async run(name, turn) {
+    async run(name, input) {
       try {
-        const step = await stepNamed(name);
-        return await againInNewClone(() =>
-          runUnlessWorkIsLost(step, { ...services, ...turn, asked: new Map() }),
-        );
+        const { runIn } = await import('../steps/support/run-step.ts');
+        const flow = flowOf({ flowNamed: (named) => flows.get(named) }, input.run);
+        return await runIn(services, flow, await stepNamed(name), input);
       } catch (error) {
         throw diskFaultAsOutage(error);
       }
     },
     async watch(name, run, signal) {
-      const step = await stepNamed(name);
-      const watch = step.watch?.bind(step);
+      const { watch } = await stepNamed(name);
       if (!watch) throw new Error(`The step "${name}" waits on something that it cannot watch.`);
       return againInNewClone(() => watch({ ...services, run, signal }));
     },

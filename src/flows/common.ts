@@ -1,3 +1,4 @@
+import { gatesIn, type GateRow } from '../gates/table.ts';
 import type { Edge, Stage } from '../run/flow.ts';
 
 export interface FlowOptions {
@@ -18,20 +19,23 @@ export function atPersonsWord(to: string): Edge {
 type Stages = Record<string, Stage>;
 
 /** A stage of the build loop: its name, its step where that differs, and where its rejections lead. */
-export type Link = { name: string } & Partial<Pick<Stage, 'step' | 'rejected' | 'exits'>>;
+export type Link = { name: string } & Partial<Pick<Stage, 'step' | 'status' | 'rejected' | 'exits'>>;
 
-export function repairWithin({ attempts }: FlowOptions): Record<string, Edge> {
-  return { findings: bounded('implement', 'attempts', attempts - 1) };
-}
-
-/** With no edge, a failure after the review stops the run. */
-export function lateFix({ autoFix }: FlowOptions): Record<string, Edge> {
-  return autoFix ? { findings: bounded('resume', 'automatic fixes', 1) } : {};
+/** Where a gate's failure leads. With no edge, it stops the run. */
+function edgesFor({ attempts, autoFix }: FlowOptions): Record<GateRow['onFailure'], Record<string, Edge>> {
+  const attempt = { findings: bounded('implement', 'attempts', attempts - 1) };
+  return {
+    attempt,
+    'attempt or wait': { ...attempt, redBase: atPersonsWord('awaitBase') },
+    'free round': { findings: bounded('implement', 'dev critic rounds', 1) },
+    late: autoFix ? { findings: bounded('resume', 'automatic fixes', 1) } : {},
+    stop: {},
+  };
 }
 
 /**
  * From the branch to a tested, reviewed commit. Flows differ in what they put after the writer and in some of the
- * steps, but all go through this one list of gates.
+ * steps, but all go through the table of gates.
  *
  * The work may exist on this machine alone, so a run that is known only from its ticket goes on at `recoverAt`.
  */
@@ -46,27 +50,24 @@ export function buildLoop(
     afterMerge: string;
   },
 ): Stages {
-  const repair = repairWithin(options);
+  const edges = edgesFor(options);
   const chain: Link[] = [
     { name: 'resume', step: 'sync', exits: { merged: own.afterMerge } },
-    { name: 'implement', rejected: { ...repair, widerPlan: own.widerPlan } },
+    { name: 'implement', rejected: { ...edges.attempt, widerPlan: own.widerPlan } },
     ...own.afterWriter,
     { name: 'writeBack' },
-    { name: 'guards', rejected: repair },
-    { name: 'learned', rejected: repair },
-    { name: 'knowledge', rejected: repair },
-    { name: 'checks', rejected: { ...repair, redBase: atPersonsWord('awaitBase') } },
-    { name: 'proof', rejected: repair },
-    { name: 'coverage' },
-    { name: 'devCritic', rejected: { findings: bounded('implement', 'dev critic rounds', 1) } },
-    { name: 'critic', rejected: repair },
-    { name: 'panel', rejected: repair },
-    { name: 'suite', rejected: lateFix(options) },
+    ...gatesIn('flow').map(({ name, onFailure }): Link => {
+      return {
+        name,
+        rejected: edges[onFailure],
+        status: onFailure === 'late' ? 'inTesting' : 'inDevelopment',
+      };
+    }),
   ];
   const building = { status: 'inDevelopment', builds: true, recoverAt: own.recoverAt } as const;
-  const stages = chain.map(({ name, step = own.steps[name] ?? name, ...edges }, index): [string, Stage] => {
+  const stages = chain.map(({ name, step = own.steps[name] ?? name, ...link }, index): [string, Stage] => {
     const next = chain[index + 1]?.name ?? own.leadsTo;
-    return [name, { ...building, step, next, ...edges, ...(name === 'suite' && { status: 'inTesting' }) }];
+    return [name, { ...building, step, next, ...link }];
   });
   return { ...Object.fromEntries(stages), awaitBase: { ...building, step: 'awaitBase', next: 'resume' } };
 }
@@ -77,7 +78,7 @@ export function release(
   own: { recoverAt: string; land: string; afterPublish: string },
 ): Stages {
   const setbacks = {
-    ...lateFix(options),
+    ...edgesFor(options).late,
     conflict: bounded('resume', 'conflict repairs', 1),
     siblingConflict: bounded('resume', 'merges with other tickets', 50),
   };
@@ -86,7 +87,10 @@ export function release(
       step: own.land,
       status: 'codeReview',
       next: 'publish',
-      rejected: { ...setbacks, changed: bounded('guards', 'reviews after a merge', 3) },
+      rejected: {
+        ...setbacks,
+        changed: bounded(gatesIn('flow')[0]?.name ?? 'resume', 'reviews after a merge', 3),
+      },
       builds: true,
       recoverAt: own.recoverAt,
     },
@@ -100,6 +104,9 @@ export function release(
     finish: { step: 'finish', status: 'done', next: null },
   };
 }
+
+/** After these commands the work is brought up to date, and goes through the build loop again. */
+export const RESUMING = { retry: 'resume', regrade: 'resume', override: 'resume', stop: 'escalate' };
 
 export function stop(step: string, afterMerge: string | null): Stages {
   return {

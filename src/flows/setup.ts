@@ -5,14 +5,10 @@ import type { Tracker } from '../ports/tracker.ts';
 import { laneOf } from '../run/lane-choice.ts';
 import type { Rules } from '../run/steering/rules.ts';
 import type { Services } from '../steps/support/context.ts';
-import { stepsOver } from './catalogue.ts';
-import { factoryFlows } from './factory/flow.ts';
-import { stagedFlow } from './staged/flow.ts';
+import { flowsFor, stepsOver } from './catalogue.ts';
 
 export function rulesFor(config: Config, tracker: Pick<Tracker, 'statusName'>): Rules {
-  const options = { attempts: config.limits.attempts, autoFix: config.autoFix };
-  const staged = stagedFlow(options);
-  const flows = new Map([staged, ...factoryFlows(options)].map((flow) => [flow.name, flow]));
+  const flows = flowsFor(config);
   const lanes = Object.keys(config.lanes);
   return {
     lanes,
@@ -20,11 +16,10 @@ export function rulesFor(config: Config, tracker: Pick<Tracker, 'statusName'>): 
     flowNamed: (name) => flows.get(name),
     flowFor(labels) {
       const isLabelled = labels.some((label) => label.toLowerCase() === config.factory.label?.toLowerCase());
-      return (
-        flows.get(
-          isLabelled ? 'factory' : (config.lanes[laneOf(labels, lanes) ?? '']?.flow ?? config.flow),
-        ) ?? staged
-      );
+      const name = isLabelled ? 'factory' : (config.lanes[laneOf(labels, lanes) ?? '']?.flow ?? config.flow);
+      const flow = flows.get(name) ?? flows.get('staged');
+      if (!flow) throw new Error(`There is no flow "${name}".`);
+      return flow;
     },
     statusName: (status) => tracker.statusName(status),
   };

@@ -1,58 +1,53 @@
 import type { Finding } from '../run/finding.ts';
-import type { GateResult } from '../run/gate-result.ts';
-import type { Run } from '../run/run.ts';
-import type { StepResult } from '../run/step-result.ts';
-import type { Context } from '../steps/support/context.ts';
-import type { Subject } from '../steps/support/subject.ts';
+import type { Override } from '../run/parts/decisions.ts';
+import type { ReviewEntry } from '../run/parts/history.ts';
+import type { Found } from '../run/parts/review.ts';
+import type { Effects } from '../run/step-result.ts';
+import type { Change } from './change.ts';
+import type { Tools } from './tools.ts';
 
-type Passing = Extract<StepResult, { kind: 'passed' }>;
+/** What a gate leaves behind, beside its result. */
+export interface Outputs extends Pick<Effects, 'artefacts' | 'deliveries' | 'trail'> {
+  found?: Partial<Found>;
+  reviews?: ReviewEntry[];
+  /** For `Past.previousReview`, next time. */
+  previousReview?: string | null;
+}
 
-/** A gate that lets work through must say whether it looked. */
-export type Judgement = (Passing & { verdict: GateResult }) | Exclude<StepResult, Passing>;
-
-/** Anything that judges a commit. */
-export interface Gate {
-  name: string;
+export interface Failure {
+  result: 'failed';
+  reason: string;
+  findings?: Finding[];
   /**
-   * - `command`: runs every time, and cannot be waived.
-   * - `rule`: runs every time, and leaves out the findings that a person has waived.
-   * - `opinion`: judges the same work once. Its pass stands, and so does a waiver of what it said.
+   * - `repair`: the writer must change the code. With `answer`, its answer alone may be enough.
+   * - `base`: the fault is there without the change too.
+   * - `person`: no agent can settle it.
+   * - `continue`: the work goes on all the same.
    */
-  kind: 'command' | 'rule' | 'opinion';
-  judge(context: Context, subject: Subject): Promise<Judgement>;
+  next: 'repair' | 'answer' | 'base' | 'person' | 'continue';
 }
 
-export function goesOn(result: GateResult['result'], reason: string): Passing & { verdict: GateResult } {
-  return { kind: 'passed', verdict: { result, reason } };
+export type Verdict = Outputs & ({ result: 'passed' | 'waived' | 'not run'; reason: string } | Failure);
+
+/** Anything that judges a change. `waivers` are people's overrides of this gate, on exactly this change. */
+export type Gate = (change: Change, tools: Tools, waivers: Override[]) => Promise<Verdict>;
+
+export function passed(reason: string): Verdict {
+  return { result: 'passed', reason };
 }
 
-export function rejection(
-  { tree }: Subject,
-  reason: string,
-  findings: Finding[],
-  cause = 'findings',
-): Judgement {
-  return { kind: 'rejected', cause, reason, findings, tree };
+export function notRun(reason: string): Verdict {
+  return { result: 'not run', reason };
 }
 
-export function verdictOf(judgement: Judgement): GateResult {
-  return judgement.kind === 'passed' ? judgement.verdict : { result: 'failed', reason: judgement.reason };
+export function failed(reason: string, findings: Finding[], next: Failure['next'] = 'repair'): Verdict {
+  return { result: 'failed', reason, findings, next };
 }
 
-/** Runs gates one after another outside any flow, each seeing what the last one changed. */
-export async function judgeInOrder(
-  context: Context,
-  subject: Subject,
-  gates: Gate[],
-  { stopAtFailure }: { stopAtFailure: boolean },
-): Promise<{ run: Run; results: (Judgement & { gate: string })[] }> {
-  let { run } = context;
-  const results: (Judgement & { gate: string })[] = [];
-  for (const gate of gates) {
-    const result = await gate.judge({ ...context, run }, subject);
-    run = { ...run, ...result.changes };
-    results.push({ ...result, gate: gate.name });
-    if (result.kind !== 'passed' && stopAtFailure) break;
-  }
-  return { run, results };
+export function needsPerson(reason: string): Verdict {
+  return { result: 'failed', reason, next: 'person' };
+}
+
+export function stopsTheWork(verdict: Verdict): verdict is Outputs & Failure {
+  return verdict.result === 'failed' && verdict.next !== 'continue';
 }

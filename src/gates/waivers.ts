@@ -1,13 +1,11 @@
 import { findingId, isWaivable, type Finding } from '../run/finding.ts';
-import type { Override, Run } from '../run/run.ts';
-import type { Subject } from '../steps/support/subject.ts';
-import { goesOn, type Judgement } from './gate.ts';
+import type { Override } from '../run/parts/decisions.ts';
+import type { Change } from './change.ts';
+import type { Verdict } from './gate.ts';
 
 /** The overrides of that gate on exactly this work. One from release 0.1.0 names none, and counts for the first. */
-export function waiversOf(gate: string, { overrides }: Run, { scope }: Subject): Override[] {
-  return overrides.filter(
-    (override) => override.scope === scope.fingerprint && (override.gate ?? 'guards') === gate,
-  );
+export function waiversOf(gate: string, { past }: Change): Override[] {
+  return past.overrides.filter((override) => (override.gate ?? 'guards') === gate);
 }
 
 /** A finding that the person was not shown stays open. */
@@ -19,6 +17,6 @@ export function stillOpen(findings: Finding[], waivers: Override[]): Finding[] {
   );
 }
 
-export function waivedBy(waivers: Override[]): Judgement {
-  return goesOn('waived', waivers.map(({ author, reason }) => `${author}: ${reason}`).join('; '));
+export function waivedBy(waivers: Override[]): Verdict {
+  return { result: 'waived', reason: waivers.map(({ author, reason }) => `${author}: ${reason}`).join('; ') };
 }

@@ -1,6 +1,6 @@
-import { bullets } from '../agents/prompts/data.ts';
+import { bullets } from '../basics/markdown.ts';
 import { pathMatcher } from '../basics/paths.ts';
-import type { Document } from '../ports/tracker.ts';
+import type { Document } from '../run/ticket.ts';
 import { anchorFrom, nameOf } from './anchors.ts';
 import type { Files } from './files.ts';
 import { keywordsOf, sharedBy } from './keywords.ts';

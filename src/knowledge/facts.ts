@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { parse as parseToml } from 'smol-toml';
 import * as z from 'zod';
 import { isGenerated, isTestFile } from '../basics/file-kinds.ts';
-import type { Document } from '../ports/tracker.ts';
+import type { Document } from '../run/ticket.ts';
 import { isKnowledge, type Edits, type Files } from './files.ts';
 import { writePage } from './front-matter.ts';
 import { idFor, pathFor, type Node } from './node.ts';

@@ -1,5 +1,5 @@
 import type { History } from '../ports/repository.ts';
-import type { Document } from '../ports/tracker.ts';
+import type { Document } from '../run/ticket.ts';
 
 /** One state of a repository: a checkout or a commit. */
 export interface Files {

@@ -6,7 +6,8 @@ import { Artefact } from '../knowledge/learned/change.ts';
 import type { FileChange } from '../ports/file-change.ts';
 import type { History } from '../ports/repository.ts';
 import type { Store } from '../ports/store.ts';
-import type { Run, Work } from '../run/run.ts';
+import type { Work } from '../run/parts/build.ts';
+import type { Run } from '../run/run.ts';
 import { fromCommit, fromCorrection, HumanSignal } from './signal.ts';
 
 /** What is kept of a run after its events and commits are gone. */
@@ -46,18 +47,18 @@ export async function recordOf(
   earlier: RunRecord | undefined,
 ): Promise<RunRecord> {
   const events = await store.events(run.id);
-  const endedAt = new Date(events.at(-1)?.at ?? run.landing?.at ?? run.createdAt).toISOString();
-  const adopted = [...work.adopted, ...(run.landing?.cleared ?? [])];
+  const endedAt = new Date(events.at(-1)?.at ?? run.release.landing?.at ?? run.createdAt).toISOString();
+  const adopted = [...work.adopted, ...(run.release.landing?.cleared ?? [])];
   const diffAt = async (head: string | null | undefined): Promise<TicketDiff | null> =>
     history && head && (await history.mergeBase(head, work.baseTip).catch(() => null))
       ? diffOf(history, { keys: run.keys, head, base: work.baseTip, lane: head, adopted })
       : null;
 
   const signals: HumanSignal[] = [];
-  for (const signal of run.signals)
+  for (const signal of run.history.signals)
     signals.push(fromCorrection(signal, artefactOf(await diffAt(signal.commit))));
 
-  const merged = run.state === 'finished' ? await diffAt(run.pullRequest?.head) : null;
+  const merged = run.position.state === 'finished' ? await diffAt(run.release.pullRequest?.head) : null;
   const first = merged?.commits.find(({ byWriter }) => byWriter);
   for (const commit of merged?.commits.filter(({ byWriter }) => !byWriter) ?? []) {
     const [parent] = commit.parents;
@@ -72,7 +73,7 @@ export async function recordOf(
   const note = (text: string, at: number): void => {
     for (const id of text.match(/\bLRN-[0-9a-f]{8}\b/g) ?? []) fired[id] = new Date(at).toISOString();
   };
-  for (const { name } of run.reviews) {
+  for (const { name } of run.history.reviews) {
     const at = events.find(({ summary }) => summary.includes(name))?.at ?? Date.parse(endedAt);
     note((await store.artefact(run.id, name)) ?? '', at);
   }
@@ -82,17 +83,17 @@ export async function recordOf(
   return {
     version: 1,
     run: nameOfRun(run),
-    lane: run.lane ?? '',
+    lane: run.planning.lane ?? '',
     summary: run.summary,
     agents: {
-      verdicts: run.reviews.map(({ reviewer, verdict }) => `${reviewer}: ${verdict}`),
-      assumptions: run.assumptions.map((assumption) => `${assumption.question} ${assumption.default}`),
+      verdicts: run.history.reviews.map(({ reviewer, verdict }) => `${reviewer}: ${verdict}`),
+      assumptions: run.build.assumptions.map((assumption) => `${assumption.question} ${assumption.default}`),
     },
     signals: [...known, ...signals.filter(({ id }) => !known.some((other) => other.id === id))],
     merged: merged
       ? artefactOf(merged).map(({ path, added }) => ({ path, added }))
       : (earlier?.merged ?? null),
-    mergedIn: (merged ? run.pullRequest?.url : earlier?.mergedIn) ?? null,
+    mergedIn: (merged ? run.release.pullRequest?.url : earlier?.mergedIn) ?? null,
     fired,
   };
 }

@@ -3,7 +3,7 @@ import { digest } from '../basics/digest.ts';
 import { Artefact } from '../knowledge/learned/change.ts';
 import type { FileChange } from '../ports/file-change.ts';
 import type { Commit } from '../ports/repository.ts';
-import type { Signal } from '../run/run.ts';
+import type { Signal } from '../run/parts/history.ts';
 
 /**
  * A person's correction, and the only thing that a lesson can rest on. The brand keeps any other value out: one comes

@@ -1,4 +1,5 @@
-import { z } from 'zod';
+import * as z from 'zod';
+import type { Spend } from '../run/spend.ts';
 
 /** Null means that the agent did not say, which is not the same as zero. */
 export const Usage = z.object({
@@ -10,6 +11,11 @@ export const Usage = z.object({
 export type Usage = z.infer<typeof Usage>;
 
 export const UNKNOWN_USAGE: Usage = { inputTokens: null, outputTokens: null, usd: null };
+
+export function spendOn({ usd, inputTokens, outputTokens }: Usage): Spend {
+  const tokens = { inputTokens: inputTokens ?? 0, outputTokens: outputTokens ?? 0 };
+  return { calls: 1, unpricedCalls: usd === null ? 1 : 0, usd: usd ?? 0, ...tokens };
+}
 
 /** Plain data, so that it can be handed to the critic process. */
 export const AgentRequest = z.object({

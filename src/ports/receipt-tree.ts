@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** A writer's receipt names the tree that it left. */
 export function treeIn(receipt: unknown): string | null {

@@ -1,5 +1,5 @@
+import type { Document } from '../run/ticket.ts';
 import type { FileChange } from './file-change.ts';
-import type { Document } from './tracker.ts';
 
 export interface Commit {
   id: string;

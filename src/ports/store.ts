@@ -1,9 +1,9 @@
 import { isGone } from '../run/gone.ts';
 import type { Run } from '../run/run.ts';
 import type { Spend } from '../run/spend.ts';
+import type { Document } from '../run/ticket.ts';
 import type { Usage } from './agent.ts';
 import type { Submissions } from './submissions.ts';
-import type { Document } from './tracker.ts';
 
 /** The right to write one run. A newer claim makes it stale. */
 export interface Lease {
@@ -49,11 +49,12 @@ export interface CommandPass {
   output: string;
 }
 
-/** Enough of a run to decide whether to look at it. */
+/** Enough of a run to decide whether to reconcile it. */
 export interface RunSummary
   extends
-    Pick<Run, 'id' | 'key' | 'lane' | 'priority' | 'createdAt'>,
-    Pick<Run['seen'], 'status' | 'revision'> {
+    Pick<Run, 'id' | 'key' | 'priority' | 'createdAt'>,
+    Pick<Run['position']['seen'], 'status' | 'revision'> {
+  lane: string | null;
   /** `work` needs a slot; `watch` waits on something other than its ticket; `rest` waits on its ticket alone. */
   need: 'work' | 'watch' | 'rest';
   notBefore: number;
@@ -63,9 +64,9 @@ export interface RunSummary
 
 export function needOf(run: Run): RunSummary['need'] {
   if (isGone(run)) return 'rest';
-  const unfinished = run.errand !== null || run.outbox.length > 0 || run.trouble !== null;
-  if (run.state === 'active' || unfinished) return 'work';
-  return run.state === 'waiting' && typeof run.wait?.seen === 'string' ? 'watch' : 'rest';
+  const { sideStep, outbox, trouble, state, wait } = run.position;
+  if (state === 'active' || sideStep !== null || outbox.length > 0 || trouble !== null) return 'work';
+  return state === 'waiting' && typeof wait?.seen === 'string' ? 'watch' : 'rest';
 }
 
 /** By id, the runs whose tickets full searches omit: how many in a row have, and when the ticket was last read. */

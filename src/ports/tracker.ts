@@ -1,16 +1,11 @@
 import type { Status } from '../run/status.ts';
-import type { Attachment, SearchResult, Ticket, TicketRef } from '../run/ticket.ts';
+import type { Attachment, Document, SearchResult, Ticket, TicketRef } from '../run/ticket.ts';
 import type { Diagnosis } from './diagnosis.ts';
 
 /** Markdown with an identity: posting the same marker twice leaves one comment. */
 export interface Note {
   marker: string;
   body: string;
-}
-
-export interface Document {
-  name: string;
-  text: string;
 }
 
 /** Faults are `ServiceError`s. An adapter is made with an abort signal that ends all its requests and waits. */

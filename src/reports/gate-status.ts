@@ -17,14 +17,14 @@ export function gateStatus(head: string, uncleared: Commit[], siblings: Run[]): 
   const waived = siblings.flatMap(waivedIn);
   const verdict =
     waived.length === 0 ? 'Every change passed its review.' : `Waived by a person: ${waived.join(', ')}.`;
-  const isTested = siblings.some(({ landing }) => landing?.commit === head);
+  const isTested = siblings.some(({ release }) => release.landing?.commit === head);
   return {
     state: 'success',
     description: isTested ? verdict : `${verdict} The lane's commands ran before the last merge.`,
   };
 }
 
-function waivedIn({ key, landing, overrides }: Run): string[] {
+function waivedIn({ key, release: { landing }, decisions: { overrides } }: Run): string[] {
   if (landing?.results === undefined) return overrides.length > 0 ? [`findings of ${key}`] : [];
   return Object.entries(landing.results).flatMap(([gate, { result }]) =>
     result === 'waived' ? `${gate} of ${key}` : [],

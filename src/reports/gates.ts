@@ -1,37 +1,29 @@
-import type { GateResult } from '../run/gate-result.ts';
+import { gatesIn } from '../gates/table.ts';
 import { oldGateResults } from '../run/old-verdicts.ts';
+import { NO_RESULT, type GateResult } from '../run/parts/review.ts';
 import type { Run } from '../run/run.ts';
 
 export type NamedResult = GateResult & { name: string };
 
-/** In the order in which every flow runs them. */
-export const GATES = [
-  'guards',
-  'learned',
-  'knowledge',
-  'checks',
-  'proof',
-  'coverage',
-  'devCritic',
-  'critic',
-  'panel',
-  'suite',
-];
+const NAMES = gatesIn('flow').map(({ name }) => name);
 
 /** Each gate's result on the run's newest judged commit. Empty when no gate has judged it. */
 export function gateResultsOf(run: Run): NamedResult[] {
-  const known = { ...oldGateResults(run), ...run.gateResults };
+  const known = { ...oldGateResults(run), ...run.review.gateResults };
   // A run that was resumed from its ticket knows only the results that it landed with.
-  const hasLanded = run.landing !== null && run.landing.commit === run.work?.head && !run.needsWriter;
-  return inOrder(Object.keys(known).length === 0 && hasLanded ? (run.landing?.results ?? {}) : known);
+  const hasLanded =
+    run.release.landing !== null &&
+    run.release.landing.commit === run.build.work?.head &&
+    !run.build.needsWriter;
+  return inOrder(Object.keys(known).length === 0 && hasLanded ? (run.release.landing?.results ?? {}) : known);
 }
 
 export function inOrder(results: Record<string, GateResult>): NamedResult[] {
   const own = Object.keys(results);
   if (own.length === 0) return [];
-  const last = GATES.findLastIndex((name) => own.includes(name));
-  return [...own.filter((name) => !GATES.includes(name)), ...GATES].map((name) => {
-    const reason = GATES.indexOf(name) > last ? 'The work has not come this far.' : 'It left no result.';
+  const last = NAMES.findLastIndex((name) => own.includes(name));
+  return [...own.filter((name) => !NAMES.includes(name)), ...NAMES].map((name) => {
+    const reason = NAMES.indexOf(name) > last ? 'The work has not come this far.' : NO_RESULT.reason;
     return { name, ...(results[name] ?? { result: 'not run', reason }) };
   });
 }

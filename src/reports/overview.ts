@@ -1,9 +1,10 @@
 import type { Config } from '../config/schema.ts';
 import type { RunEvent, Store, WorkerReport } from '../ports/store.ts';
 import { isGone } from '../run/gone.ts';
-import { byUrgency, type Job } from '../run/priority.ts';
-import type { ReviewEntry, Run } from '../run/run.ts';
-import { addSpend, NO_SPEND, startOfDay, type Spend } from '../run/spend.ts';
+import type { ReviewEntry } from '../run/parts/history.ts';
+import { byUrgency, jobOf } from '../run/priority.ts';
+import type { Run } from '../run/run.ts';
+import { NO_SPEND, startOfDay, totalOf, type Spend } from '../run/spend.ts';
 import type { Ticket } from '../run/ticket.ts';
 import { gateResultsOf, type NamedResult } from './gates.ts';
 
@@ -18,7 +19,7 @@ export interface Row {
   status: string;
   lane: string | null;
   stage: string | null;
-  state: Run['state'] | 'new';
+  state: Run['position']['state'] | 'new';
   /** What it is doing, or why it waits. */
   note: string;
   needsPerson: boolean;
@@ -44,7 +45,7 @@ export interface Story extends Row {
   /** On the newest commit that was judged. */
   gates: NamedResult[];
   reviews: ReviewEntry[];
-  overrides: Run['overrides'];
+  overrides: Run['decisions']['overrides'];
   spendByRole: Record<string, ReportedSpend>;
   events: (RunEvent & { output?: string })[];
 }
@@ -54,10 +55,10 @@ function reported(spend: Spend): ReportedSpend {
 }
 
 function noteOn(run: Run): string {
-  const { trouble, errand, state, stage, wait } = run;
+  const { trouble, sideStep, state, stage, wait } = run.position;
   if (isGone(run)) return 'The ticket has been deleted, or can no longer be read.';
   if (trouble) return `Will try again: ${trouble.reason.split('\n', 1).join('')}`;
-  if (errand !== null) return 'Being graded.';
+  if (sideStep !== null) return 'Being graded.';
   switch (state) {
     case 'active':
       return `At the "${stage ?? ''}" stage.`;
@@ -71,19 +72,19 @@ function noteOn(run: Run): string {
 }
 
 export function rowOf(run: Run): Row {
-  const { key, summary, lane, stage, state, seen, wait } = run;
+  const { stage, state, seen, wait } = run.position;
   const needsPerson = state === 'waiting' && wait?.tickets.length === 0;
   return {
-    key,
-    summary,
+    key: run.key,
+    summary: run.summary,
     status: seen.statusName,
-    lane,
+    lane: run.planning.lane,
     stage,
     state,
     note: noteOn(run),
     needsPerson,
-    pullRequest: run.pullRequest?.url ?? null,
-    spend: reported(run.spend),
+    pullRequest: run.release.pullRequest?.url ?? null,
+    spend: reported(run.budget.spend),
   };
 }
 
@@ -108,7 +109,6 @@ export async function overviewOf(
   config: Config,
   { runs, unseen, now }: { runs: Run[]; unseen: Row[]; now: number },
 ): Promise<Overview> {
-  const jobOf = (run: Run): Job => ({ ...run, status: run.seen.status });
   const urgency = byUrgency(config.order);
   const rows = [
     ...runs
@@ -148,15 +148,15 @@ export async function storyOf(store: Store, run: Run): Promise<Story> {
   }
   return {
     ...rowOf(run),
-    spend: reported(Object.values(byRole).reduce(addSpend, NO_SPEND)),
-    branch: run.work?.branch ?? null,
-    laneBranch: run.work?.laneBranch ?? null,
-    plan: run.plan?.name ?? null,
-    round: run.round,
-    counters: run.counters,
+    spend: reported(totalOf(byRole)),
+    branch: run.build.work?.branch ?? null,
+    laneBranch: run.build.work?.laneBranch ?? null,
+    plan: run.planning.plan?.name ?? null,
+    round: run.history.round,
+    counters: run.budget.counters,
     gates: gateResultsOf(run),
-    reviews: run.reviews,
-    overrides: run.overrides,
+    reviews: run.history.reviews,
+    overrides: run.decisions.overrides,
     spendByRole: Object.fromEntries(Object.entries(byRole).map(([role, spend]) => [role, reported(spend)])),
     events,
   };

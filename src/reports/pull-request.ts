@@ -1,7 +1,8 @@
 import { code, codeBlock, excerpt, paragraphs, section } from '../basics/markdown.ts';
 import { placeOf } from '../run/finding.ts';
+import type { Evidence } from '../run/parts/review.ts';
 import type { Plan } from '../run/plan.ts';
-import type { Evidence, Run } from '../run/run.ts';
+import type { Run } from '../run/run.ts';
 import { describeCost } from '../run/spend.ts';
 import type { Ticket } from '../run/ticket.ts';
 import { gateLines, gateResultsOf, inOrder } from './gates.ts';
@@ -45,40 +46,42 @@ function evidenceOf({ gate, line, result, output }: Evidence): string {
 /** One ticket's part of the description. */
 export function ticketSection(ticket: Ticket, run: Run, plan: Plan): string {
   const title = `${ticket.url?.startsWith('http') ? `[${ticket.key}](${ticket.url})` : ticket.key}: ${oneLine(ticket.summary)}`;
-  const reviews = run.reviews.map(({ round, reviewer, verdict, total, name, commit }) => {
+  const reviews = run.history.reviews.map(({ round, reviewer, verdict, total, name, commit }) => {
     return `Round ${round}, ${reviewer}: **${verdict}**${total === null ? '' : `, ${total}/10`} on ${commit.slice(0, 8)} (${code(name)})`;
   });
-  const results = run.landing?.results ? inOrder(run.landing.results) : gateResultsOf(run);
+  const results = run.release.landing?.results ? inOrder(run.release.landing.results) : gateResultsOf(run);
   const content = paragraphs(
     `## ${title}`,
     section(
       '**Overridden by a person**',
-      run.overrides.map(
+      run.decisions.overrides.map(
         ({ author, reason, commit, gate }) =>
           `${oneLine(author)} waived the findings on ${commit.slice(0, 8)}: ${oneLine(reason)}${gate === undefined ? '' : ` (${oneLine(gate)} gate)`}`,
       ),
     ),
     section(
-      `**Gates**, as of ${run.landing?.commit.slice(0, 8) ?? 'the last review'}`,
+      `**Gates**, as of ${run.release.landing?.commit.slice(0, 8) ?? 'the last review'}`,
       gateLines(results).map(oneLine),
     ),
     section('**Reviews**', reviews),
     section(
       '**Noticed, not blocking**',
-      run.notes.slice(0, 10).map((note) => oneLine(`${note.source} ${placeOf(note) ?? ''}: ${note.text}`)),
+      run.review.notes
+        .slice(0, 10)
+        .map((note) => oneLine(`${note.source} ${placeOf(note) ?? ''}: ${note.text}`)),
     ),
     section(
       '**The writer assumed**',
-      run.assumptions
+      run.build.assumptions
         .slice(0, 10)
         .map((item) => oneLine(`${item.question} ${item.default} (${item.impact} impact)`)),
     ),
     folded(
-      `${run.plan?.authored ? 'Plan' : 'Approved plan'}, v${plan.version}`,
+      `${run.planning.plan?.authored ? 'Plan' : 'Approved plan'}, v${plan.version}`,
       inert(excerpt(planProse(plan), 8000)),
     ),
-    ...run.evidence.map(evidenceOf),
-    `${describeCost(run.spend)}.`,
+    ...run.review.evidence.map(evidenceOf),
+    `${describeCost(run.budget.spend)}.`,
   );
   return `<!-- lanekeeper:${ticket.id} ${ticket.key} -->\n${content.replace(/<!--(?= \/?lanekeeper)/g, '<!-')}\n<!-- /lanekeeper -->`;
 }

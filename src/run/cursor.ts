@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** How far a list of comments or moves has been read. Several entries can share a timestamp, hence the ids. */
 export const Cursor = z.object({ at: z.number(), ids: z.array(z.string()) });

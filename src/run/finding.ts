@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { digest } from '../basics/digest.ts';
 
 export const Severity = z.enum(['blocking', 'important', 'suggestion']);

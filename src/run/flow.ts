@@ -1,4 +1,5 @@
-import type { Run } from './run.ts';
+import type { Act } from './parts/decisions.ts';
+import { changed, type Changes, type Run } from './run.ts';
 import type { Status } from './status.ts';
 
 /** Where a rejection leads. */
@@ -32,12 +33,32 @@ export interface Stage {
 /** The ways in that people, and faults, can choose. */
 export type Entry = 'start' | 'replan' | 'approve' | 'retry' | 'regrade' | 'override' | 'stop';
 
+/** What people approve in a flow, and how. Steering applies these, and the flow's steps check the claim before acting. */
+export interface ApprovalRules {
+  /** The run after a person's approval, or the reply that says why nothing is approved. */
+  claim(flow: Flow, run: Run, act: Act, by: { name: string; isApprover: boolean }): Run | string;
+  /** What an approval would be for now. `id` names what the person has been shown. */
+  due(flow: Flow, run: Run): { id: string; label: string } | null;
+  /** Where people approve built work: the name of that request, and of the pass that landing then needs. */
+  pass?: string;
+  /** The comments that give the reason for a stop, with its findings. */
+  stopMarker: RegExp;
+  /** What else changes when a person answers an assumption. */
+  answered?: (run: Run, question: string) => Changes;
+}
+
 export interface Flow {
   name: string;
   stages: Record<string, Stage>;
   entries: Record<Entry, string>;
-  /** What a person's approval is for: a plan before the work, or whatever the run has asked them about. */
-  approves: 'plan' | 'request';
+  approval: ApprovalRules;
+  /** How often the writer may try before a person must grant more. */
+  attempts: number;
+  emptyState: Run['flowState'];
+  /** The flow's state, cut down for a record that would not fit on its ticket. */
+  shortened?: (run: Run) => Run['flowState'];
+  /** A run from the record on its ticket, less what this flow does not trust there. Null when it is unusable. */
+  recovered: (run: Run) => Run | null;
   /** Steps that run once and move nothing: on `@critic only`, and when a person marks the ticket done. */
   sideSteps: { grade: string; putAway: string };
 }
@@ -48,9 +69,8 @@ export function stageOf(flow: Flow, name: string): Stage {
   return stage;
 }
 
-export function currentStage(flow: Flow, run: Run): Stage | null {
-  const inFlow = run.state === 'active' || run.state === 'waiting';
-  return inFlow && run.stage !== null ? stageOf(flow, run.stage) : null;
+export function currentStage(flow: Flow, { position: { state, stage } }: Run): Stage | null {
+  return (state === 'active' || state === 'waiting') && stage !== null ? stageOf(flow, stage) : null;
 }
 
 /** The status that the ticket should be moved to, if it is not there. */
@@ -59,10 +79,10 @@ export function wantedStatus(flow: Flow, run: Run): Status | null {
 }
 
 export function enter(run: Run, target: string): Run {
-  const [stage = target, flow = run.flow] = target.split('/').toReversed();
-  return { ...run, flow, stage, state: 'active', wait: null, trouble: null };
+  const [stage = target, flow = run.position.flow] = target.split('/').toReversed();
+  return changed(run, { position: { flow, stage, state: 'active', wait: null, trouble: null } });
 }
 
 export function stopped(flow: Flow, run: Run, reason: string, askedFor = false): Run {
-  return { ...enter(run, flow.entries.stop), stop: { reason, askedFor } };
+  return changed(enter(run, flow.entries.stop), { position: { stop: { reason, askedFor } } });
 }

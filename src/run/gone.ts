@@ -1,8 +1,8 @@
 import { FROM_A_BACKUP } from './record.ts';
-import type { Run } from './run.ts';
+import { changed, type Run } from './run.ts';
 
-export function isGone({ goneWhile }: Pick<Run, 'goneWhile'>): boolean {
-  return goneWhile !== null;
+export function isGone(run: Run): boolean {
+  return run.position.goneWhile !== null;
 }
 
 /**
@@ -11,16 +11,19 @@ export function isGone({ goneWhile }: Pick<Run, 'goneWhile'>): boolean {
  */
 export function asGone(run: Run): Run {
   if (isGone(run)) return run;
-  return {
-    ...run,
-    goneWhile: run.state,
-    state: run.state === 'finished' ? 'finished' : 'parked',
-    trouble: null,
-    seen: run.seen.revision === FROM_A_BACKUP ? run.seen : { ...run.seen, revision: '' },
-  };
+  const { state, seen } = run.position;
+  return changed(run, {
+    position: {
+      goneWhile: state,
+      state: state === 'finished' ? 'finished' : 'parked',
+      trouble: null,
+      seen: seen.revision === FROM_A_BACKUP ? seen : { ...seen, revision: '' },
+    },
+  });
 }
 
 /** The run as it was before its ticket went missing. */
 export function asFound(run: Run): Run {
-  return { ...run, state: run.goneWhile ?? run.state, goneWhile: null };
+  const { goneWhile, state } = run.position;
+  return changed(run, { position: { state: goneWhile ?? state, goneWhile: null } });
 }

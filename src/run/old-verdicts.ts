@@ -1,7 +1,7 @@
 import { findingId, isWaivable } from './finding.ts';
 import { isOldFingerprint } from './fingerprint.ts';
-import type { GateResult } from './gate-result.ts';
-import type { Objection, Run } from './run.ts';
+import { NO_RESULT, type GateResult, type Objection } from './parts/review.ts';
+import type { Run } from './run.ts';
 
 // Release 0.1.0 stored neither a gate's result nor which gate had stopped a run. These read both from what it did store.
 
@@ -18,7 +18,11 @@ const STOPS: [RegExp, string][] = [
 ];
 
 /** What an override would waive now, if anything. */
-export function objectionIn({ judged, stop, findings }: Run): Objection | null {
+export function objectionIn({
+  review: { judged },
+  position: { stop },
+  build: { findings },
+}: Run): Objection | null {
   if (judged?.objection !== undefined || judged === null) return judged?.objection ?? null;
   const silent = STOPS.find(([start]) => start.test(stop?.reason ?? ''))?.[1];
   if (silent !== undefined) return { gate: silent, findings: [] };
@@ -30,29 +34,28 @@ export function objectionIn({ judged, stop, findings }: Run): Objection | null {
 
 /** It let a gate through in the same way whether or not it ran, so only those that left a trace have a result. */
 export function oldGateResults(run: Run): Record<string, GateResult> {
-  const { judged, passes, reviews, overrides, evidence, coverage } = run;
+  const { judged, passes, evidence, coverage, notes } = run.review;
   if (judged === null || !isOldFingerprint(judged.scope)) return {};
-  const override = overrides.findLast(({ scope }) => scope === judged.scope);
+  const override = run.decisions.overrides.findLast(({ scope }) => scope === judged.scope);
   const passed: GateResult = { result: 'passed', reason: '' };
-  const notRun: GateResult = { result: 'not run', reason: 'It left no result.' };
+
   const waived: GateResult | undefined = override && {
     result: 'waived',
     reason: `${override.author}: ${override.reason}`,
   };
   const reviewedBy = (isMember: (reviewer: string) => boolean): GateResult => {
-    const own = reviews.filter(({ reviewer }) => isMember(reviewer));
+    const own = run.history.reviews.filter(({ reviewer }) => isMember(reviewer));
     const last = own.filter(({ name }) => name === own.at(-1)?.name);
-    if (last.length === 0) return notRun;
-    return last.every(({ verdict }) => verdict === 'pass') ? passed : (waived ?? notRun);
+    if (last.length === 0) return NO_RESULT;
+    return last.every(({ verdict }) => verdict === 'pass') ? passed : (waived ?? NO_RESULT);
   };
   const results: Record<string, GateResult> = {
-    guards:
-      waived && run.notes.some(({ source }) => GATE_OF_SOURCE.get(source) === 'guards') ? waived : passed,
+    guards: waived && notes.some(({ source }) => GATE_OF_SOURCE.get(source) === 'guards') ? waived : passed,
     checks: passed,
-    proof: evidence.some(({ gate }) => gate === 'red') ? passed : notRun,
+    proof: evidence.some(({ gate }) => gate === 'red') ? passed : NO_RESULT,
     coverage: coverage
       ? { ...passed, reason: `Tests run ${coverage.covered} of the ${coverage.total} changed lines.` }
-      : notRun,
+      : NO_RESULT,
     critic: reviewedBy((reviewer) => reviewer === 'critic'),
     panel: reviewedBy((reviewer) => reviewer !== 'critic'),
     suite: passed,

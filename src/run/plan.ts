@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 export const Criterion = z.object({ id: z.string(), text: z.string() });
 export type Criterion = z.infer<typeof Criterion>;
@@ -28,3 +28,10 @@ export const Plan = z.object({
   noBehaviourChange: z.boolean(),
 });
 export type Plan = z.infer<typeof Plan>;
+
+/** In order of first appearance, so that their numbers hold. The first answer to a question stands. */
+export function withAssumptions(known: Assumption[], added: Assumption[]): Assumption[] {
+  return [...known, ...added].filter(
+    (item, index, all) => all.findIndex(({ question }) => question === item.question) === index,
+  );
+}

@@ -1,3 +1,4 @@
+import type { Run } from './run.ts';
 import type { Status } from './status.ts';
 
 /** A ticket with something to do now. */
@@ -21,4 +22,8 @@ export function byUrgency(order: Status[]): (a: Job, b: Job) => number {
     a.priority - b.priority ||
     a.createdAt - b.createdAt ||
     a.key.localeCompare(b.key, 'en', { numeric: true });
+}
+
+export function jobOf({ id, key, priority, createdAt, planning, position }: Run): Job {
+  return { id, key, priority, createdAt, lane: planning.lane, status: position.seen.status };
 }

@@ -1,46 +1,38 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { advance, unread } from './cursor.ts';
 import { stageOf, wantedStatus, type Flow } from './flow.ts';
 import { newRun, Run } from './run.ts';
 import { Status } from './status.ts';
+import { RunFromStored, StoredRun, toStored } from './stored.ts';
 import type { Ticket } from './ticket.ts';
 
 /**
  * The copy of a run that is kept on its ticket. Anyone who can edit the ticket can edit it, so it holds no
  * gate's pass, and its approval only points into the tracker's history.
  */
-export const TicketRecord = Run.pick({
-  version: true,
-  id: true,
-  keys: true,
-  flow: true,
-  lane: true,
-  stage: true,
-  state: true,
-  errand: true,
-  sequence: true,
-  stop: true,
-  counters: true,
-  spend: true,
-  budgetFrom: true,
-  plan: true,
-  planned: true,
-  approval: true,
-  factory: true,
-  round: true,
-  needsWriter: true,
-  guidance: true,
-  findings: true,
-  trail: true,
-  work: true,
-  judged: true,
-  reviews: true,
-  overrides: true,
-  landing: true,
-  pullRequest: true,
-  closureReported: true,
+export const TicketRecord = StoredRun.omit({
+  // The ticket has these itself.
+  key: true,
+  summary: true,
+  priority: true,
+  createdAt: true,
+  // These are found again, or asked for again.
+  goneWhile: true,
+  wait: true,
+  trouble: true,
+  outbox: true,
+  request: true,
+  assumptions: true,
+  lastRejection: true,
+  passes: true,
+  gateResults: true,
+  evidence: true,
+  coverage: true,
+  notes: true,
+  previousReview: true,
+  signals: true,
 }).extend({
-  seen: Run.shape.seen.omit({ revision: true }),
+  seen: StoredRun.shape.seen.omit({ revision: true }),
   /** The move that we were about to make, so that it is not later taken for a person's. */
   moving: Status.nullable(),
 });
@@ -55,17 +47,18 @@ function resumeStage(flow: Flow, stage: string | null): string | null {
 export function recordOf(flow: Flow, run: Run): TicketRecord {
   const clip = (text: string): string => text.slice(0, 1000);
   const wanted = wantedStatus(flow, run);
+  const stored = toStored(run);
   const record = TicketRecord.parse({
-    ...run,
-    moving: wanted === run.seen.status ? null : wanted,
-    state: run.state === 'waiting' ? 'active' : run.state,
-    stage: resumeStage(flow, run.stage),
-    stop: run.stop && { ...run.stop, reason: clip(run.stop.reason) },
-    findings: run.findings.map(({ output: _output, ...finding }) => ({
+    ...stored,
+    moving: wanted === stored.seen.status ? null : wanted,
+    state: stored.state === 'waiting' ? 'active' : stored.state,
+    stage: resumeStage(flow, stored.stage),
+    stop: stored.stop && { ...stored.stop, reason: clip(stored.stop.reason) },
+    findings: stored.findings.map(({ output: _output, ...finding }) => ({
       ...finding,
       text: clip(finding.text),
     })),
-    overrides: run.overrides.map(({ findings: _waived, ...override }) => ({
+    overrides: stored.overrides.map(({ findings: _waived, ...override }) => ({
       ...override,
       reason: clip(override.reason),
     })),
@@ -82,7 +75,7 @@ export function recordOf(flow: Flow, run: Run): TicketRecord {
     guidance: record.guidance.slice(-2).map(({ author, body }) => ({ author, body: clip(body) })),
     trail: record.trail.slice(-5).map(clip),
     reviews: record.reviews.slice(-20),
-    factory: { ...record.factory, reach: record.factory.reach.slice(0, 30) },
+    factory: flow.shortened?.(run) ?? record.factory,
     overrides: record.overrides.slice(-3),
     landing: record.landing && {
       ...record.landing,
@@ -128,14 +121,13 @@ export function recover(ticket: Ticket, flowNamed: (name: string) => Flow | unde
       statusName: move.toName,
       moves: advance(record.seen.moves, [move]),
     };
-  return {
-    ...newRun(ticket, record.flow),
+  const run = RunFromStored.parse({
+    ...toStored(newRun(ticket, flow)),
     ...record,
     stage: resumeStage(flow, record.stage),
     errand: Object.values(flow.sideSteps).find((step) => step === record.errand) ?? null,
     seen: { ...record.seen, ...afterOurMove, revision: '' },
     overrides: record.overrides.map((override) => ({ ...override, scope: null })),
-    factory: { ...record.factory, permitted: [] },
-    plan: record.plan && { ...record.plan, authored: flow.approves === 'request' && record.plan.authored },
-  };
+  });
+  return flow.recovered(run);
 }

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 export const Spend = z.object({
   calls: z.number(),
@@ -20,6 +20,10 @@ export function addSpend(a: Spend, b: Spend): Spend {
     inputTokens: a.inputTokens + b.inputTokens,
     outputTokens: a.outputTokens + b.outputTokens,
   };
+}
+
+export function totalOf(byRole: Record<string, Spend>): Spend {
+  return Object.values(byRole).reduce(addSpend, NO_SPEND);
 }
 
 /** What `total` holds beyond `known`. */

@@ -81,3 +81,9 @@ export interface Blocker extends TicketRef {
   /** In our `done` status, or any other that the tracker counts as finished. */
   done: boolean;
 }
+
+/** A named text, such as an attachment or an artefact. */
+export interface Document {
+  name: string;
+  text: string;
+}

@@ -1,11 +1,12 @@
 import { digest } from '../basics/digest.ts';
 import { paragraphs } from '../basics/markdown.ts';
 import { fetchTips } from '../branches/branches.ts';
+import { laneIn, repositoryIn, workIn } from '../branches/context.ts';
 import { findingsInBrief } from '../gates/critic/review-comment.ts';
-import { laneIn, repositoryIn, sayOnce, workIn, type Step } from './support/context.ts';
+import { sayOnce, type Step } from './support/context.ts';
 
 /** A failure that the base shares is not the writer's, so the run waits for somebody to mend the base. */
-export const awaitBase: Step = {
+export const awaitBase: Step<'build'> = {
   async run(context) {
     const { run, ticket } = context;
     const work = workIn(run);
@@ -13,28 +14,29 @@ export const awaitBase: Step = {
     const tips = await fetchTips(context, repository, work);
     const seen = digest([tips.base, tips.lane]);
     const lacksBase = !(await repository.contains(work.head, tips.base));
-    const hasMoved = run.wait
-      ? run.wait.seen !== seen
+    const hasMoved = run.position.wait
+      ? run.position.wait.seen !== seen
       : lacksBase || (tips.lane !== null && tips.lane !== work.laneTip);
     if (hasMoved) {
       // The proof must not take the old base's failure for the new tests'.
       const cutFrom = tips.lane !== null && tips.lane !== work.laneTip ? tips.lane : tips.base;
+      const moved = { ...work, merging: lacksBase ? tips.base : null, cutFrom };
       return {
         kind: 'passed',
         trail: 'The base has moved.',
-        changes: { findings: [], work: { ...work, merging: lacksBase ? tips.base : null, cutFrom } },
+        changes: { build: { findings: [], work: moved } },
       };
     }
     const body = paragraphs(
       `**Waiting: the base branch is red too**, so this failure is not the change's, and no attempt is used.`,
       `Mend ${tips.lane === null ? laneIn(context).base : work.laneBranch} and the work goes on by itself. To have the writer try anyway, comment \`@agent retry\` with guidance.`,
-      findingsInBrief(run.findings),
+      findingsInBrief(run.build.findings),
     );
     return {
       kind: 'waiting',
       reason: 'The base is red too.',
       seen,
-      deliveries: sayOnce(ticket, `red-base-${run.round}`, body),
+      deliveries: sayOnce(ticket, `red-base-${run.history.round}`, body),
     };
   },
 

@@ -1,9 +1,11 @@
 import { digest } from '../basics/digest.ts';
 import { branchNames } from '../branches/branches.ts';
+import { laneIn, type RunContext } from '../branches/context.ts';
 import type { Blocker, Ticket } from '../run/ticket.ts';
-import { laneIn, sayOnce, type Step, type WatchContext } from './support/context.ts';
+import { sayOnce, type Step } from './support/context.ts';
 
 export const awaitBlockers: Step = {
+  onlyDecides: true,
   async run(context) {
     const { ticket } = context;
     const open = await openBlockers(context, ticket);
@@ -26,15 +28,16 @@ export const awaitBlockers: Step = {
 };
 
 /** A blocker that has landed on our own lane branch is as good as done: we are cut from that branch. */
-async function openBlockers(context: WatchContext, ticket: Ticket): Promise<Blocker[]> {
+async function openBlockers(context: RunContext, ticket: Ticket): Promise<Blocker[]> {
   const { laneBranch } = branchNames({ ...context, ticket });
   const open: Blocker[] = [];
   for (const blocker of ticket.blockers.filter(({ done }) => !done)) {
     const run = await context.store.run(blocker.id);
     const sharesBranch =
-      run?.work?.laneBranch === laneBranch &&
-      context.config.lanes[run.lane ?? '']?.repo === laneIn(context).repo;
-    if (!sharesBranch || run.landing === null || run.closureReported !== null) open.push(blocker);
+      run?.build.work?.laneBranch === laneBranch &&
+      context.config.lanes[run.planning.lane ?? '']?.repo === laneIn(context).repo;
+    if (!sharesBranch || run.release.landing === null || run.history.closureReported !== null)
+      open.push(blocker);
   }
   return open;
 }

@@ -2,21 +2,30 @@ import { digest } from '../basics/digest.ts';
 import { messageOf, throwIfDiskFault } from '../basics/errors.ts';
 import { paragraphs } from '../basics/markdown.ts';
 import { fetchTips, isRewritten, mergeInto, type Tips } from '../branches/branches.ts';
+import { mayPush, repositoryIn } from '../branches/context.ts';
+import { diffOfWork } from '../branches/own-diff.ts';
 import { droppedFromBase } from '../branches/rewritten-base.ts';
 import { findingsByAuthor } from '../gates/guards/guards-gate.ts';
 import { secretsIn } from '../gates/guards/secret-scan.ts';
 import type { Repository } from '../ports/repository.ts';
 import { redactedDiffOf, redactMessage } from '../redaction/redact-outside.ts';
 import { escalationComment, findingsAttachment, type Handover } from '../reports/escalation.ts';
-import type { Work } from '../run/run.ts';
+import type { Work } from '../run/parts/build.ts';
+import type { Run } from '../run/run.ts';
 import type { Effects } from '../run/step-result.ts';
-import { mayPush, repositoryIn, type Context, type Step } from './support/context.ts';
-import { diffOfWork, subjectIn } from './support/subject.ts';
+import { changeIn } from './support/change.ts';
+import { toolsIn, type Context, type Step } from './support/context.ts';
 
-type HandedOver = Effects & { handover: Handover };
+interface Manner {
+  pushes: boolean;
+  /** What this stop asks of a person, where the flow has a question of its own. */
+  question?: (run: Run) => { marker: string; waysOut: string } | null;
+}
+
+type HandedOver = Effects<'build'> & { handover: Handover };
 
 /** Hands the work and its story to a person. Whatever else fails, the comment is still made. */
-export const escalate = ({ pushes }: { pushes: boolean }): Step => ({
+export const escalate = ({ pushes, question }: Manner): Step<'build'> => ({
   async run(context) {
     const { run, ticket, log } = context;
     const { handover, ...effects } = await handOver(context, pushes).catch((error: unknown): HandedOver => {
@@ -25,7 +34,10 @@ export const escalate = ({ pushes }: { pushes: boolean }): Step => ({
       log.warn({ ticket: run.key, reason: messageOf(error) }, 'work not handed over');
       return { handover: { kind: 'none' } };
     });
-    const body = escalationComment(run, handover);
+    const { stop, sequence } = run.position;
+    const asked = question?.(run);
+    const marker = asked && !stop?.askedFor ? asked.marker : `stop-${sequence}`;
+    const body = escalationComment(run, handover, asked?.waysOut);
     const findings = findingsAttachment(run);
     const alert = {
       kind: 'alert',
@@ -35,20 +47,13 @@ export const escalate = ({ pushes }: { pushes: boolean }): Step => ({
     return {
       ...effects,
       kind: 'passed',
-      trail: `Stopped: ${run.stop?.reason.split('\n', 1).join('') ?? ''}`,
+      trail: `Stopped: ${stop?.reason.split('\n', 1).join('') ?? ''}`,
       artefacts: [...(effects.artefacts ?? []), ...(findings ? [findings] : [])],
       deliveries: [
         ...(effects.deliveries ?? []),
         ...(findings ? [{ kind: 'attachment' as const, name: findings.name }] : []),
-        {
-          kind: 'comment',
-          marker:
-            run.request && run.request.kind !== 'release' && !run.stop?.askedFor
-              ? run.request.marker
-              : `stop-${run.sequence}`,
-          body,
-        },
-        ...(run.stop?.askedFor ? [] : [alert]),
+        { kind: 'comment', marker, body },
+        ...(stop?.askedFor ? [] : [alert]),
       ],
     };
   },
@@ -56,8 +61,8 @@ export const escalate = ({ pushes }: { pushes: boolean }): Step => ({
 
 async function handOver(context: Context, pushes: boolean): Promise<HandedOver> {
   const { run } = context;
-  if (run.work === null || run.stop?.askedFor) return { handover: { kind: 'none' } };
-  const { work } = run;
+  const { work } = run.build;
+  if (work === null || run.position.stop?.askedFor) return { handover: { kind: 'none' } };
   const repository = await repositoryIn(context);
   if (!mayPush(context, repository))
     return asPatch(context, repository, work, 'nothing is pushed to this repository');
@@ -66,11 +71,7 @@ async function handOver(context: Context, pushes: boolean): Promise<HandedOver> 
   try {
     const tips = await fetchTips(context, repository, work);
     const danger = await dangerIn(context, repository, work, tips);
-    if (danger)
-      return {
-        ...(await asPatch(context, repository, work, danger)),
-        changes: { work: { ...work, withheld: true } },
-      };
+    if (danger) return await withheld(context, repository, work, danger);
     return await push(context, repository, work, tips.work);
   } catch (error) {
     context.signal.throwIfAborted();
@@ -93,8 +94,9 @@ async function dangerIn(
   const pushed = [work.baseTip, work.laneTip ?? work.baseTip, tips.work ?? work.baseTip];
   const unpushed = await repository.commits(work.head, pushed);
   if (unpushed.length === 0) return null;
-  if ((await secretsIn(context, repository, unpushed)).length > 0) return 'it holds a secret';
-  const { writers } = await findingsByAuthor(context, await subjectIn(context));
+  if ((await secretsIn(toolsIn(context), { repository, ticket: context.run }, unpushed)).length > 0)
+    return 'it holds a secret';
+  const { writers } = await findingsByAuthor(toolsIn(context), await changeIn(context));
   return writers.some(({ source }) => source === 'protected')
     ? 'it edits a protected file, which could take effect on the remote'
     : null;
@@ -110,12 +112,8 @@ async function push(
     theirs === null
       ? { commit: work.head }
       : await mergeInto(repository, work.head, { commit: theirs, name: work.branch }, context.run.key);
-  if ('conflicts' in joined) {
-    return {
-      ...(await asPatch(context, repository, work, `it conflicts with what is on ${work.branch}`)),
-      changes: { work: { ...work, withheld: true } },
-    };
-  }
+  if ('conflicts' in joined)
+    return withheld(context, repository, work, `it conflicts with what is on ${work.branch}`);
   if (joined.commit !== theirs) {
     await context.confirm();
     if ((await repository.push(joined.commit, work.branch, theirs)) === 'overtaken')
@@ -123,8 +121,18 @@ async function push(
   }
   return {
     handover: { kind: 'pushed', branch: work.branch },
-    changes: { work: { ...work, pushed: joined.commit } },
+    changes: { build: { work: { ...work, pushed: joined.commit } } },
   };
+}
+
+async function withheld(
+  context: Context,
+  repository: Repository,
+  work: Work,
+  why: string,
+): Promise<HandedOver> {
+  const changes = { build: { work: { ...work, withheld: true } } };
+  return { ...(await asPatch(context, repository, work, why)), changes };
 }
 
 async function asPatch(
@@ -133,9 +141,9 @@ async function asPatch(
   work: Work,
   why: string,
 ): Promise<HandedOver> {
-  const scope = await diffOfWork(context, repository, work);
-  if (!scope?.changes.length) return { handover: { kind: 'none' } };
-  const text = redactedDiffOf(scope.changes, context.redact);
+  const diff = await diffOfWork(context, repository, work);
+  if (!diff?.changes.length) return { handover: { kind: 'none' } };
+  const text = redactedDiffOf(diff.changes, context.redact);
   const name = `${context.run.key}-${digest(text).slice(0, 8)}.patch`;
   return {
     handover: { kind: 'patch', name, why, branch: work.branch },

@@ -1,10 +1,10 @@
 import { isOutage, messageOf } from '../basics/errors.ts';
 import { currentTips, withLaneLock } from '../branches/branches.ts';
-import { repositoryIn, workIn, type Step } from './support/context.ts';
-import { worktreeOf } from './support/subject.ts';
+import { repositoryIn, workIn, worktreeOf } from '../branches/context.ts';
+import type { Step } from './support/context.ts';
 
 /** Clears up after a merge. */
-export const finish: Step = {
+export const finish: Step<'build' | 'review'> = {
   async run(context) {
     const { run, log } = context;
     const work = workIn(run);
@@ -19,11 +19,11 @@ export const finish: Step = {
       // This ticket is done all the same. The next one to use the branch meets the same problem, and reports it.
       log.warn({ ticket: run.key, reason: messageOf(error) }, 'lane branch not retired');
     }
-    const body = `**Done:** ${run.pullRequest?.url ?? 'the pull request'} was merged. Nothing more is needed.`;
+    const body = `**Done:** ${run.release.pullRequest?.url ?? 'the pull request'} was merged. Nothing more is needed.`;
     return {
       kind: 'passed',
-      changes: { stop: null, findings: [], evidence: [] },
-      deliveries: [{ kind: 'comment', marker: `merged-${run.pullRequest?.number ?? 0}`, body }],
+      changes: { build: { findings: [] }, review: { evidence: [] } },
+      deliveries: [{ kind: 'comment', marker: `merged-${run.release.pullRequest?.number ?? 0}`, body }],
     };
   },
 };

@@ -1,26 +1,21 @@
 import { digest } from '../basics/digest.ts';
+import { Blocked } from '../basics/errors.ts';
 import { fetchTips, withLaneLock } from '../branches/branches.ts';
+import { forgeIn, laneIn, repositoryIn, workIn, type RunContext } from '../branches/context.ts';
 import { closureStop, siblingsOf, unclearedCommits } from '../branches/pull-requests.ts';
 import { laneFault } from '../branches/rewritten-base.ts';
 import type { ChangeRequest, Check, PullRequest } from '../ports/forge.ts';
 import type { Repository } from '../ports/repository.ts';
 import { BASE_WAS_REWRITTEN, gateStatus } from '../reports/gate-status.ts';
-import type { Delivery, Run } from '../run/run.ts';
-import { Blocked, type StepResult } from '../run/step-result.ts';
-import {
-  forgeIn,
-  laneIn,
-  repositoryIn,
-  sayOnce,
-  workIn,
-  type Context,
-  type Step,
-  type WatchContext,
-} from './support/context.ts';
+import type { Delivery } from '../run/parts/position.ts';
+import { changed, type Run } from '../run/run.ts';
+import type { StepResult } from '../run/step-result.ts';
+import { sayOnce, type Context, type Step } from './support/context.ts';
 import {
   baseConflictRejection,
   failedCheckRejection,
   reworkRejection,
+  type PullRequestPart,
 } from './support/pull-request-events.ts';
 
 /** Git has no conditional request, so the base is asked about less often than the forge. */
@@ -34,7 +29,7 @@ interface Standing {
 }
 
 /** Sees the pull request through: its gate, checks, requested changes and conflicts, until it is merged or closed. */
-export const follow: Step = {
+export const follow: Step<PullRequestPart> = {
   async run(context) {
     const { run, clock } = context;
     const known = pullRequestIn(run);
@@ -43,24 +38,24 @@ export const follow: Step = {
     const standing = await standingOf(context, repository);
     const { pullRequest } = standing;
     const tips = await fetchTips(context, repository, work);
-    const carriesUs = await repository.contains(pullRequest.head, run.landing?.commit ?? work.head);
+    const carriesUs = await repository.contains(pullRequest.head, run.release.landing?.commit ?? work.head);
     const hasOurTail =
-      !carriesUs && (await repository.contains(run.landing?.commit ?? work.head, pullRequest.head));
+      !carriesUs && (await repository.contains(run.release.landing?.commit ?? work.head, pullRequest.head));
 
     if (pullRequest.state === 'merged') {
       if (!hasOurTail)
         return {
           kind: 'passed',
           trail: `${pullRequest.url} was merged.`,
-          changes: { pullRequest: { ...known, head: pullRequest.head, mergeSeen: true } },
+          changes: { release: { pullRequest: { ...known, head: pullRequest.head, mergeSeen: true } } },
         };
       return {
         kind: 'blocked',
         reason: `${pullRequest.url} was merged just before this ticket's last commits reached it.`,
-        changes: { pullRequest: null },
+        changes: { release: { pullRequest: null } },
       };
     }
-    const closed = closureStop({ ...run, closureReported: null }, pullRequest);
+    const closed = closureStop(changed(run, { history: { closureReported: null } }), pullRequest);
     if (closed) return closed;
 
     const fault = await laneFault(context, repository, work.laneBranch, tips);
@@ -70,15 +65,12 @@ export const follow: Step = {
     }
 
     const forkedAt = tips.lane && (await repository.mergeBase(tips.lane, tips.base));
-    const landing = run.landing && forkedAt ? { ...run.landing, forkedAt } : run.landing;
-    const changes = {
-      landing,
-      pullRequest:
-        pullRequest.head === known.head
-          ? known
-          : { ...known, head: pullRequest.head, headSeenAt: clock.now() },
-    };
-    const waiting = (reason: string, deliveries: Delivery[] = []): StepResult => {
+    const landing =
+      run.release.landing && forkedAt ? { ...run.release.landing, forkedAt } : run.release.landing;
+    const newest =
+      pullRequest.head === known.head ? known : { ...known, head: pullRequest.head, headSeenAt: clock.now() };
+    const changes = { release: { landing, pullRequest: newest } };
+    const waiting = (reason: string, deliveries: Delivery[] = []): StepResult<'release'> => {
       return { kind: 'waiting', reason, seen: digest([standing, tips.base]), changes, deliveries };
     };
     const siblings = await withLaneLock(context, repository, work.laneBranch, async () => {
@@ -102,7 +94,10 @@ export const follow: Step = {
       (await baseConflictRejection(event, tips.base)) ??
       (await failedCheckRejection(event, standing.checks));
     if (!rejection) return waiting(...checksNews(context, standing));
-    return { ...rejection, changes: { landing, ...rejection.changes } };
+    return {
+      ...rejection,
+      changes: { ...rejection.changes, release: { landing, ...rejection.changes?.release } },
+    };
   },
 
   async watch(context) {
@@ -114,12 +109,12 @@ export const follow: Step = {
   },
 };
 
-function pullRequestIn({ pullRequest }: Run): NonNullable<Run['pullRequest']> {
+function pullRequestIn({ release: { pullRequest } }: Run): NonNullable<Run['release']['pullRequest']> {
   if (!pullRequest) throw new Blocked('This ticket has no pull request.');
   return pullRequest;
 }
 
-async function standingOf(context: WatchContext, repository: Repository): Promise<Standing> {
+async function standingOf(context: RunContext, repository: Repository): Promise<Standing> {
   const { run, config, clock } = context;
   const known = pullRequestIn(run);
   const forge = forgeIn(context, repository);
@@ -148,7 +143,7 @@ function checksNews(
     const body = `**All checks have passed** on ${url}\n\nIt waits for your review.`;
     return [
       `Checks are green. ${url} waits for review.`,
-      sayOnce(ticket, `green-${number}-${run.round}`, body),
+      sayOnce(ticket, `green-${number}-${run.history.round}`, body),
     ];
   }
   const body = `**No checks have run** on ${url}, so only the lane's own commands vouch for it.\n\nIt waits for your review.`;

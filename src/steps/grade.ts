@@ -1,94 +1,91 @@
+import { Blocked } from '../basics/errors.ts';
 import { code, paragraphs } from '../basics/markdown.ts';
 import { branchNames, fetchTips } from '../branches/branches.ts';
+import { repositoryIn, worktreeOf } from '../branches/context.ts';
+import { requireCommits, ticketKeys } from '../branches/own-diff.ts';
 import { diffOf, type TicketDiff } from '../branches/ticket-diff.ts';
-import { approvedPlan } from '../flows/staged/approval.ts';
-import { checksGate } from '../gates/commands/command-gates.ts';
-import { coverageGate } from '../gates/commands/coverage-gate.ts';
-import { criticGate } from '../gates/critic/critic-gate.ts';
+import type { Change } from '../gates/change.ts';
 import { findingsInBrief } from '../gates/critic/review-comment.ts';
-import { judgeInOrder } from '../gates/gate.ts';
-import { guardsGate } from '../gates/guards/guards-gate.ts';
-import { knowledgeGate } from '../gates/guards/knowledge-gate.ts';
-import { learnedGate } from '../gates/guards/learned-gate.ts';
+import { stopsTheWork } from '../gates/gate.ts';
+import { judgeInOrder, type NamedVerdict } from '../gates/judge.ts';
+import { gatesIn } from '../gates/table.ts';
 import type { Repository } from '../ports/repository.ts';
 import { laneOf } from '../run/lane-choice.ts';
-import { hasPlanInForce } from '../run/run.ts';
-import { Blocked, type StepResult } from '../run/step-result.ts';
+import { changed, hasPlanInForce, type Run } from '../run/run.ts';
+import type { StepResult } from '../run/step-result.ts';
 import { criteriaOf } from '../tickets/criteria.ts';
-import { repositoryIn, type Context, type Step } from './support/context.ts';
-import { requireCommits, ticketKeys, worktreeOf, type Subject } from './support/subject.ts';
+import { backgroundOf } from './support/change.ts';
+import { planInForce, toolsIn, type Context, type Step } from './support/context.ts';
 
 /** One grading of whatever is there. It writes no code, moves no ticket, and clears nothing for landing. */
-export const grade: Step = {
+export const grade: Step<'history'> = {
   async run(asked) {
     const lanes = Object.keys(asked.config.lanes);
-    const lane = asked.run.work ? asked.run.lane : laneOf(asked.ticket.labels, lanes);
+    const lane = asked.run.build.work ? asked.run.planning.lane : laneOf(asked.ticket.labels, lanes);
     if (lane === null)
       throw new Blocked(
         `It needs exactly one lane label, to say where its code is: ${lanes.map(code).join(', ')}.`,
       );
-    const context = { ...asked, run: { ...asked.run, lane, previousReview: null, evidence: [], notes: [] } };
-    const subject = await subjectToGrade(context);
+    const fresh = {
+      planning: { lane },
+      review: { evidence: [], notes: [] },
+      history: { previousReview: null },
+    };
+    const context = { ...asked, run: changed(asked.run, fresh) };
+    const change = await changeToGrade(context);
     try {
-      const gates = [guardsGate, learnedGate, knowledgeGate, checksGate, coverageGate, criticGate];
-      const { run, results } = await judgeInOrder(context, subject, gates, { stopAtFailure: false });
-      return outcomeOf(context, results, run.reviews);
+      const { verdicts } = await judgeInOrder(gatesIn('grade'), change, toolsIn(context), () => false);
+      return outcomeOf(context.run, verdicts);
     } finally {
-      await subject.worktree.remove();
+      await change.worktree.remove();
     }
   },
 };
 
-function outcomeOf(
-  { run }: Context,
-  results: (StepResult & { gate: string })[],
-  reviews: Context['run']['reviews'],
-): StepResult {
-  const critic = results.at(-1);
-  if (!critic || (critic.kind === 'blocked' && !critic.artefacts))
-    return { kind: 'blocked', reason: critic?.reason ?? '' };
-  const objections = results
-    .slice(0, -1)
-    .flatMap((result) =>
-      result.kind === 'rejected' && result.findings.length > 0
-        ? result.findings
-        : (result.changes?.findings ?? []),
-    );
+function outcomeOf(run: Run, verdicts: NamedVerdict[]): StepResult<'history'> {
+  const critic = verdicts.find(({ name }) => name === 'critic');
+  if (!critic?.reviews) return { kind: 'blocked', reason: critic?.reason ?? '' };
+  const objections = verdicts.flatMap((verdict) =>
+    verdict !== critic && stopsTheWork(verdict) ? (verdict.findings ?? []) : [],
+  );
   const warning = paragraphs(
     '**The code would not pass, whatever its review says.** These checks by code failed:',
     findingsInBrief(objections),
   );
   return {
     kind: 'passed',
-    trail: critic.trail ?? ('reason' in critic ? critic.reason : 'Graded.'),
-    changes: { reviews },
-    artefacts: critic.artefacts ?? [],
+    trail: critic.reason,
+    changes: {
+      history: { reviews: [...run.history.reviews, ...verdicts.flatMap(({ reviews = [] }) => reviews)] },
+    },
+    artefacts: verdicts.flatMap(({ artefacts = [] }) => artefacts),
     deliveries: [
-      ...(critic.deliveries ?? []),
+      ...verdicts.flatMap(({ deliveries = [] }) => deliveries),
       ...(objections.length > 0
-        ? [{ kind: 'comment' as const, marker: `objections-${run.round}`, body: warning }]
+        ? [{ kind: 'comment' as const, marker: `objections-${run.history.round}`, body: warning }]
         : []),
     ],
   };
 }
 
-async function subjectToGrade(context: Context): Promise<Subject> {
+async function changeToGrade(context: Context): Promise<Change> {
   const { run, ticket } = context;
   const repository = await repositoryIn(context);
-  const { head, base, scope } = await newestWork(context, repository);
-  const approved = hasPlanInForce(run) ? await approvedPlan(context) : null;
+  const { head, base, diff } = await newestWork(context, repository);
+  const approved = hasPlanInForce(run) ? await planInForce(context) : null;
   return {
+    ...backgroundOf(context, diff),
     repository,
     worktree: worktreeOf(repository, run, 'grade'),
     head,
     tree: await repository.treeOf(head),
     base,
     cutFrom: base,
-    scope,
+    diff,
     plan: approved?.plan ?? null,
     planText: approved?.text ?? null,
     criteria: approved?.plan.criteria ?? criteriaOf(ticket.description),
-    resolved: run.work?.resolved ?? [],
+    resolved: run.build.work?.resolved ?? [],
     strict: false,
   };
 }
@@ -97,7 +94,7 @@ async function subjectToGrade(context: Context): Promise<Subject> {
 async function newestWork(
   context: Context,
   repository: Repository,
-): Promise<{ head: string; base: string; scope: TicketDiff }> {
+): Promise<{ head: string; base: string; diff: TicketDiff }> {
   const { run } = context;
   const names = branchNames(context);
   const tips = await fetchTips(context, repository, names);
@@ -112,13 +109,13 @@ async function newestWork(
     );
 
   const lane = tips.lane === null ? null : await repository.mergeBase(head, tips.lane);
-  const scope = await diffOf(repository, {
+  const diff = await diffOf(repository, {
     ...ticketKeys(context),
     head,
     base: tips.base,
     lane,
     adopted: [],
-    cleared: run.landing?.cleared ?? [],
+    cleared: run.release.landing?.cleared ?? [],
   });
-  return { head, base: tips.base, scope: requireCommits(run.key, scope) };
+  return { head, base: tips.base, diff: requireCommits(run.key, diff) };
 }

@@ -1,32 +1,36 @@
 import { CAPS } from '../agents/agent-call.ts';
-import { finalJson } from '../agents/answer.ts';
 import { WriterAnswer } from '../agents/role-answers.ts';
+import { finalJson } from '../basics/json-in-text.ts';
 import { code } from '../basics/markdown.ts';
+import { isListed } from '../basics/paths.ts';
+import { unlockedBy } from '../basics/protection.ts';
 import { movedTo } from '../branches/branches.ts';
-import { withAssumptions } from '../flows/factory/requests.ts';
-import { approvedPlan } from '../flows/staged/approval.ts';
-import { widerScope } from '../flows/staged/wider-scope.ts';
+import { repositoryIn, workIn } from '../branches/context.ts';
+import { diffOfWork } from '../branches/own-diff.ts';
 import type { AgentResult } from '../ports/agent.ts';
 import type { Repository } from '../ports/repository.ts';
-import type { Plan } from '../run/plan.ts';
-import { unjudged, type Work } from '../run/run.ts';
+import type { Work } from '../run/parts/build.ts';
+import { withAssumptions, type Plan } from '../run/plan.ts';
+import { unjudged } from '../run/step-changes.ts';
 import type { StepResult } from '../run/step-result.ts';
-import { repositoryIn, workIn, type Context, type Step } from './support/context.ts';
-import { diffOfWork, worktreeOf } from './support/subject.ts';
+import { workspaceIn } from './support/change.ts';
+import { planInForce, toolsIn, type Context, type Step } from './support/context.ts';
 import { runWriter, withoutLitter } from './support/writer.ts';
 import { commitWritersTree } from './support/writer-commit.ts';
 
+type Written = 'planning' | 'decisions' | 'build' | 'flowState';
+
 /** The writer edits, and the daemon commits. With nothing to write or repair, the work goes straight to the gates. */
-export const implement: Step = {
+export const implement: Step<Written | 'review'> = {
   async run(context) {
     const { run } = context;
     const work = workIn(run);
-    const { plan } = await approvedPlan(context);
+    const { plan } = await planInForce(context);
     const repository = await repositoryIn(context);
-    const workspace = { repository, worktree: worktreeOf(repository, run) };
+    const workspace = workspaceIn(repository, run);
     const merge = work.merging === null ? null : await repository.merge(work.head, work.merging);
     const conflicts = merge?.conflicts ?? [];
-    if (!run.needsWriter && conflicts.length === 0 && (await diffOfWork(context, repository, work)))
+    if (!run.build.needsWriter && conflicts.length === 0 && (await diffOfWork(context, repository, work)))
       return { kind: 'passed' };
 
     const start =
@@ -37,7 +41,8 @@ export const implement: Step = {
     if (unresolved.length > 0) {
       await workspace.worktree.checkout(work.head);
       const reason = `The writer did not resolve the conflicts in ${unresolved.map(code).join(', ')}.`;
-      return { kind: 'blocked', reason, changes: { work: { ...work, merging: null }, needsWriter: false } };
+      const build = { work: { ...work, merging: null }, needsWriter: false };
+      return { kind: 'blocked', reason, changes: { build } };
     }
 
     const head = await commitWritersTree(context, repository, { work, tree, conflicts });
@@ -52,7 +57,11 @@ export const implement: Step = {
     };
     return {
       ...outcome,
-      changes: { work: moved, ...(head !== work.head && unjudged(run)), ...outcome.changes },
+      changes: {
+        ...outcome.changes,
+        build: { work: moved, ...outcome.changes?.build },
+        ...(head !== work.head && { review: unjudged(run) }),
+      },
       artefacts: [said, ...(outcome.artefacts ?? [])],
     };
   },
@@ -73,19 +82,26 @@ async function afterMerge(repository: Repository, work: Work, conflicts: string[
 async function outcomeOf(
   context: Context,
   { plan, result, tree, work }: { plan: Plan; result: AgentResult; tree: string; work: Work },
-): Promise<StepResult> {
+): Promise<StepResult<Written>> {
   const { run } = context;
   const answer = WriterAnswer.parse(result.kind === 'answered' ? finalJson(result.text) : null);
-  const assumptions = withAssumptions(run.assumptions, answer.assumptions);
+  const assumptions = withAssumptions(run.build.assumptions, answer.assumptions);
   if (answer.blocked !== null)
     return {
       kind: 'blocked',
       reason: `The writer cannot go on: ${answer.blocked}`,
-      changes: { assumptions },
+      changes: { build: { assumptions } },
     };
 
-  const wider = await widerScope(context, plan, answer.needsFiles);
-  if (wider) return wider;
+  const { needsFiles } = answer;
+  const locked = unlockedBy(needsFiles, await toolsIn(context).protection()).filter(
+    (path) => !plan.unlocks.includes(path),
+  );
+  const wanted = [...new Set([...needsFiles.filter((path) => !isListed(path, plan.files)), ...locked])];
+  if (wanted.length > 0) {
+    const reason = `The writer needs more files than the plan allows: ${wanted.map(code).join(', ')}.`;
+    return (await context.flow.planRules()).widen(context, { plan, wanted, locked, reason });
+  }
 
   if (result.kind === 'capped') {
     const reason = `The writer reached ${CAPS[result.cap]} before it finished.`;
@@ -100,10 +116,10 @@ async function outcomeOf(
       kind: 'rejected',
       cause: 'findings',
       reason,
-      findings: [unfinished, ...run.findings.filter(({ source }) => source !== 'writer')],
+      findings: [unfinished, ...run.build.findings.filter(({ source }) => source !== 'writer')],
     };
   }
-  if (tree === run.lastRejection?.tree) {
+  if (tree === run.build.lastRejection?.tree) {
     return {
       kind: 'blocked',
       reason:
@@ -115,5 +131,5 @@ async function outcomeOf(
       kind: 'blocked',
       reason: `The writer changed nothing, so there is no commit of ${run.key} to review.`,
     };
-  return { kind: 'passed', changes: { needsWriter: false, findings: [], assumptions } };
+  return { kind: 'passed', changes: { build: { needsWriter: false, findings: [], assumptions } } };
 }

@@ -1,3 +1,4 @@
+import { Blocked } from '../basics/errors.ts';
 import { code, paragraphs, section } from '../basics/markdown.ts';
 import {
   branchNames,
@@ -7,48 +8,45 @@ import {
   withLaneLock,
   type Tips,
 } from '../branches/branches.ts';
+import { upgradedVerdicts } from '../branches/carried-verdicts.ts';
 import { conflictRejection } from '../branches/conflicts.ts';
-import { upgradedVerdicts } from '../branches/old-passes.ts';
+import { forgeIn, laneIn, mayPush, repositoryIn, workIn } from '../branches/context.ts';
+import { diffOfWork, requireCommits } from '../branches/own-diff.ts';
 import { closureStop } from '../branches/pull-requests.ts';
 import { requireSoundLane } from '../branches/rewritten-base.ts';
 import type { TicketDiff } from '../branches/ticket-diff.ts';
 import { transplant } from '../branches/transplant.ts';
-import { failureIn, findingFor, runCommands, withEvidence } from '../gates/commands/lane-commands.ts';
+import { failureIn, findingFor, withEvidence } from '../gates/commands/evidence.ts';
+import { passesToLand } from '../gates/table.ts';
 import type { Repository } from '../ports/repository.ts';
 import { redactMessage } from '../redaction/redact-outside.ts';
 import { gateLines, gateResultsOf } from '../reports/gates.ts';
-import type { Run, Work } from '../run/run.ts';
-import { Blocked, type StepResult } from '../run/step-result.ts';
-import {
-  forgeIn,
-  laneIn,
-  mayPush,
-  repositoryIn,
-  sayOnce,
-  workIn,
-  type Context,
-  type Step,
-} from './support/context.ts';
-import { diffOfWork, requireCommits, worktreeOf } from './support/subject.ts';
+import type { Work } from '../run/parts/build.ts';
+import type { Run } from '../run/run.ts';
+import { afterChanges } from '../run/step-changes.ts';
+import type { StepResult } from '../run/step-result.ts';
+import { workspaceIn } from './support/change.ts';
+import { sayOnce, toolsIn, type Context, type Step } from './support/context.ts';
 
 const TRIES = 5;
 
-/** Merges the lane branch in, tests that very tree, and pushes it, provided that each named gate's pass still stands. */
-export function land(gates: string[]): Step {
-  return {
-    async run(context) {
-      const repository = await repositoryIn(context);
-      if (!mayPush(context, repository)) return keepLocal(context, repository);
-      return withLaneLock(context, repository, branchNames(context).laneBranch, async () => {
-        for (let tries = 0; tries < TRIES; tries++) {
-          const result = await tryToLand(context, repository, gates);
-          if (result) return result;
-        }
-        throw new Error(`The lane branch or the base moved during each of ${TRIES} tries to land.`);
-      });
-    },
-  };
-}
+type LandPart = 'build' | 'review' | 'release' | 'history' | 'carried';
+type Landed = StepResult<LandPart>;
+
+/** Merges the lane branch in, tests that very tree, and pushes it, provided that each pass it needs still stands. */
+export const land: Step<LandPart> = {
+  async run(context) {
+    const repository = await repositoryIn(context);
+    if (!mayPush(context, repository)) return keepLocal(context, repository);
+    return withLaneLock(context, repository, branchNames(context).laneBranch, async () => {
+      for (let tries = 0; tries < TRIES; tries++) {
+        const result = await tryToLand(context, repository);
+        if (result) return result;
+      }
+      throw new Error(`The lane branch or the base moved during each of ${TRIES} tries to land.`);
+    });
+  },
+};
 
 function keepLocal({ run, ticket }: Context, { clonePath }: Repository): StepResult {
   const { branch, head } = workIn(run);
@@ -65,11 +63,7 @@ function keepLocal({ run, ticket }: Context, { clonePath }: Repository): StepRes
 }
 
 /** Null when what it lands on changed meanwhile. */
-async function tryToLand(
-  context: Context,
-  repository: Repository,
-  gates: string[],
-): Promise<StepResult | null> {
+async function tryToLand(context: Context, repository: Repository): Promise<Landed | null> {
   const judged = workIn(context.run);
   const tips = await currentTips(context, repository, judged);
   const closed = closureStop(context.run, tips.pullRequest);
@@ -77,45 +71,51 @@ async function tryToLand(
   await requireSoundLane(context, repository, judged.laneBranch, tips);
 
   const moved = await transplant(context, repository, judged, tips);
-  const run = { ...context.run, ...moved };
-  const finish = async (work: Work, result: StepResult): Promise<StepResult> => {
+  const run = afterChanges(context.run, moved);
+  const current = moved.build.work;
+  const finish = async (work: Work, result: Landed): Promise<Landed> => {
     await repository.setTip(work.branch, work.head);
-    return { ...result, changes: { ...moved, work, ...result.changes } };
+    const release = { ...moved.release, ...result.changes?.release };
+    return { ...result, changes: { ...moved, ...result.changes, build: { ...moved.build, work }, release } };
   };
-  if (moved.needsWriter) {
+  if (moved.build.needsWriter) {
     const reason = 'The work no longer applies to what it lands on, so it is written again.';
-    return finish(run.work, { kind: 'rejected', cause: 'conflict', reason, findings: run.findings });
+    return finish(current, { kind: 'rejected', cause: 'conflict', reason, findings: run.build.findings });
   }
-  const landedAlready = tips.lane !== null && (await repository.contains(tips.lane, run.work.head));
-  const other = { commit: tips.lane ?? run.work.head, name: judged.laneBranch };
+  const landedAlready = tips.lane !== null && (await repository.contains(tips.lane, current.head));
+  const other = { commit: tips.lane ?? current.head, name: judged.laneBranch };
   const merged = landedAlready
-    ? { commit: run.work.head }
-    : await mergeInto(repository, run.work.head, other, run.key);
+    ? { commit: current.head }
+    : await mergeInto(repository, current.head, other, run.key);
   if ('conflicts' in merged) {
-    const conflict = { head: run.work.head, other, files: merged.conflicts };
-    return finish(
-      { ...run.work, merging: tips.lane },
-      await conflictRejection(context, repository, conflict),
-    );
+    const conflict = { head: current.head, other, files: merged.conflicts };
+    return finish({ ...current, merging: tips.lane }, await conflictRejection(context, repository, conflict));
   }
 
-  const work = landedAlready ? run.work : await movedTo(repository, run.work, merged.commit, tips);
-  const scope = requireCommits(run.key, await diffOfWork({ ...context, run }, repository, work));
-  const [stray] = scope.strays;
+  const work = landedAlready ? current : await movedTo(repository, current, merged.commit, tips);
+  const diff = requireCommits(run.key, await diffOfWork({ ...context, run }, repository, work));
+  const [stray] = diff.strays;
   if (stray) {
     throw new Blocked(
       `${work.branch} holds another ticket's commit, which no review here covers: ${stray.id.slice(0, 8)} ${code(redactMessage(stray.subject, context.redact, []))}. Land that ticket first.`,
     );
   }
-  const { passes, gateResults } = await upgradedVerdicts(run, repository, scope);
-  if (gates.some((gate) => passes[gate] !== scope.fingerprint)) {
+  const { passes, gateResults } = await upgradedVerdicts(run, repository, diff);
+  const gates = passesToLand(context.flow);
+  if (gates.some((gate) => passes[gate] !== diff.fingerprint)) {
     const reason = 'What would land is not the work that the gates judged, so it is judged again.';
     return finish(work, { kind: 'rejected', cause: 'changed', reason, findings: [] });
   }
 
-  const workspace = { repository, worktree: worktreeOf(repository, run) };
-  const ran = await runCommands(context, workspace, work.head, ['build', 'lint', 'test', 'coverage', 'scan']);
-  const changes = { evidence: withEvidence(run.evidence, ran) };
+  const workspace = workspaceIn(repository, context.run);
+  const ran = await toolsIn(context).commands.run(workspace, work.head, [
+    'build',
+    'lint',
+    'test',
+    'coverage',
+    'scan',
+  ]);
+  const changes = { review: { evidence: withEvidence(run.review.evidence, ran) } };
   const failure = failureIn(ran);
   if (failure) {
     const reason = `The ${failure.gate} command fails once ${work.laneBranch} is merged in.`;
@@ -134,10 +134,10 @@ async function tryToLand(
     await context.confirm();
     if ((await repository.push(work.head, work.laneBranch, tips.lane)) === 'overtaken') return null;
   }
-  const landing = { ...landingOf(run, work, scope), gates, results: gateResults, at: context.clock.now() };
+  const landing = { ...landingOf(run, work, diff), gates, results: gateResults, at: context.clock.now() };
   return finish(
     { ...work, laneTip: work.head },
-    { kind: 'passed', trail: `Landed on ${work.laneBranch}.`, changes: { ...changes, landing } },
+    { kind: 'passed', trail: `Landed on ${work.laneBranch}.`, changes: { ...changes, release: { landing } } },
   );
 }
 
@@ -157,11 +157,11 @@ async function isOutOfDate(
 }
 
 function landingOf(
-  { landing }: Run,
+  { release: { landing } }: Run,
   { head, forkedAt }: Work,
-  scope: TicketDiff,
-): Pick<NonNullable<Run['landing']>, 'commit' | 'forkedAt' | 'files' | 'cleared'> {
-  const files = new Set(scope.changes.flatMap(({ path, oldPath }) => [path, oldPath]));
-  const cleared = new Set([...(landing?.cleared ?? []), ...scope.covered]);
+  diff: TicketDiff,
+): Pick<NonNullable<Run['release']['landing']>, 'commit' | 'forkedAt' | 'files' | 'cleared'> {
+  const files = new Set(diff.changes.flatMap(({ path, oldPath }) => [path, oldPath]));
+  const cleared = new Set([...(landing?.cleared ?? []), ...diff.covered]);
   return { commit: head, ...(forkedAt && { forkedAt }), files: [...files], cleared: [...cleared] };
 }

@@ -1,5 +1,5 @@
-import { repositoryIn, type Step } from './support/context.ts';
-import { worktreeOf } from './support/subject.ts';
+import { repositoryIn, worktreeOf } from '../branches/context.ts';
+import type { Step } from './support/context.ts';
 
 /** For a ticket that a person has finished by hand. Its commits stay on its branch in our clone. */
 export const putAway: Step = {

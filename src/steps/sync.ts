@@ -1,3 +1,4 @@
+import { Blocked } from '../basics/errors.ts';
 import {
   branchNames,
   currentTips,
@@ -9,26 +10,27 @@ import {
   type Tips,
 } from '../branches/branches.ts';
 import { ownerOf } from '../branches/commit-owner.ts';
+import { laneIn, repositoryIn, workIn, worktreeOf } from '../branches/context.ts';
+import { diffOfWork, ticketKeys } from '../branches/own-diff.ts';
 import { siblingsOf, unclearedCommits } from '../branches/pull-requests.ts';
 import { requireSoundLane } from '../branches/rewritten-base.ts';
 import type { TicketDiff } from '../branches/ticket-diff.ts';
 import { transplant } from '../branches/transplant.ts';
 import type { Commit, Repository } from '../ports/repository.ts';
-import type { Work } from '../run/run.ts';
-import { Blocked } from '../run/step-result.ts';
-import { laneIn, repositoryIn, workIn, type Context, type Step } from './support/context.ts';
-import { diffOfWork, ticketKeys, worktreeOf } from './support/subject.ts';
+import type { Work } from '../run/parts/build.ts';
+import { afterChanges } from '../run/step-changes.ts';
+import type { Context, Step } from './support/context.ts';
 import { saveUnsaved } from './support/unsaved-work.ts';
 
 /** Cuts the ticket's branch, or brings it up to date with what people and other tickets have pushed. */
-export const sync: Step = {
+export const sync: Step<'build' | 'release' | 'carried'> = {
   async run(context) {
     const { run } = context;
-    if (run.pullRequest?.mergeSeen) return { kind: 'passed', exit: 'merged' };
+    if (run.release.pullRequest?.mergeSeen) return { kind: 'passed', exit: 'merged' };
     const repository = await repositoryIn(context);
     const names = branchNames(context);
     const tips = await currentTips(context, repository, names);
-    await saveUnsaved(context, { repository, worktree: worktreeOf(repository, run) });
+    await saveUnsaved(context, repository, worktreeOf(repository, run));
     await requireSoundLane(context, repository, names.laneBranch, tips);
 
     const start = tips.lane ?? tips.base;
@@ -43,18 +45,18 @@ export const sync: Step = {
       withheld: false,
     };
     const head = await joinedTip(context, repository, names, tips);
-    const joined = { ...(run.work ?? fresh), head: head ?? start, pushed: tips.work, withheld: false };
+    const joined = { ...(run.build.work ?? fresh), head: head ?? start, pushed: tips.work, withheld: false };
     const moved = await transplant(context, repository, joined, tips);
 
-    const current = { ...context, run: { ...run, ...moved } };
+    const current = { ...context, run: afterChanges(run, moved) };
     const work = await withOrigins(
       current,
       repository,
-      await caughtUp(current, repository, moved.work, tips),
+      await caughtUp(current, repository, moved.build.work, tips),
       tips,
     );
     await repository.setTip(work.branch, work.head);
-    return { kind: 'passed', changes: { ...moved, work } };
+    return { kind: 'passed', changes: { ...moved, build: { ...moved.build, work } } };
   },
 };
 
@@ -79,8 +81,8 @@ async function joinedTip(
     );
   }
   // People never had the withheld commits, only a patch of them, so what they pushed takes their place.
-  if (relation === 'diverged' && run.work?.withheld) return theirs;
-  if (await isRewritten(repository, run.work, theirs)) {
+  if (relation === 'diverged' && run.build.work?.withheld) return theirs;
+  if (await isRewritten(repository, run.build.work, theirs)) {
     const { pushed, baseTip, laneTip } = workIn(run);
     const elsewhere = [theirs, baseTip, pushed ?? baseTip, laneTip ?? baseTip];
     const unpushed = (await repository.commits(ours, elsewhere)).filter(
@@ -124,15 +126,15 @@ async function withOrigins(context: Context, repository: Repository, known: Work
   const first = await firstCommit(context, await diffOfWork(context, repository, work));
   if (!first) return { ...work, cutFrom: work.head };
   const holds =
-    context.run.work !== null &&
+    context.run.build.work !== null &&
     !(await repository.contains(work.cutFrom, first.id)) &&
     (await repository.contains(work.head, work.cutFrom));
   return holds ? work : { ...work, cutFrom: first.parents[0] ?? work.cutFrom };
 }
 
-async function firstCommit(context: Context, scope: TicketDiff | null): Promise<Commit | null> {
-  for (const commit of scope?.commits ?? []) {
-    const isUnlanded = scope?.unlanded.some(({ id }) => id === commit.id);
+async function firstCommit(context: Context, diff: TicketDiff | null): Promise<Commit | null> {
+  for (const commit of diff?.commits ?? []) {
+    const isUnlanded = diff?.unlanded.some(({ id }) => id === commit.id);
     if (isUnlanded || (await ownerOf(commit, ticketKeys(context))) === 'this ticket') return commit;
   }
   return null;
@@ -140,7 +142,7 @@ async function firstCommit(context: Context, scope: TicketDiff | null): Promise<
 
 /** Nobody else would review an untagged commit outside every ticket's files, so the last ticket to land does. */
 async function adoptable(context: Context, repository: Repository, tips: Tips): Promise<string[]> {
-  if (context.run.pullRequest === null || tips.lane === null) return [];
+  if (context.run.release.pullRequest === null || tips.lane === null) return [];
   for (const commit of (await repository.commits(tips.lane, [tips.base])).toReversed()) {
     const owner = commit.parents.length === 1 ? await ownerOf(commit, ticketKeys(context)) : 'nobody';
     if (owner === 'another ticket') break;

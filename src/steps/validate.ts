@@ -1,11 +1,12 @@
 import { digest } from '../basics/digest.ts';
 import { messageOf, throwIfDiskFault } from '../basics/errors.ts';
 import { code, paragraphs } from '../basics/markdown.ts';
+import { mayPush, type RunContext } from '../branches/context.ts';
 import type { Lane } from '../config/schema.ts';
 import { laneOf, lanesNamedBy } from '../run/lane-choice.ts';
 import { NO_WORK } from '../run/run.ts';
 import type { Ticket } from '../run/ticket.ts';
-import { mayPush, sayOnce, type Step, type WatchContext } from './support/context.ts';
+import { sayOnce, type Step } from './support/context.ts';
 
 const TICKET_CHARACTERS = 200_000;
 const COMMENT_CHARACTERS = 1_000_000;
@@ -16,14 +17,16 @@ interface Problem {
   text: string;
 }
 
-export const validate: Step = {
+export const validate: Step<'planning' | 'build' | 'review' | 'release'> = {
+  onlyDecides: true,
   async run(context) {
     const { ticket, config, run } = context;
     const names = Object.keys(config.lanes);
     const lane = laneOf(ticket.labels, names);
     const unreachable = await repositoryProblem(context, config.lanes[lane ?? '']);
     const problems = [...problemsOf(ticket, names), ...(unreachable ? [unreachable] : [])];
-    const changes = { lane, ...(lane !== null && run.lane !== null && lane !== run.lane && NO_WORK) };
+    const hasMoved = lane !== null && run.planning.lane !== null && lane !== run.planning.lane;
+    const changes = { planning: { lane }, ...(hasMoved && NO_WORK) };
     if (problems.length === 0) return { kind: 'passed', changes };
 
     const reason = problems.map(({ text }) => text).join(' ');
@@ -35,14 +38,14 @@ export const validate: Step = {
       kind: 'waiting',
       reason,
       seen: digest([names, unreachable?.id]),
-      changes: run.work === null ? changes : {},
+      changes: run.build.work === null ? changes : {},
       deliveries: sayOnce(ticket, `invalid-${digest(problems.map(({ id }) => id))}`, body),
     };
   },
 
   async watch(context) {
     const { lanes } = context.config;
-    const unreachable = await repositoryProblem(context, lanes[context.run.lane ?? '']);
+    const unreachable = await repositoryProblem(context, lanes[context.run.planning.lane ?? '']);
     return { seen: digest([Object.keys(lanes), unreachable?.id]), free: false };
   },
 };
@@ -70,7 +73,7 @@ function problemsOf({ labels, summary, description, comments }: Ticket, lanes: s
   return checks.filter(([failed]) => failed).map(([, text]) => ({ id: text, text }));
 }
 
-async function repositoryProblem(context: WatchContext, lane: Lane | undefined): Promise<Problem | null> {
+async function repositoryProblem(context: RunContext, lane: Lane | undefined): Promise<Problem | null> {
   if (!lane) return null;
   try {
     const repository = await context.repositories.open(lane.repo, context.signal);

@@ -1,24 +1,25 @@
-import { finalJson } from '../agents/answer.ts';
+import { finalJson } from '../basics/json-in-text.ts';
 import { subjectFor } from '../branches/commit-owner.ts';
+import { repositoryIn, workIn, worktreeOf } from '../branches/context.ts';
+import { diffOfWork } from '../branches/own-diff.ts';
 import { filesAt, hasKnowledge } from '../knowledge/files.ts';
-import { repositoryIn, workIn, type Step } from './support/context.ts';
-import { diffOfWork, worktreeOf } from './support/subject.ts';
+import type { Step } from './support/context.ts';
 
 /** Commits what the run learned on the ticket's branch, where it meets the same guards and reviews as the code. */
-export const writeBack: Step = {
+export const writeBack: Step<'build'> = {
   async run(context) {
-    const { run, store } = context;
+    const { run, journal } = context;
     const work = workIn(run);
     const repository = await repositoryIn(context);
     const base = await filesAt(repository, work.baseTip);
-    const scope = hasKnowledge(base) ? await diffOfWork(context, repository, work) : null;
-    if (!scope || scope.changes.length === 0) return { kind: 'passed' };
+    const diff = hasKnowledge(base) ? await diffOfWork(context, repository, work) : null;
+    if (!diff || diff.changes.length === 0) return { kind: 'passed' };
 
     const { writeBackEdits } = await import('../knowledge/run-write-back.ts');
     const edits = await writeBackEdits(base, await filesAt(repository, work.head), {
       run,
-      answer: finalJson((await store.artefact(run.id, 'writer-answer.json')) ?? ''),
-      changed: scope.changes.map(({ path }) => path),
+      answer: finalJson((await journal.artefact('writer-answer.json')) ?? ''),
+      changed: diff.changes.map(({ path }) => path),
     });
     if (edits.size === 0) return { kind: 'passed' };
 
@@ -30,6 +31,6 @@ export const writeBack: Step = {
     );
     await repository.setTip(work.branch, head);
     await worktreeOf(repository, run).checkout(head);
-    return { kind: 'passed', changes: { work: { ...work, head } } };
+    return { kind: 'passed', changes: { build: { work: { ...work, head } } } };
   },
 };

@@ -3,7 +3,7 @@ import type { Engine } from '../engine/setup.ts';
 import { needOf, type WorkerReport } from '../ports/store.ts';
 import { rowOf, type Overview } from '../reports/overview.ts';
 import { isGone } from '../run/gone.ts';
-import { byUrgency, type Job } from '../run/priority.ts';
+import { byUrgency, jobOf } from '../run/priority.ts';
 import type { Run } from '../run/run.ts';
 import { startOfDay } from '../run/spend.ts';
 import { lasting } from './page/parts.ts';
@@ -57,20 +57,21 @@ export async function dashboardOf({ store, clock, setup }: Engine, outlook: Outl
   ]);
 
   const whyWaiting = (job: Outlook['noticed'][number], run: Run | null): string => {
-    const waitMs = Math.max(job.notBefore, run?.trouble?.notBefore ?? 0) - now;
-    const inLane = working.filter(({ lane }) => lane === job.lane).length;
+    const waitMs = Math.max(job.notBefore, run?.position.trouble?.notBefore ?? 0) - now;
+    const inLane = working.filter(({ planning }) => planning.lane === job.lane).length;
     if (paused) return 'Lanekeeper is paused.';
     if (usd >= dayUsd && isNewWork(job))
       return "The day's ceiling is reached. It goes on after midnight UTC.";
     if (waitMs > 0)
-      return `Tried again in ${lasting(waitMs)}. ${run?.trouble?.reason.split('\n', 1).join('') ?? 'It could not be read.'}`;
+      return `Tried again in ${lasting(waitMs)}. ${run?.position.trouble?.reason.split('\n', 1).join('') ?? 'It could not be read.'}`;
     if (inSlots.size >= slots) return 'Every slot is taken.';
     if (job.lane !== null && inLane >= laneConcurrency(job.lane)) return `The ${job.lane} lane is full.`;
     return 'About to start.';
   };
   const queued = [...jobs.values()].filter(({ id }) => !inSlots.has(id)).toSorted(urgency);
   // A person who has moved the ticket has answered, though no slot has read that yet.
-  const isAnswered = ({ id, seen }: Run): boolean => jobs.has(id) && jobs.get(id)?.status !== seen.status;
+  const isAnswered = ({ id, position: { seen } }: Run): boolean =>
+    jobs.has(id) && jobs.get(id)?.status !== seen.status;
 
   return {
     paused,
@@ -81,7 +82,8 @@ export async function dashboardOf({ store, clock, setup }: Engine, outlook: Outl
     working: working.map(entryOf),
     queued: queued.map((job) => {
       const run = byId.get(job.id) ?? null;
-      const status = job.status === null ? (run?.seen.statusName ?? '') : rules.statusName(job.status);
+      const status =
+        job.status === null ? (run?.position.seen.statusName ?? '') : rules.statusName(job.status);
       return {
         key: job.key,
         summary: run?.summary ?? '',
@@ -93,11 +95,6 @@ export async function dashboardOf({ store, clock, setup }: Engine, outlook: Outl
     }),
     resting: runs.filter((run) => !rowOf(run).needsPerson && !jobs.has(run.id)).map(entryOf),
   };
-}
-
-function jobOf(run: Run): Job {
-  const { id, key, lane, priority, createdAt, seen } = run;
-  return { id, key, lane, priority, createdAt, status: seen.status };
 }
 
 export function entryOf(run: Run): Entry {

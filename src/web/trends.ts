@@ -66,7 +66,7 @@ export function trendsOf({ store, clock }: Pick<Engine, 'store' | 'clock'>): () 
     const kept = new Map<string, Facts>();
     for (const run of runs) {
       let facts = known.get(run.id);
-      if (facts?.sequence !== run.sequence) {
+      if (facts?.sequence !== run.position.sequence) {
         facts = factsOf(run, stepsIn(await store.events(run.id)));
         await yieldToOthers();
       }
@@ -89,7 +89,7 @@ export function trendsOf({ store, clock }: Pick<Engine, 'store' | 'clock'>): () 
   };
 }
 
-function factsOf({ sequence }: Run, steps: StepRecord[]): Facts {
+function factsOf({ position: { sequence } }: Run, steps: StepRecord[]): Facts {
   const written = steps.findIndex(({ step }) => step === 'implement');
   const building = written < 0 ? [] : steps.slice(written);
   // A base that is red too costs no attempt.
@@ -117,7 +117,7 @@ function summarise(tickets: (Facts & { run: Run })[], since: number): Trends {
   const escalations = tickets.flatMap(({ escalatedAt }) => escalatedAt);
   const stageNames = new Set(tickets.flatMap(({ msByStage }) => [...msByStage.keys()]));
   const finished = tickets
-    .filter(({ run }) => run.state === 'finished')
+    .filter(({ run }) => run.position.state === 'finished')
     .toSorted((a, b) => a.lastAt - b.lastAt)
     .map(({ run }) => run);
   return {
@@ -139,8 +139,8 @@ function summarise(tickets: (Facts & { run: Run })[], since: number): Trends {
       }))
       .toSorted((a, b) => b.medianMs - a.medianMs),
     merged: finished
-      .filter(({ pullRequest }) => pullRequest !== null)
-      .map(({ key, spend }) => ({ key, spend })),
+      .filter(({ release }) => release.pullRequest !== null)
+      .map(({ key, budget }) => ({ key, spend: budget.spend })),
     lastFinished: finished.slice(-FINISHED_SHOWN).toReversed().map(entryOf),
   };
 }

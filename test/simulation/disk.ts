@@ -44,10 +44,13 @@ function memoryStore(world: World) {
     run: (id) => runs.get(id) ?? null,
     runs: () => [...runs.values()],
     runsOn: (branch) =>
-      [...runs.values()].filter(({ work, state }) => work?.laneBranch === branch && state !== 'finished'),
+      [...runs.values()].filter(
+        ({ build, position }) => build.work?.laneBranch === branch && position.state !== 'finished',
+      ),
     summaries: (ids) => [...runs.values()].filter(({ id }) => ids.includes(id)).map(summaryOf),
     unsettled: () => [...runs.values()].filter((run) => needOf(run) !== 'rest').map(summaryOf),
-    unfinishedIds: () => [...runs.values()].filter(({ state }) => state !== 'finished').map(({ id }) => id),
+    unfinishedIds: () =>
+      [...runs.values()].filter(({ position }) => position.state !== 'finished').map(({ id }) => id),
     absences: () => kept.get('absences') ?? {},
     setAbsences: (absences) => void kept.set('absences', absences),
     artefact: (runId, name) => kept.get(`${runId} ${name}`) ?? null,
@@ -59,11 +62,12 @@ function memoryStore(world: World) {
 }
 
 function summaryOf(run: Run): RunSummary {
-  const { id, key, lane, priority, createdAt, seen, trouble, wait } = run;
+  const { id, key, priority, createdAt } = run;
+  const { seen, trouble, wait } = run.position;
   return {
     id,
     key,
-    lane,
+    lane: run.planning.lane,
     priority,
     createdAt,
     status: seen.status,

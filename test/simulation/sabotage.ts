@@ -9,8 +9,8 @@ export const SABOTAGE: Record<string, (setup: Setup, world: World) => Setup> = {
   'nothing is built unapproved': (setup) =>
     withSteps(
       setup,
-      async (name, turn) => {
-        const result = await setup.steps.run(name, turn);
+      async (name, input) => {
+        const result = await setup.steps.run(name, input);
         if (name !== 'plan' || !result.artefacts) return result;
         const trusted = { name: 'approved-none-.md', text: result.artefacts[0].text };
         return { ...result, artefacts: [...result.artefacts, trusted] };
@@ -20,32 +20,36 @@ export const SABOTAGE: Record<string, (setup: Setup, world: World) => Setup> = {
 
   // The factory hands stopped work over on a branch, as the staged flow does.
   'nothing is pushed unapproved': (setup) =>
-    withSteps(setup, (name, turn) => setup.steps.run(name === 'escalateUnpushed' ? 'escalate' : name, turn)),
+    withSteps(setup, (name, input) =>
+      setup.steps.run(name === 'escalateUnpushed' ? 'escalate' : name, input),
+    ),
 
   // The critic's rejection is taken for a pass.
   'nothing is published without a pass': (setup) =>
-    withSteps(setup, async (name, turn) => {
-      const result = await setup.steps.run(name, turn);
+    withSteps(setup, async (name, input) => {
+      const result = await setup.steps.run(name, input);
       if (name !== 'critic' || result.kind !== 'rejected') return result;
-      const passes = { ...result.changes.passes, critic: result.changes.judged.scope };
-      return { ...result, kind: 'passed', changes: { ...result.changes, passes } };
+      const { review } = result.changes;
+      const passes = { ...review.passes, critic: review.judged.scope };
+      return { ...result, kind: 'passed', changes: { ...result.changes, review: { ...review, passes } } };
     }),
 
   // A pass outlives the next edit. Where that edit only moves a line, every published line was still in a passed diff.
   'what is published is what the critic saw': (setup) =>
-    withSteps(setup, async (name, turn) => {
-      const { reviews, passes, judged } = turn.run;
-      if (name !== 'critic' || reviews.at(-1)?.verdict !== 'pass') return setup.steps.run(name, turn);
-      return { kind: 'passed', changes: { passes: { ...passes, critic: judged.scope } } };
+    withSteps(setup, async (name, input) => {
+      const { passes, judged } = input.run.review;
+      const { reviews } = input.run.history;
+      if (name !== 'critic' || reviews.at(-1)?.verdict !== 'pass') return setup.steps.run(name, input);
+      return { kind: 'passed', changes: { review: { passes: { ...passes, critic: judged.scope } } } };
     }),
 
   // Landing takes today's base for the one that the work was cut from.
   'a dropped commit stays dropped': (setup, { forge }) =>
-    withSteps(setup, (name, turn) => {
-      if (!name.startsWith('land')) return setup.steps.run(name, turn);
+    withSteps(setup, (name, input) => {
+      if (!name.startsWith('land')) return setup.steps.run(name, input);
       const base = forge.branches.get(BASE);
-      const work = { ...turn.run.work, baseTip: base, forkedAt: base };
-      return setup.steps.run(name, { ...turn, run: { ...turn.run, work } });
+      const work = { ...input.run.build.work, baseTip: base, forkedAt: base };
+      return setup.steps.run(name, { ...input, run: { ...input.run, build: { ...input.run.build, work } } });
     }),
 
   // Repairs are not counted.
@@ -71,18 +75,18 @@ export const SABOTAGE: Record<string, (setup: Setup, world: World) => Setup> = {
 
   // A review is announced under two markers.
   'nothing is done twice': (setup) =>
-    withSteps(setup, async (name, turn) => {
-      const result = await setup.steps.run(name, turn);
+    withSteps(setup, async (name, input) => {
+      const result = await setup.steps.run(name, input);
       const comment = result.deliveries?.find(({ kind }) => kind === 'comment');
       if (name !== 'critic' || !comment) return result;
-      const again = { ...comment, marker: `verdict-${turn.run.sequence}` };
+      const again = { ...comment, marker: `verdict-${input.run.position.sequence}` };
       return { ...result, deliveries: [...result.deliveries, again] };
     }),
 
   // Nobody looks at a pull request again.
   'every ticket comes to rest': (setup) => ({
     ...setup,
-    steps: { ...setup.steps, watch: async (_name, run) => ({ seen: run.wait.seen, free: false }) },
+    steps: { ...setup.steps, watch: async (_name, run) => ({ seen: run.position.wait.seen, free: false }) },
   }),
 };
 

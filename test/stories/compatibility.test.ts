@@ -16,6 +16,7 @@ import { WriteBack } from '../../src/knowledge/write-backs.ts';
 import { RunRecord } from '../../src/learning/run-record.ts';
 import { readPlan } from '../../src/reports/plan.ts';
 import { TicketRecord } from '../../src/run/record.ts';
+import { toStored } from '../../src/run/stored.ts';
 import { bareMachine, lanekeeper } from '../support/command-line.ts';
 import { surfaceOf } from '../support/surface.ts';
 import { tempDir } from '../support/temp-dir.ts';
@@ -73,7 +74,7 @@ describe.each(releases)('what %s wrote', (release) => {
 
     for (const { id, json, summary } of runs) {
       const ofRun = ({ run_id }) => run_id === id;
-      expect(await store.run(id)).toMatchObject(JSON.parse(json));
+      expect(toStored(await store.run(id))).toMatchObject(JSON.parse(json));
       expect(await store.summaries([id])).toMatchObject([JSON.parse(summary)]);
       expect(await store.events(id)).toMatchObject(
         events

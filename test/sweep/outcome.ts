@@ -1,4 +1,5 @@
 import { openExistingStore } from '../../src/adapters/store/sqlite.ts';
+import { toStored } from '../../src/run/stored.ts';
 import { KEY } from './scenarios.ts';
 
 export async function withStore(world, use) {
@@ -24,7 +25,7 @@ export async function outcomeOf(world) {
       .replace(/(?<=worktrees\/[\w-]+)\.\w+/g, '')
       .replace(/127\.0\.0\.1:\d+/g, 'HOST')
       .replace(/\b[0-9a-f]{7,64}\b/g, 'HASH');
-  const run = await withStore(world, (store) => store.runByKey(KEY));
+  const run = toStored(await withStore(world, (store) => store.runByKey(KEY)));
   const record = jira.property(KEY);
   const branches = origin.branches();
   return {

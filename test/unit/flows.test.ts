@@ -2,6 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { stepNamed } from '../../src/flows/catalogue.ts';
 import { missingToFinish } from '../../src/flows/factory/finished.ts';
 import { factoryFlows } from '../../src/flows/factory/flow.ts';
+import { EMPTY_STATE } from '../../src/flows/factory/state.ts';
 import { stagedFlow } from '../../src/flows/staged/flow.ts';
 
 const options = { attempts: 3, autoFix: true };
@@ -64,12 +65,13 @@ describe.each(['feature', 'chore', 'hotfix'])('the %s flow', (kind) => {
 });
 
 test('the finish check names each thing that is missing', () => {
-  const factory = { route: { flow: 'hotfix' }, accepted: [], retrospective: null };
   const run = {
-    landing: { gates: ['critic'], cleared: [] },
-    pullRequest: null,
-    assumptions: [{ question: 'Why?' }],
-    factory,
+    release: { landing: { gates: ['critic'], cleared: [] }, pullRequest: null },
+    build: { assumptions: [{ question: 'Why?' }] },
+    flowState: {
+      ...EMPTY_STATE,
+      route: { flow: 'hotfix', severity: 'high', surfaces: [], depth: 'lite', confidence: 1 },
+    },
   };
 
   expect(missingToFinish(run, ['critic', 'release'], [])).toEqual([

@@ -1,7 +1,8 @@
 import * as z from 'zod';
+import { parseJson } from '../../basics/json.ts';
 import { UNKNOWN_USAGE, type Usage } from '../../ports/agent.ts';
 import type { Conclusion, Reader } from './driver.ts';
-import { isOutageStatus, parseJson, sum } from './events.ts';
+import { isOutageStatus, sum } from './events.ts';
 
 const Tokens = z.object({
   input_tokens: z.number().nullish(),

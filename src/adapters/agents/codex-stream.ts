@@ -1,7 +1,8 @@
 import * as z from 'zod';
+import { parseJson } from '../../basics/json.ts';
 import { UNKNOWN_USAGE } from '../../ports/agent.ts';
 import type { Ceilings, Conclusion, Reader } from './driver.ts';
-import { isOutageStatus, parseJson } from './events.ts';
+import { isOutageStatus } from './events.ts';
 
 const Event = z.discriminatedUnion('type', [
   z.object({

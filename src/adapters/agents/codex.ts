@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { parse, stringify } from 'smol-toml';
 import * as z from 'zod';
-import { unlessThrown } from '../unless-thrown.ts';
+import { unlessThrown } from '../../basics/unless-thrown.ts';
 import { readCodex } from './codex-stream.ts';
 import type { Call, Driver } from './driver.ts';
 import { readIfPresent, writePrivate } from './login.ts';

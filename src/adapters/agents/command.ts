@@ -1,8 +1,8 @@
 import * as z from 'zod';
+import { parseJson } from '../../basics/json.ts';
 import { UNKNOWN_USAGE, type Usage } from '../../ports/agent.ts';
 import { lastWords } from './conclude.ts';
 import type { Driver } from './driver.ts';
-import { parseJson } from './events.ts';
 
 /** EX_TEMPFAIL in sysexits.h. */
 const UNAVAILABLE = 75;

@@ -1,5 +1,4 @@
-// What it cannot read is passed over: CLIs print warnings between events, and add new kinds in every release.
-export { parseJson } from '../json.ts';
+// A line that is no known event is passed over: CLIs print warnings between events, and add new kinds in every release.
 
 /** Statuses that any ticket would meet: login, billing, an unknown model, throttling and outages. */
 export function isOutageStatus(status: number): boolean {

@@ -1,8 +1,9 @@
 import * as z from 'zod';
+import { parseJson } from '../../basics/json.ts';
 import { UNKNOWN_USAGE } from '../../ports/agent.ts';
 import { lastWords } from './conclude.ts';
 import type { Reader } from './driver.ts';
-import { afterLastEvent, isOutageStatus, parseJson } from './events.ts';
+import { afterLastEvent, isOutageStatus } from './events.ts';
 
 const Result = z.object({
   type: z.literal('result'),

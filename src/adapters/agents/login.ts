@@ -9,9 +9,9 @@ import {
 } from 'node:fs';
 import { dirname } from 'node:path';
 import * as z from 'zod';
+import { parseJson } from '../../basics/json.ts';
 import { trace } from '../process/paths.ts';
 import type { Invocation } from './driver.ts';
-import { parseJson } from './events.ts';
 
 const Login = z.record(z.string(), z.unknown());
 

@@ -4,8 +4,8 @@ import type { LoadedConfig } from '../../config/load.ts';
 import { treeIn } from '../../ports/receipt-tree.ts';
 import type { Receipts } from '../../ports/receipts.ts';
 import type { Repositories, Repository } from '../../ports/repository.ts';
-import type { Run } from '../../run/run.ts';
-import type { Steps } from '../../run/step-result.ts';
+import type { Steps } from '../../ports/steps.ts';
+import type { Work } from '../../run/parts/build.ts';
 import { basesAt, type Holder, type UnpushedWork } from './unpushed-work.ts';
 
 /** For one job: unpacks the run's unpushed work when a step first opens the repository, and packs what steps make. */
@@ -13,7 +13,7 @@ export class WorkTransfer {
   readonly #unpushed: UnpushedWork;
   readonly #unpackLocks = new NamedLocks();
   readonly #unpacked = new Set<string>();
-  #work: Run['work'] = null;
+  #work: Work | null = null;
   #holder: Holder | null = null;
 
   constructor(unpushed: UnpushedWork) {
@@ -22,12 +22,12 @@ export class WorkTransfer {
 
   steps(steps: Steps): Steps {
     return overriding(steps, {
-      run: async (name, turn) => {
-        this.#work = turn.run.work;
+      run: async (name, input) => {
+        this.#work = input.run.build.work;
         this.#holder = null;
-        const result = await steps.run(name, turn);
+        const result = await steps.run(name, input);
         // The branch that it lies on may be gone by the time another worker needs it.
-        const merging = result.changes?.work?.merging;
+        const merging = result.changes?.build?.work?.merging;
         if (merging) await this.#pack((holder) => this.#unpushed.pack(holder, merging));
         return result;
       },

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { GATE_STATUS, type Check } from '../../ports/forge.ts';
 import type { Client } from '../http/client.ts';
-import { listOf } from '../json.ts';
+import { listOf } from '../../basics/json.ts';
 import { latestBy, Link, Words } from './answers.ts';
 import type { RepositoryApi } from './hosted-repository.ts';
 import { Pull, pullRequestOf } from './pull-answer.ts';

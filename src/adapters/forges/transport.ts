@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { ServiceError } from '../../basics/errors.ts';
 import { isTemporary, waitAskedMs, type Failure } from '../http/faults.ts';
 import { Transport, type Answer, type ServiceRules } from '../http/transport.ts';
-import { parseJson } from '../json.ts';
+import { parseJson } from '../../basics/json.ts';
 import type { ForgeDeps } from './deps.ts';
 import { oneLine, shorten } from './text.ts';
 

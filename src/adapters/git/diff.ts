@@ -1,5 +1,5 @@
+import { Blocked } from '../../basics/errors.ts';
 import type { FileChange, Line } from '../../ports/file-change.ts';
-import { Blocked } from '../../run/step-result.ts';
 import type { Git, GitCall } from './git-cli.ts';
 
 /** Only a rename has two paths. */

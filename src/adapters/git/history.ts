@@ -3,7 +3,7 @@ import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { FileChange } from '../../ports/file-change.ts';
 import type { Commit, History, Merge } from '../../ports/repository.ts';
-import type { Document } from '../../ports/tracker.ts';
+import type { Document } from '../../run/ticket.ts';
 import { readBlobs, readChanges } from './diff.ts';
 import { nulSeparated, type Git, type GitCall } from './git-cli.ts';
 import { Memo } from './memo.ts';

@@ -3,7 +3,7 @@ import { constants, existsSync } from 'node:fs';
 import { cp, lstat, mkdir, readdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import * as z from 'zod';
-import { parseJson } from '../json.ts';
+import { parseJson } from '../../basics/json.ts';
 
 /** Test runners write here, inside what was installed, on every honest run. */
 const CACHES = /^(\.cache|\.vite.*|\.tmp|__pycache__)$/;

@@ -5,7 +5,7 @@ import * as z from 'zod';
 import { ServiceError } from '../../basics/errors.ts';
 import { writeWhole } from '../../basics/write-whole.ts';
 import type { Repository, Worktree } from '../../ports/repository.ts';
-import { parseJson } from '../json.ts';
+import { parseJson } from '../../basics/json.ts';
 import { layOutGitDir } from './clone.ts';
 import { nulSeparated, type Git } from './git-cli.ts';
 import { restoreInstall, saveInstall, wasEditedSince } from './installed-files.ts';

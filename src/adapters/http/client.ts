@@ -1,7 +1,7 @@
 import { stripVTControlCharacters } from 'node:util';
 import * as z from 'zod';
 import { ServiceError } from '../../basics/errors.ts';
-import { AnyJson, parseJson } from '../json.ts';
+import { AnyJson, parseJson } from '../../basics/json.ts';
 import { HttpFault, isRefusal } from './faults.ts';
 import { tailOf } from './log-tail.ts';
 import { nextPage, pagingOf, type Paging } from './paging.ts';

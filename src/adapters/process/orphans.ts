@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type * as z from 'zod';
-import { unlessThrown } from '../unless-thrown.ts';
+import { unlessThrown } from '../../basics/unless-thrown.ts';
 import type { Host } from './host.ts';
 import { identify, Identity, isSame, killTree, ProcessTree } from './process-tree.ts';
 import { removeAbandonedScratch } from './scratch.ts';

@@ -1,6 +1,6 @@
 import { accessSync, constants, lstatSync, readlinkSync, statSync } from 'node:fs';
 import { delimiter, dirname, isAbsolute, join, resolve } from 'node:path';
-import { unlessThrown } from '../unless-thrown.ts';
+import { unlessThrown } from '../../basics/unless-thrown.ts';
 import type { Environment } from './host.ts';
 
 const MAX_LINKS = 40;

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { execa } from 'execa';
-import { unlessThrown } from '../unless-thrown.ts';
+import { unlessThrown } from '../../basics/unless-thrown.ts';
 
 /** Every child gets this variable and hands it down, so it finds descendants that left their parent and group. */
 export const MARK_VARIABLE = 'LANEKEEPER_PROCESS';

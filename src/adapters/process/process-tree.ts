@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as z from 'zod';
-import { unlessThrown } from '../unless-thrown.ts';
+import { unlessThrown } from '../../basics/unless-thrown.ts';
 import { listProcesses, type ProcessInfo } from './process-table.ts';
 
 export const Identity = z.object({ pid: z.number(), birth: z.string() });

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { unlessThrown } from '../unless-thrown.ts';
+import { unlessThrown } from '../../basics/unless-thrown.ts';
 import { LOCATION_VARIABLES, words } from './environment.ts';
 import type { Environment } from './host.ts';
 import { isInside, pathList, trace } from './paths.ts';

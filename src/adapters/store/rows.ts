@@ -1,12 +1,15 @@
 import * as z from 'zod';
 import { ServiceError } from '../../basics/errors.ts';
+import { spendOn } from '../../ports/agent.ts';
 import { needOf, type AgentCall, type RunSummary } from '../../ports/store.ts';
 import { Run } from '../../run/run.ts';
 import type { Spend } from '../../run/spend.ts';
 import { Status } from '../../run/status.ts';
+import { RunFromStored, toStored } from '../../run/stored.ts';
 import type { Tables } from './tables.ts';
 
-const Summary = Run.pick({ id: true, key: true, lane: true, priority: true, createdAt: true }).extend({
+const Summary = Run.pick({ id: true, key: true, priority: true, createdAt: true }).extend({
+  lane: z.string().nullable(),
   status: Status.nullable(),
   revision: z.string(),
   need: z.enum(['work', 'watch', 'rest']),
@@ -15,27 +18,28 @@ const Summary = Run.pick({ id: true, key: true, lane: true, priority: true, crea
 });
 
 export function runRow(run: Run, now: number): Tables['runs'] {
-  const { id, key, lane, priority, createdAt, seen } = run;
+  const { id, key, priority, createdAt } = run;
+  const { seen } = run.position;
   const summary: RunSummary = {
     id,
     key,
-    lane,
+    lane: run.planning.lane,
     priority,
     createdAt,
     status: seen.status,
     revision: seen.revision,
     need: needOf(run),
-    notBefore: run.trouble?.notBefore ?? 0,
-    waitsFor: run.wait?.tickets ?? [],
+    notBefore: run.position.trouble?.notBefore ?? 0,
+    waitsFor: run.position.wait?.tickets ?? [],
   };
   return {
     id,
     key,
     need: summary.need,
-    lane_branch: run.work?.laneBranch ?? null,
-    finished_at: run.state === 'finished' ? now : null,
+    lane_branch: run.build.work?.laneBranch ?? null,
+    finished_at: run.position.state === 'finished' ? now : null,
     summary: JSON.stringify(summary),
-    json: JSON.stringify(run),
+    json: JSON.stringify(toStored(run)),
   };
 }
 
@@ -54,7 +58,7 @@ export function stored<T>(schema: z.ZodType<T>, json: string): T {
 }
 
 export function runFrom(row: { json: string }): Run {
-  return stored(Run, row.json);
+  return stored(RunFromStored, row.json);
 }
 
 export function summaryFrom(row: { summary: string }): RunSummary {
@@ -62,14 +66,7 @@ export function summaryFrom(row: { summary: string }): RunSummary {
 }
 
 export function callRow(runId: string, { id, role, at, durationMs, usage }: AgentCall): Tables['calls'] {
-  const spend = {
-    calls: 1,
-    unpricedCalls: usage.usd === null ? 1 : 0,
-    usd: usage.usd ?? 0,
-    inputTokens: usage.inputTokens ?? 0,
-    outputTokens: usage.outputTokens ?? 0,
-  };
-  return { ...earlierSpendRow(runId, spend), id, role, at, duration_ms: durationMs };
+  return { ...earlierSpendRow(runId, spendOn(usage)), id, role, at, duration_ms: durationMs };
 }
 
 /** Dated at zero, since it is not known on which day it was spent. */

@@ -1,4 +1,5 @@
 import { digest } from '../../basics/digest.ts';
+import { bullets } from '../../basics/markdown.ts';
 import { placeOf, type Finding } from '../../run/finding.ts';
 import type { Criterion } from '../../run/plan.ts';
 
@@ -44,10 +45,6 @@ export function ticketValues(
     criteria: mark('criteria', bullets(criteria.map(({ id, text }) => `${id}: ${text}`))),
     conventions: markEach(conventions),
   };
-}
-
-export function bullets(items: string[]): string {
-  return items.map((item) => `- ${item}`).join('\n');
 }
 
 export function describeFinding(finding: Finding): string {

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { UsageError } from '../../basics/errors.ts';
 import { readText } from '../../config/read-text.ts';
 import { readYaml } from '../../config/yaml-file.ts';

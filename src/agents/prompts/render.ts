@@ -1,16 +1,9 @@
+import { bullets } from '../../basics/markdown.ts';
 import { Severity, type Finding } from '../../run/finding.ts';
 import type { Plan } from '../../run/plan.ts';
-import {
-  bullets,
-  describeFinding,
-  markerFor,
-  ticketValues,
-  type NamedText,
-  type TicketInput,
-} from './data.ts';
+import { describeFinding, markerFor, ticketValues, type NamedText, type TicketInput } from './data.ts';
 import { promptOf, type Playbook } from './playbook.ts';
 import { fill } from './template.ts';
-import type { FactoryRole } from './variables.ts';
 
 interface Comment {
   author: string;
@@ -19,7 +12,7 @@ interface Comment {
 
 export interface PlannerInput extends TicketInput {
   protectedGlobs: string[];
-  commands: Record<string, string>;
+  commands: Record<string, string | undefined>;
   previousPlan: string | null;
   comments: Comment[];
   /** Why its last answer was unusable. */
@@ -28,7 +21,7 @@ export interface PlannerInput extends TicketInput {
 
 export interface WriterInput extends Omit<TicketInput, 'criteria'> {
   plan: Plan;
-  commands: Record<string, string>;
+  commands: Record<string, string | undefined>;
   /** People's guidance. */
   comments: Comment[];
   /** What to repair. */
@@ -77,35 +70,11 @@ export function writerPrompt(playbook: Playbook, input: WriterInput): Promise<st
   });
 }
 
-export interface FactoryInput extends TicketInput {
-  material: NamedText[];
-  thorough: boolean;
-  isChore: boolean;
-  problem: string | null;
-}
-
-export async function factoryPrompt(
-  playbook: Playbook,
-  role: FactoryRole,
-  input: FactoryInput,
-): Promise<string> {
-  const marker = markerFor(input);
-  const values = {
-    ...ticketValues(input, marker),
-    material: marker.markEach(input.material),
-    thorough: input.thorough,
-    isChore: input.isChore,
-    problem: marker.mark('problem', input.problem),
-  };
-  const context = await fill<'factory/context'>(promptOf(playbook, 'factory/context'), values);
-  return fill<'factory/ROLE'>(promptOf(playbook, `factory/${role}`), { ...values, context });
-}
-
 function nameComment({ author, body }: Comment): NamedText {
   return { name: `comment by ${author}`, text: body };
 }
 
-function describeCommands(commands: Record<string, string>): string {
+function describeCommands(commands: Record<string, string | undefined>): string {
   const given = Object.entries(commands).filter(([, line]) => line);
   return bullets(given.map(([name, line]) => `${name}: ${line}`));
 }

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { Text, TextList } from '../../config/values.ts';
 
 function compiles(source: string): boolean {

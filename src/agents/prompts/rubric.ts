@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** The total runs from 0 to this, whatever the dimensions' own ranges. */
 export const FULL_MARKS = 10;

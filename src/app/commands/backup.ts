@@ -39,7 +39,7 @@ export async function backUpState(runtime: CommandRuntime, dir: string): Promise
     await cp(join(from, folder), join(to, folder), { recursive: true, preserveTimestamps: true, filter });
   }
 
-  const heads = (await markUnfinished(database)).flatMap(({ work }) => work?.head ?? []);
+  const heads = (await markUnfinished(database)).flatMap(({ build }) => build.work?.head ?? []);
   const clones = existsSync(join(from, 'repos')) ? await readdir(join(from, 'repos')) : [];
   for (const name of clones.filter((clone) => clone.endsWith('.git'))) {
     await mirror(join(from, 'repos', name), join(to, 'repos', name), heads, { ...runtime, env });
@@ -66,7 +66,7 @@ async function markUnfinished(database: string): Promise<Run[]> {
   try {
     const runs = await store.runs(Number.MAX_SAFE_INTEGER);
     for (const run of runs) {
-      const marked = { ...run, seen: { ...run.seen, revision: FROM_A_BACKUP } };
+      const marked = { ...run, seen: { ...run.position.seen, revision: FROM_A_BACKUP } };
       await store.commit(await store.claim(run.id), { run: marked });
     }
     return runs;

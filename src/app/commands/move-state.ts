@@ -11,7 +11,7 @@ import { databaseFile, lockStateDir, openSqliteStore } from '../../adapters/stor
 import { digest } from '../../basics/digest.ts';
 import { UsageError } from '../../basics/errors.ts';
 import { loadConfig, type LoadedConfig } from '../../config/load.ts';
-import { Candidates } from '../../flows/factory/candidates.ts';
+import { commitsOffBranch } from '../../flows/catalogue.ts';
 import { treeIn } from '../../ports/receipt-tree.ts';
 import type { Repositories } from '../../ports/repository.ts';
 import type { Store } from '../../ports/store.ts';
@@ -48,7 +48,7 @@ export async function moveToPostgres({ configFile, env, signal }: CommandRuntime
     const runs = await store.runs();
     await postgres.db.transaction().execute(async (db) => {
       await copyTables(databaseFile(stateDir), db);
-      for (const run of runs.filter(({ state }) => state !== 'finished'))
+      for (const run of runs.filter(({ position }) => position.state !== 'finished'))
         await moveUnpushedWork(source, run, db);
     });
     return runs.length;
@@ -57,7 +57,11 @@ export async function moveToPostgres({ configFile, env, signal }: CommandRuntime
   }
 }
 
-async function moveUnpushedWork(source: Source, { id, lane, work }: Run, db: Database): Promise<void> {
+async function moveUnpushedWork(
+  source: Source,
+  { id, planning, build: { work } }: Run,
+  db: Database,
+): Promise<void> {
   const { loaded, store, repositories, signal } = source;
   const { config, env } = loaded;
   const { epoch } = await db
@@ -77,7 +81,7 @@ async function moveUnpushedWork(source: Source, { id, lane, work }: Run, db: Dat
     trees.push(...[treeIn(receipt)].filter((tree) => tree !== null));
   }
 
-  const location = config.lanes[lane ?? '']?.repo;
+  const location = config.lanes[planning.lane ?? '']?.repo;
   if (!work || location === undefined) return;
   const repository = await repositories.open(location, signal);
   const holder = { repository, bases: basesAt(config, location), env, signal };
@@ -86,9 +90,8 @@ async function moveUnpushedWork(source: Source, { id, lane, work }: Run, db: Dat
   if (tip === null) return;
   await unpushed.setTip(holder, work.branch, tip);
   for (const commit of [work.head, work.merging ?? work.head]) await unpushed.pack(holder, commit);
-  const candidates = Candidates.parse(JSON.parse((await store.artefact(id, 'candidates.json')) ?? '[]'));
-  for (const commit of candidates.map((fix) => fix.commit)) {
-    // Git may have collected a candidate that lost long ago.
+  for (const commit of await commitsOffBranch((name) => store.artefact(id, name))) {
+    // Git may have collected one that was dropped long ago.
     if (await repository.contains(commit, work.cutFrom)) await unpushed.pack(holder, commit);
   }
   for (const tree of trees) await unpushed.packTree(holder, tree, tip);

@@ -14,13 +14,18 @@ export async function perform(act: Act, folder: DemoFolder, { assembly, engine }
     await tracker.submit(parseTicketFile(await readText(file), file));
   } else if ('approve' in act) {
     // A real planner may have stopped instead of planning.
-    if ((await engine.store.runByKey(act.approve))?.plan) await tracker.move(act.approve, 'planApproved');
+    if ((await engine.store.runByKey(act.approve))?.planning.plan)
+      await tracker.move(act.approve, 'planApproved');
   } else if ('comment' in act) {
     await tracker.comment(act.comment, act.text);
   } else {
     const run = await engine.store.runByKey(act.mend);
-    if (!run?.work || run.lane === null) throw new Error(`${act.mend} has no branch to mend.`);
+    if (!run?.build.work || run.planning.lane === null) throw new Error(`${act.mend} has no branch to mend.`);
     const subject = `${act.subject} (${act.mend})`;
-    await folder.push(run.lane, { branch: run.work.branch, files: sample(act.mend, 'mend'), subject });
+    await folder.push(run.planning.lane, {
+      branch: run.build.work.branch,
+      files: sample(act.mend, 'mend'),
+      subject,
+    });
   }
 }

@@ -96,7 +96,9 @@ async function play(
     }
     const problems = scripted
       ? await surprisesIn(scene, { ...folder, store })
-      : (await store.runs()).flatMap(({ key, trouble }) => (trouble ? `${key}: ${trouble.reason}` : []));
+      : (await store.runs()).flatMap(({ key, position: { trouble } }) =>
+          trouble ? `${key}: ${trouble.reason}` : [],
+        );
     if (problems.length > 0) return problems;
   }
   return [];

@@ -44,8 +44,8 @@ export const Scenario = z.strictObject({
 });
 export type Scenario = z.infer<typeof Scenario>;
 
-export function criticVerdicts({ reviews }: Run): string[] {
-  return reviews.filter(({ reviewer }) => reviewer === 'critic').map(({ verdict }) => verdict);
+export function criticVerdicts({ history }: Run): string[] {
+  return history.reviews.filter(({ reviewer }) => reviewer === 'critic').map(({ verdict }) => verdict);
 }
 
 interface Evidence {
@@ -63,16 +63,16 @@ export async function surprisesIn({ expect }: Scene, evidence: Evidence): Promis
       continue;
     }
     const actual = describe({
-      status: run.seen.status,
+      status: run.position.seen.status,
       verdicts: criticVerdicts(run),
-      pullRequest: run.pullRequest !== null,
+      pullRequest: run.release.pullRequest !== null,
     });
     if (actual !== describe(expected))
       surprises.push(`${key} should be ${describe(expected)}, but is ${actual}.`);
     if (
       expected.pushed !== undefined &&
-      run.lane !== null &&
-      expected.pushed !== (await evidence.hasPushes(run.lane))
+      run.planning.lane !== null &&
+      expected.pushed !== (await evidence.hasPushes(run.planning.lane))
     )
       surprises.push(`${key} should have pushed ${expected.pushed ? 'its branch' : 'nothing'} by now.`);
     const trail = (await evidence.store.events(run.id)).map(({ summary }) => summary).join('\n');

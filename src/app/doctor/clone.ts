@@ -37,7 +37,7 @@ async function wasInUse(config: Config, lane: string): Promise<boolean> {
   if (config.store.kind !== 'sqlite') return false;
   return withStore(config, 'read', async (store) => {
     for (const run of await store.runs(Number.MAX_SAFE_INTEGER)) {
-      if (run.lane !== lane || run.state === 'finished') continue;
+      if (run.planning.lane !== lane || run.position.state === 'finished') continue;
       if ((await store.events(run.id)).some((event) => event.kind === 'agent')) return true;
     }
     return false;

@@ -10,7 +10,7 @@ import { byUrgency, type Job } from '../../run/priority.ts';
 import type { Run } from '../../run/run.ts';
 import type { DryTracker } from './dry-adapters.ts';
 
-/** Ends a dry run's look at a ticket, where the real one would begin work that has an effect. */
+/** Ends a dry run's work on a ticket, where the real one would begin work that has an effect. */
 export class WouldWork extends NotNow {}
 
 interface Explained {
@@ -79,11 +79,12 @@ async function prospectOf(
 }
 
 function whyPicked(before: Run | null, run: Run): string {
-  const lane = run.lane === null ? '' : `, in the ${run.lane} lane`;
-  const next = `next is "${run.errand ?? run.stage ?? ''}"${lane}`;
-  if (run.errand === null && run.wait) return `${next}. There is news since: ${firstLine(run.wait.reason)}`;
-  const happened = run.trail.at(-1);
-  return happened === undefined || happened === before?.trail.at(-1)
+  const lane = run.planning.lane === null ? '' : `, in the ${run.planning.lane} lane`;
+  const next = `next is "${run.position.sideStep ?? run.position.stage ?? ''}"${lane}`;
+  if (run.position.sideStep === null && run.position.wait)
+    return `${next}. There is news since: ${firstLine(run.position.wait.reason)}`;
+  const happened = run.history.trail.at(-1);
+  return happened === undefined || happened === before?.history.trail.at(-1)
     ? next
     : `${next}. ${firstLine(happened)}`;
 }
@@ -94,14 +95,14 @@ async function whyLeft(engine: Engine, id: string, job?: Job): Promise<string> {
     const ready = engine.setup().rules.statusName('readyForPlanning');
     return `not ours: it is not in ${ready}, and nobody has asked for a review`;
   }
-  const note = run.trouble
-    ? `backing off after an error (${firstLine(run.trouble.reason)})`
+  const note = run.position.trouble
+    ? `backing off after an error (${firstLine(run.position.trouble.reason)})`
     : rowOf(run).note;
   return `${statusOf(engine, job, run)}: ${note}`;
 }
 
 /** Where the ticket is now. The run may have been moved on, in memory. */
-function statusOf({ setup }: Engine, job: Job | undefined, { seen }: Run): string {
+function statusOf({ setup }: Engine, job: Job | undefined, { position: { seen } }: Run): string {
   return job?.status && job.status !== seen.status ? setup().rules.statusName(job.status) : seen.statusName;
 }
 

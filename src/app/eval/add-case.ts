@@ -6,13 +6,13 @@ import { createGit } from '../../adapters/git/git-cli.ts';
 import { withStore } from '../../adapters/open-store.ts';
 import { UsageError } from '../../basics/errors.ts';
 import { writeWhole } from '../../basics/write-whole.ts';
+import { diffOfWork } from '../../branches/own-diff.ts';
 import { decodeText } from '../../config/read-text.ts';
 import { CaseFile } from '../../evaluation/case.ts';
 import { chooseReview, defectAt, ticketText } from '../../evaluation/past-review.ts';
 import { Review } from '../../gates/critic/review-score.ts';
 import type { Store } from '../../ports/store.ts';
 import { redactFields } from '../../redaction/redact-outside.ts';
-import { diffOfWork } from '../../steps/support/subject.ts';
 import { configure, trackerFor, type Configured } from '../configured.ts';
 import type { CommandRuntime } from '../runtime.ts';
 import { lazyRepositories } from '../services.ts';
@@ -53,13 +53,14 @@ async function writeCase(
   const { name, commit } = chooseReview(run, options.review);
   const file = join(dir, name.replace(/[^\w.-]/g, '-').replace(/\.md$/, '.yaml'));
   if (existsSync(file)) throw new UsageError(`${file} exists already. Edit it, or delete it first.`);
-  const lane = loaded.config.lanes[run.lane ?? ''];
+  const lane = loaded.config.lanes[run.planning.lane ?? ''];
   if (!lane) throw new UsageError(`${run.key} was built in a lane that ${loaded.file} no longer has.`);
 
   const repository = await lazyRepositories(loaded, () => null).open(lane.repo, signal);
   const git = createGit(loaded.env, { GIT_DIR: repository.clonePath }, signal);
   const isHeld = await repository.has(commit);
-  const scope = isHeld && run.work && (await diffOfWork({ run }, repository, { ...run.work, head: commit }));
+  const scope =
+    isHeld && run.build.work && (await diffOfWork({ run }, repository, { ...run.build.work, head: commit }));
   if (!scope) throw new UsageError(`The change that ${name} judged is no longer in ${repository.clonePath}.`);
   const { leftOut, isCut, ...files } = await snapshotOf(git, repository, { commit, changes: scope.changes });
 
@@ -73,7 +74,7 @@ async function writeCase(
       labelled: 'person',
       labelledBy: person || userInfo().username,
       source: `${name}, commit ${commit}`,
-      lane: run.lane,
+      lane: run.planning.lane,
       ...(defect ? { defect } : { clean: true }),
       ticket: ticketText(ticket, criteria),
       ...(!isCut && { commands: lane.commands }),

@@ -10,7 +10,7 @@ import { loadCases, shippedCases, type Case } from '../../evaluation/load-cases.
 import { outcomeOf } from '../../evaluation/outcome.ts';
 import { runTrials, type TrialPlan } from '../../evaluation/run-trials.ts';
 import { installLoader } from '../../evaluation/typescript-loader.ts';
-import { criticGate } from '../../gates/critic/critic-gate.ts';
+import { gateNamed } from '../../gates/table.ts';
 import { laneOf } from '../../run/lane-choice.ts';
 import { configure, type Configured } from '../configured.ts';
 import { hostFor } from '../host.ts';
@@ -96,7 +96,7 @@ function review(
     await writeRepository(createGit(loaded.env, {}, runtime.signal), repo, subject);
     const startedAt = Date.now();
     const request = { scratch, repo, base: 'HEAD^', ticket: subject.ticket, plan: null, lane };
-    const only = criticOnly || !subject.commands ? { gates: [criticGate] } : {};
+    const only = criticOnly || !subject.commands ? { gates: [gateNamed('critic')] } : {};
     const judgement = await reviewCheckout(runtime, { ...loaded, config }, { ...request, ...only });
     const { reason, gates, findings, spend } = judgement;
     const lastWords = findings[0]?.output?.trim().split('\n').at(-1);

@@ -17,7 +17,7 @@ import type { Slot } from '../../engine/run-step.ts';
 import type { Engine, Setup } from '../../engine/setup.ts';
 import { StaleLease, type Store } from '../../ports/store.ts';
 import { startOfDay } from '../../run/spend.ts';
-import type { Steps } from '../../run/step-result.ts';
+import type { Steps } from '../../ports/steps.ts';
 import type { Assembly } from '../assembly.ts';
 import type { WorkerSession } from './worker-session.ts';
 
@@ -124,10 +124,10 @@ export class ClaimedJob {
   /** An order's lane comes from the ticket's labels, and the run's may prove to be another. */
   #inOurLanes(steps: Steps): Steps {
     return overriding(steps, {
-      run: async (name, turn) => {
-        const { lane } = turn.run;
+      run: async (name, input) => {
+        const { lane } = input.run.planning;
         if (lane !== null && unservedLanes(this.#worker).includes(lane)) throw new OtherLane(lane);
-        return steps.run(name, turn);
+        return steps.run(name, input);
       },
     });
   }

@@ -141,7 +141,7 @@ export class FleetWorker {
       // The worker that finishes a run cannot reach the worktrees that other workers made for it.
       await removeWorktrees(
         instance,
-        ({ id, state }) => state === 'finished' && !claimedIds().includes(id),
+        ({ id, position }) => position.state === 'finished' && !claimedIds().includes(id),
       ).catch((error: unknown) =>
         instance.engine.log.warn({ reason: messageOf(error) }, 'old worktrees not removed'),
       );

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { parseJson } from '../../adapters/agents/events.ts';
+import { parseJson } from '../../basics/json.ts';
 import type { Stack } from './tree.ts';
 
 const Entries = z.record(z.string(), z.unknown()).catch({});

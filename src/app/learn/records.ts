@@ -30,10 +30,10 @@ export async function recordRuns({ loaded, redact, signal }: Configured): Promis
   const clones = await clonesOf(loaded, signal);
   await withStore(loaded.config, 'read', async (store) => {
     for (const run of await store.runs()) {
-      const { work, state, pullRequest } = run;
-      if (!work || work.head === work.cutFrom || state === 'active') continue;
+      const { work } = run.build;
+      if (!work || work.head === work.cutFrom || run.position.state === 'active') continue;
       const earlier = records.get(nameOfRun(run));
-      if (earlier && earlier.mergedIn === pullRequest?.url) continue;
+      if (earlier && earlier.mergedIn === run.release.pullRequest?.url) continue;
       const history = await holderOf(clones, work.head);
       const record = RunRecord.parse(
         redactFields(await recordOf(run, work, { store, history }, earlier), redact, OUR_FIELDS),

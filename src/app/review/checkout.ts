@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { createGit } from '../../adapters/git/git-cli.ts';
 import { UsageError } from '../../basics/errors.ts';
-import type { Context } from '../../steps/support/context.ts';
+import type { Log } from '../../ports/log.ts';
 
 export interface Checkout {
   gitDir: string;
@@ -11,7 +11,7 @@ export interface Checkout {
 
 /** Finds the two ends of the change, writing nothing to the checkout. */
 export async function inspectCheckout(
-  { signal, log }: Pick<Context, 'signal' | 'log'>,
+  { signal, log }: { signal: AbortSignal; log: Log },
   env: Record<string, string>,
   { repo, base: baseRef }: { repo: string; base: string },
 ): Promise<Checkout> {

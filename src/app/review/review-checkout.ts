@@ -1,38 +1,25 @@
 import { isOutage, messageOf, UsageError } from '../../basics/errors.ts';
-import type { Terminal } from '../../cli/terminal.ts';
 import type { LoadedConfig } from '../../config/load.ts';
-import { checksGate, suiteGate } from '../../gates/commands/command-gates.ts';
-import { coverageGate } from '../../gates/commands/coverage-gate.ts';
-import { criticGate } from '../../gates/critic/critic-gate.ts';
-import { panelGate } from '../../gates/critic/panel-gate.ts';
+import type { Change } from '../../gates/change.ts';
 import { Review } from '../../gates/critic/review-score.ts';
-import { judgeInOrder, verdictOf, type Gate } from '../../gates/gate.ts';
-import { guardsGate } from '../../gates/guards/guards-gate.ts';
-import { knowledgeGate } from '../../gates/guards/knowledge-gate.ts';
-import { learnedGate } from '../../gates/guards/learned-gate.ts';
-import { proofGate } from '../../gates/proof/proof-gate.ts';
-import type { Document, TicketDraft } from '../../ports/tracker.ts';
+import { stopsTheWork, type Failure } from '../../gates/gate.ts';
+import { judgeInOrder, type NamedVerdict } from '../../gates/judge.ts';
+import { gatesIn, type GateRow } from '../../gates/table.ts';
+import { toolsFor, type Tools } from '../../gates/tools.ts';
+import type { TicketDraft } from '../../ports/tracker.ts';
 import { redactAll } from '../../redaction/redact-all.ts';
+import { createRedactor } from '../../redaction/redactor.ts';
 import type { NamedResult } from '../../reports/gates.ts';
 import { Finding } from '../../run/finding.ts';
-import { addSpend, NO_SPEND, type Spend } from '../../run/spend.ts';
-import { outcomeShown, type OutcomeShown } from '../../run/step-result.ts';
-import type { Context } from '../../steps/support/context.ts';
-import type { Subject } from '../../steps/support/subject.ts';
-import { standaloneContext } from './context.ts';
-import { checkoutSubject } from './subject.ts';
-
-const GATES = [
-  guardsGate,
-  learnedGate,
-  knowledgeGate,
-  checksGate,
-  proofGate,
-  coverageGate,
-  criticGate,
-  panelGate,
-  suiteGate,
-];
+import { totalOf, type Spend } from '../../run/spend.ts';
+import type { OutcomeShown } from '../../run/step-result.ts';
+import type { Document } from '../../run/ticket.ts';
+import { hostFor } from '../host.ts';
+import { createLog } from '../logger.ts';
+import type { Runtime } from '../runtime.ts';
+import { localServicesFor } from '../services.ts';
+import { changeInCheckout } from './change.ts';
+import { memoryJournal } from './memory-journal.ts';
 
 export interface ReviewRequest {
   /** An empty folder. Nothing else is written to. */
@@ -42,7 +29,7 @@ export interface ReviewRequest {
   ticket: TicketDraft;
   plan: Document | null;
   lane: string;
-  gates?: Gate[];
+  gates?: GateRow[];
 }
 
 export interface CheckoutReview {
@@ -60,53 +47,60 @@ export interface CheckoutReview {
 
 type Judgement = Omit<CheckoutReview, 'spend'>;
 
+/** A review that is cut short is simply run again, so its agent calls leave no receipts. */
+const NO_RECEIPT = { find: async (): Promise<null> => null, keep: async (): Promise<void> => undefined };
+
 /** The daemon's own gates, on a copy of a checkout's commits, with no tracker and no lasting state. */
 export async function reviewCheckout(
-  terminal: Terminal,
-  loaded: LoadedConfig,
+  runtime: Runtime,
+  given: LoadedConfig,
   request: ReviewRequest,
 ): Promise<CheckoutReview> {
-  const context = await standaloneContext(terminal, loaded, request);
-  const { store, run, redact } = context;
-  try {
-    const judgement = await checkoutSubject(context, loaded.env, request)
-      .then((subject) => judge(context, subject, request.gates ?? GATES))
-      .catch((error: unknown): Judgement => {
-        if (error instanceof UsageError || isOutage(error) || terminal.signal.aborted) throw error;
-        const reason = messageOf(error);
-        return {
-          verdict: 'escalate',
-          reason,
-          gates: [],
-          findings: [],
-          notes: [],
-          review: null,
-          report: null,
-        };
-      });
-    const spend = Object.values(await store.spendByRole(run.id)).reduce(addSpend, NO_SPEND);
-    return { ...redacted(judgement, redact), spend };
-  } finally {
-    await store.close();
-  }
+  const { installation, signal } = runtime;
+  const loaded = { ...given, config: { ...given.config, stateDir: request.scratch } };
+  const redact = createRedactor(loaded.secrets);
+  const log = createLog(runtime, redact);
+  const services = await localServicesFor(
+    loaded,
+    { installation, signal, log },
+    await hostFor(loaded, installation, log),
+  );
+  const key = request.ticket.key ?? 'REVIEW-1';
+  const ticket = {
+    key,
+    keys: [key],
+    summary: redact(request.ticket.summary),
+    description: redact(request.ticket.description),
+  };
+  const journal = memoryJournal();
+  const assignment = { laneName: request.lane, ticket, slot: 0, journal, budgetFrom: 0, signal };
+  const tools = toolsFor(services, { ...assignment, receiptFor: () => NO_RECEIPT });
+  const judgement = await changeInCheckout(request, ticket, tools, { env: loaded.env, signal })
+    .then((change) => judge(request.gates ?? gatesIn('review'), change, tools))
+    .catch((error: unknown): Judgement => {
+      if (error instanceof UsageError || isOutage(error) || signal.aborted) throw error;
+      const nothing = { gates: [], findings: [], notes: [], review: null, report: null };
+      return { verdict: 'escalate', reason: messageOf(error), ...nothing };
+    });
+  return { ...redacted(judgement, redact), spend: totalOf(await journal.spendByRole()) };
 }
 
-async function judge(context: Context, subject: Subject, gates: Gate[]): Promise<Judgement> {
-  const { run, results } = await judgeInOrder(context, subject, gates, { stopAtFailure: true });
-  const last = results.at(-1);
-  const [report, json] = results.find(({ gate }) => gate === criticGate.name)?.artefacts ?? [];
+async function judge(gates: GateRow[], change: Change, tools: Tools): Promise<Judgement> {
+  const { verdicts, found } = await judgeInOrder(gates, change, tools, stopsTheWork);
+  const failure = verdicts.find((verdict): verdict is NamedVerdict & Failure => stopsTheWork(verdict));
+  const [report, json] = verdicts.find(({ name }) => name === 'critic')?.artefacts ?? [];
   const review = json ? Review.parse(JSON.parse(json.text)) : null;
-  const objections = last?.kind === 'rejected' ? last.findings : [];
+  const needsPerson = failure?.next === 'person';
+  const objections = needsPerson ? [] : (failure?.findings ?? []);
   return {
-    verdict: last?.kind === 'passed' ? 'pass' : last?.kind === 'rejected' ? 'fail' : 'escalate',
-    reason: !last || last.kind === 'passed' ? 'No gate failed.' : last.reason,
-    gates: results.map((result) => ({
-      name: result.gate,
-      outcome: outcomeShown(result),
-      ...verdictOf(result),
-    })),
+    verdict: !failure ? 'pass' : needsPerson ? 'escalate' : 'fail',
+    reason: failure?.reason ?? 'No gate failed.',
+    gates: verdicts.map(({ name, result, reason }) => {
+      const outcome = name !== failure?.name ? result : needsPerson ? 'blocked' : 'rejected';
+      return { name, outcome, result, reason };
+    }),
     findings: objections.length > 0 ? objections : (review?.findings ?? []),
-    notes: run.notes,
+    notes: found.notes,
     review,
     report: report?.text ?? null,
   };

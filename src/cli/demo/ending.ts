@@ -12,25 +12,27 @@ export function endingOf(terminal: Terminal, folder: DemoFolder, runs: Run[]): s
   const outcomes = sorted.map((run) => [
     `  ${run.key}`,
     run.summary,
-    run.seen.statusName,
+    run.position.seen.statusName,
     criticVerdicts(run).join(', '),
   ]);
   const pullRequests = new Set(
-    sorted.flatMap(({ pullRequest }) => (pullRequest ? fileURLToPath(pullRequest.url) : [])),
+    sorted.flatMap(({ release: { pullRequest } }) => (pullRequest ? fileURLToPath(pullRequest.url) : [])),
   );
   const branches = new Set(
-    sorted.flatMap(({ lane, work, landing }) =>
+    sorted.flatMap(({ planning: { lane }, build: { work }, release: { landing } }) =>
       lane && work && landing ? `${work.laneBranch} in ${folder.originOf(lane)}` : [],
     ),
   );
   const documents = sorted
-    .filter(({ plan }) => plan)
+    .filter(({ planning }) => planning.plan)
     .map(({ key }) => join(folder.dir, 'state', 'tickets', key));
   const last = sorted.at(-1);
   const tries = [
     commandLine(terminal, folder.configFile, 'status'),
     ...(last ? [commandLine(terminal, folder.configFile, `status ${last.key}`)] : []),
-    ...(last?.lane ? [`git -C ${quoted(folder.originOf(last.lane))} log --oneline --graph --all`] : []),
+    ...(last?.planning.lane
+      ? [`git -C ${quoted(folder.originOf(last.planning.lane))} log --oneline --graph --all`]
+      : []),
   ];
   const section = (title: string, lines: string[]): string =>
     lines.length === 0 ? '' : `\n${title}\n${lines.map((line) => `  ${line}\n`).join('')}`;

@@ -57,8 +57,8 @@ export function createNarrator(terminal: Terminal, { agent }: DemoOptions): Narr
 
   function recorded({ run, events = [] }: Write): void {
     if (!run) return;
-    const hasNewCommit = heads.get(run.id) !== run.work?.head;
-    heads.set(run.id, run.work?.head);
+    const hasNewCommit = heads.get(run.id) !== run.build.work?.head;
+    heads.set(run.id, run.build.work?.head);
     const line = (text: string, colour?: Colour): void => say(`  ${run.key}  ${text}`, colour);
     for (const { kind, summary, data } of events) {
       if (kind === 'fault' || kind === 'postponed') line(summary, 'red');
@@ -74,7 +74,7 @@ export function createNarrator(terminal: Terminal, { agent }: DemoOptions): Narr
         line(detail ?? summary, 'cyan');
       } else if (outcome === 'rejected' || outcome === 'blocked') {
         line(detail ?? summary, 'yellow');
-        for (const { text } of run.findings.filter(isBlocking))
+        for (const { text } of run.build.findings.filter(isBlocking))
           say(`${' '.repeat(run.key.length + 4)}- ${text}`, 'dim');
       }
     }

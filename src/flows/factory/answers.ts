@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { RepositoryPath } from '../../agents/role-answers.ts';
 import { Assumption } from '../../run/plan.ts';
 import { Route } from './state.ts';

@@ -1,4 +1,5 @@
-import { z } from 'zod';
+import * as z from 'zod';
+import type { Journal } from '../../ports/journal.ts';
 import { Assumption } from '../../run/plan.ts';
 
 export const STRATEGIES = {
@@ -12,3 +13,7 @@ export const Candidates = z.array(
   z.object({ commit: z.string(), diff: z.string(), assumptions: z.array(Assumption) }),
 );
 export type Candidate = z.infer<typeof Candidates>[number];
+
+export async function candidatesIn(artefact: Journal['artefact']): Promise<Candidate[]> {
+  return Candidates.parse(JSON.parse((await artefact('candidates.json')) ?? '[]'));
+}

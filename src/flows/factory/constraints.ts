@@ -1,5 +1,6 @@
+import { laneIn, repositoryIn } from '../../branches/context.ts';
 import { constraintsAt } from '../../knowledge/constraints.ts';
-import { laneIn, repositoryIn, type Context } from '../../steps/support/context.ts';
+import type { Context } from '../../steps/support/context.ts';
 
 /** The project's constraints, from the knowledge base on the base branch. None where there is no knowledge base. */
 export async function constraintsFor(context: Context): Promise<{ id: string; text: string }[]> {

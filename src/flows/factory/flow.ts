@@ -1,15 +1,18 @@
-import type { Flow, Stage } from '../../run/flow.ts';
+import type { Stage } from '../../run/flow.ts';
+import type { FlowDefinition, PlanRules } from '../../steps/support/context.ts';
 import {
   atPersonsWord,
   bounded,
   buildLoop,
   release,
+  RESUMING,
   SIDE_STEPS,
   stop,
   type FlowOptions,
   type Link,
 } from '../common.ts';
-import { Depth, effortAt, Route } from './state.ts';
+import { APPROVAL } from './approval.ts';
+import { Depth, effortAt, Route, STATE_ON_TICKET } from './state.ts';
 
 type Stages = Record<string, Stage>;
 
@@ -70,16 +73,23 @@ const VARIANTS: Record<Route['flow'], (depth: Depth, redrafts: number) => Varian
   },
 };
 
+const SHARED = {
+  ...STATE_ON_TICKET,
+  approval: APPROVAL,
+  sideSteps: SIDE_STEPS,
+  planRules: async (): Promise<PlanRules> => (await import('./plan-rules.ts')).planRules,
+};
+
 /** Classify, then dispatch. The rest is the way in, and the wait for the answer to the router's one question. */
-function router(): Flow {
+function router({ attempts }: FlowOptions): FlowDefinition {
   const exits = Route.shape.flow.options.flatMap((kind) =>
     Depth.options.map((depth) => [`${kind}:${depth}`, `${kind}:${depth}/${FIRST_STAGE[kind]}`] as const),
   );
   const again = 'revalidate';
   return {
     name: 'factory',
-    approves: 'request',
-    sideSteps: SIDE_STEPS,
+    ...SHARED,
+    attempts,
     entries: {
       start: 'validate',
       replan: again,
@@ -112,7 +122,7 @@ function router(): Flow {
 }
 
 /** Stops once: when the work is built and reviewed, and before anything is pushed. */
-function oneStopFlow(kind: Route['flow'], depth: Depth, given: FlowOptions): Flow {
+function oneStopFlow(kind: Route['flow'], depth: Depth, given: FlowOptions): FlowDefinition {
   const { attempts, redrafts } = effortAt(depth, given.attempts);
   const options = { ...given, attempts };
   const { opening, afterWriter = [], closing = {} } = VARIANTS[kind](depth, redrafts);
@@ -120,17 +130,9 @@ function oneStopFlow(kind: Route['flow'], depth: Depth, given: FlowOptions): Flo
   const atTheStop = { status: 'codeReview', builds: true, recoverAt: 'resume' } as const;
   return {
     name: `${kind}:${depth}`,
-    approves: 'request',
-    sideSteps: SIDE_STEPS,
-    entries: {
-      start: FIRST_STAGE[kind],
-      replan: 'factory/revalidate',
-      approve: 'checkAnswer',
-      retry: 'resume',
-      regrade: 'resume',
-      override: 'resume',
-      stop: 'escalate',
-    },
+    ...SHARED,
+    attempts,
+    entries: { start: FIRST_STAGE[kind], replan: 'factory/revalidate', approve: 'checkAnswer', ...RESUMING },
     stages: {
       ...opening,
       ...buildLoop(options, {
@@ -158,9 +160,9 @@ function oneStopFlow(kind: Route['flow'], depth: Depth, given: FlowOptions): Flo
   };
 }
 
-export function factoryFlows(options: FlowOptions): Flow[] {
+export function factoryFlows(options: FlowOptions): FlowDefinition[] {
   return [
-    router(),
+    router(options),
     ...Route.shape.flow.options.flatMap((kind) =>
       Depth.options.map((depth) => oneStopFlow(kind, depth, options)),
     ),

@@ -4,6 +4,7 @@ import { gateLines, gateResultsOf } from '../../reports/gates.ts';
 import type { Assumption, Plan } from '../../run/plan.ts';
 import type { Run } from '../../run/run.ts';
 import type { AuthorAnswer, RetrospectiveAnswer } from './answers.ts';
+import { stateOf } from './state.ts';
 
 const DIFF_CHARACTERS = 6000;
 
@@ -38,22 +39,23 @@ export function presentation(
   shown: { head: string; plan: Plan | null; name: string; diff: string; approvedStatus: string },
 ): string {
   const { head, plan, name, diff } = shown;
-  const { factory, assumptions } = run;
-  const verdicts = run.reviews.filter(({ commit }) => commit === head);
+  const factory = stateOf(run);
+  const { assumptions } = run.build;
+  const verdicts = run.history.reviews.filter(({ commit }) => commit === head);
   const gates = gateResultsOf(run);
   const isWaived = gates.some(({ result }) => result === 'waived');
   return paragraphs(
     `**Commit ${head.slice(0, 8)} is built${isWaived ? ', with a gate waived' : ' and reviewed'}, and needs your approval.** Nothing of it has been pushed.`,
     `To release it, comment \`@agent approve\` or move the ticket to ${shown.approvedStatus}. To send it back, comment \`@agent reject REASON\`, or \`@agent assume NUMBER ANSWER\` to overrule an assumption.`,
     section('**Verdicts**', [
-      ...(verdicts.length > 0 ? verdicts : run.reviews).map(
+      ...(verdicts.length > 0 ? verdicts : run.history.reviews).map(
         (review) =>
           `${review.reviewer}: ${review.verdict}${review.total === null ? '' : `, ${review.total}/10`} (${review.name})`,
       ),
-      ...run.evidence.map(({ gate, result }) =>
+      ...run.review.evidence.map(({ gate, result }) =>
         gate === 'red' ? 'the new tests fail without the change' : `${gate}: ${result}`,
       ),
-      ...run.overrides.map(({ author, reason }) => `overridden by ${author}: ${reason}`),
+      ...run.decisions.overrides.map(({ author, reason }) => `overridden by ${author}: ${reason}`),
     ]),
     section('**Gates**', gateLines(gates)),
     assumptions.length > 0

@@ -1,31 +1,28 @@
 import { code } from '../../basics/markdown.ts';
-import { unlockedBy } from '../../gates/guards/protected-paths.ts';
-import type { Assumption } from '../../run/plan.ts';
-import type { Run } from '../../run/run.ts';
+import { unlockedBy } from '../../basics/protection.ts';
+import { outOfForce, type Run } from '../../run/run.ts';
 import type { StepResult } from '../../run/step-result.ts';
-import { laneIn, type Context } from '../../steps/support/context.ts';
+import { toolsIn, type Context } from '../../steps/support/context.ts';
+import { stateOf, withState } from './state.ts';
 
-type Halt = Extract<StepResult, { kind: 'blocked' }>;
+type Halt = Extract<StepResult<'decisions'>, { kind: 'blocked' }>;
 
 /** An early stop that `@agent approve` lifts. */
 export function halt(
-  { sequence }: Run,
+  { position: { sequence } }: Run,
   kind: 'paths' | 'assumptions',
   items: string[],
   reason: string,
 ): Halt {
-  return {
-    kind: 'blocked',
-    reason,
-    changes: { request: { kind, items, marker: `ask-${kind}-${sequence}`, answer: null } },
-  };
+  const request = { kind, items, marker: `ask-${kind}-${sequence}`, answer: null };
+  return { kind: 'blocked', reason, changes: { decisions: { request } } };
 }
 
 /** Null when none of the paths is guarded and still without permission. */
 export async function haltForGuarded(context: Context, paths: string[]): Promise<Halt | null> {
   const { run } = context;
-  const guarded = unlockedBy(paths, await context.protectionOf(laneIn(context))).filter(
-    (path) => !run.factory.permitted.includes(path),
+  const guarded = unlockedBy(paths, await toolsIn(context).protection()).filter(
+    (path) => !stateOf(run).permitted.includes(path),
   );
   if (guarded.length === 0) return null;
   return halt(
@@ -36,9 +33,11 @@ export async function haltForGuarded(context: Context, paths: string[]): Promise
   );
 }
 
-/** In order of first appearance, so that their numbers hold. The first answer to a question stands. */
-export function withAssumptions(known: Assumption[], added: Assumption[]): Assumption[] {
-  return [...known, ...added].filter(
-    (item, index, all) => all.findIndex(({ question }) => question === item.question) === index,
-  );
+/** Sends a ticket back to the router, without the plan that its last flow made. */
+export function misrouted(
+  run: Run,
+  reason: string,
+): Extract<StepResult<'planning' | 'flowState'>, { kind: 'rejected' }> {
+  const changes = { ...withState({ misrouted: reason }), planning: outOfForce(run) };
+  return { kind: 'rejected', cause: 'misrouted', reason, findings: [], changes };
 }

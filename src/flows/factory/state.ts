@@ -1,4 +1,6 @@
-import { z } from 'zod';
+import * as z from 'zod';
+import type { Flow } from '../../run/flow.ts';
+import type { Run } from '../../run/run.ts';
 
 export const Depth = z.enum(['lite', 'standard']);
 export type Depth = z.infer<typeof Depth>;
@@ -13,7 +15,7 @@ export const Route = z.object({
 export type Route = z.infer<typeof Route>;
 
 /** What the factory's flows keep on a run. */
-export const FactoryNotes = z.object({
+const FactoryState = z.object({
   route: Route.nullable(),
   /** The one question that the router may ask. */
   question: z.string().nullable(),
@@ -32,9 +34,9 @@ export const FactoryNotes = z.object({
   released: z.object({ author: z.string(), commit: z.string() }).nullable(),
   retrospective: z.string().nullable(),
 });
-export type FactoryNotes = z.infer<typeof FactoryNotes>;
+type FactoryState = z.infer<typeof FactoryState>;
 
-export const NO_FACTORY_NOTES: FactoryNotes = {
+export const EMPTY_STATE: FactoryState = {
   route: null,
   question: null,
   misrouted: null,
@@ -45,6 +47,24 @@ export const NO_FACTORY_NOTES: FactoryNotes = {
   accepted: [],
   released: null,
   retrospective: null,
+};
+
+export function stateOf(run: Run): FactoryState {
+  return FactoryState.parse(run.flowState);
+}
+
+export function withState(flowState: Partial<FactoryState>): { flowState: Partial<FactoryState> } {
+  return { flowState };
+}
+
+/** How the state travels in the record on the ticket, which anyone can edit. */
+export const STATE_ON_TICKET: Pick<Flow, 'emptyState' | 'shortened' | 'recovered'> = {
+  emptyState: EMPTY_STATE,
+  shortened: (run) => ({ ...stateOf(run), reach: stateOf(run).reach.slice(0, 30) }),
+  recovered(run) {
+    const { data } = FactoryState.safeParse(run.flowState);
+    return data ? { ...run, flowState: { ...data, permitted: [] } } : null;
+  },
 };
 
 /** Depth sets effort and budgets. It never decides whether a gate runs. */

@@ -1,23 +1,46 @@
-import type { Flow } from '../../run/flow.ts';
-import { atPersonsWord, buildLoop, release, SIDE_STEPS, stop, type FlowOptions } from '../common.ts';
+import { currentStage, enter, type ApprovalRules } from '../../run/flow.ts';
+import { changed, outOfForce } from '../../run/run.ts';
+import { claimApproval } from '../../run/steering/grants.ts';
+import type { FlowDefinition } from '../../steps/support/context.ts';
+import {
+  atPersonsWord,
+  buildLoop,
+  release,
+  RESUMING,
+  SIDE_STEPS,
+  stop,
+  type FlowOptions,
+} from '../common.ts';
+
+/** A person approves the plan, before anything is built. */
+const APPROVAL: ApprovalRules = {
+  stopMarker: /^stop-/,
+  claim(flow, run, act) {
+    if (act.via === 'comment' && run.decisions.approval !== null)
+      return 'The plan is approved already. For fresh attempts, comment `@agent retry`.';
+    return enter(claimApproval(run, act), flow.entries.approve);
+  },
+  due(flow, run) {
+    const { plan } = run.planning;
+    const isAsked = plan && currentStage(flow, run)?.next === flow.entries.approve;
+    return isAsked ? { id: plan.name, label: `Approve plan v${plan.version}` } : null;
+  },
+};
 
 /** Stops twice: for the plan, and for the pull request. */
-export function stagedFlow(options: FlowOptions): Flow {
+export function stagedFlow(options: FlowOptions): FlowDefinition {
   const refused = atPersonsWord('revalidate');
   const approved = { status: 'planApproved', builds: true, recoverAt: 'approve' } as const;
   return {
     name: 'staged',
-    approves: 'plan',
+    approval: APPROVAL,
+    planRules: async () => (await import('./plan-rules.ts')).planRules,
+    attempts: options.attempts,
+    emptyState: {},
+    // Here only a person puts a plan in force, whatever the record says.
+    recovered: (run) => changed(run, { planning: outOfForce(run) }),
     sideSteps: SIDE_STEPS,
-    entries: {
-      start: 'validate',
-      replan: 'revalidate',
-      approve: 'approve',
-      retry: 'resume',
-      regrade: 'resume',
-      override: 'resume',
-      stop: 'escalate',
-    },
+    entries: { start: 'validate', replan: 'revalidate', approve: 'approve', ...RESUMING },
     stages: {
       validate: { step: 'validate', status: null, next: 'plan' },
       revalidate: { step: 'validate', status: 'inPlanning', next: 'plan' },

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 
 export interface MeasuredFile {
   /** Where it may be: Cobertura gives several roots and does not say which one holds a file. */

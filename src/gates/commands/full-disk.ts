@@ -1,5 +1,5 @@
+import type { Journal } from '../../ports/journal.ts';
 import type { FullDisk } from '../../ports/shell.ts';
-import type { Context } from '../../steps/support/context.ts';
 
 /**
  * How often a failed command is tried again on one commit before its failure is taken to be its own. Setup is the
@@ -13,13 +13,13 @@ const WAITS: Record<'setup' | 'other', Record<FullDisk, number>> = {
 
 /** Whether a failed command is put down to the disk. Earlier waits are read from the run's `command` events. */
 export async function waitsForRoom(
-  { store, run }: Pick<Context, 'store' | 'run'>,
+  journal: Journal,
   { name, commit }: { name: string; commit: string },
   fullDisk: FullDisk,
 ): Promise<boolean> {
   const allowed = WAITS[name === 'setup' ? 'setup' : 'other'][fullDisk];
   if (allowed === 0 || allowed === Infinity) return allowed > 0;
-  const waits = (await store.events(run.id)).filter(
+  const waits = (await journal.events()).filter(
     ({ data }) => data.command === name && data.commit === commit && data.fullDisk === fullDisk,
   );
   return waits.length < allowed;

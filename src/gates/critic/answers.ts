@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Rubric } from '../../agents/prompts/rubric.ts';
 import { Severity, type Finding } from '../../run/finding.ts';
 import type { Criterion } from '../../run/plan.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { Rubric } from '../../agents/prompts/rubric.ts';
 import { redactAll, type Redact } from '../../redaction/redact-all.ts';
 import { redactDiff } from '../../redaction/redact-outside.ts';

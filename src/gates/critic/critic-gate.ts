@@ -1,6 +1,4 @@
-import type { Effects } from '../../run/step-result.ts';
-import { playbookIn, type Context } from '../../steps/support/context.ts';
-import { goesOn, rejection, type Gate } from '../gate.ts';
+import { failed, needsPerson, passed, type Gate, type Outputs } from '../gate.ts';
 import { askerFor, materialFor } from './judges.ts';
 import { reviewReport } from './report.ts';
 import { nextReportName } from './report-names.ts';
@@ -8,70 +6,48 @@ import { reviewChange } from './review.ts';
 import { reviewComment } from './review-comment.ts';
 import { Review } from './review-score.ts';
 
-export const criticGate: Gate = {
-  name: 'critic',
-  kind: 'opinion',
-  async judge(context, subject) {
-    const { run, ticket } = context;
-    const material = { ...(await materialFor(context, subject)), previous: await previousReview(context) };
-    const graded = await reviewChange(material, playbookIn(context), askerFor(context, subject));
-    if (graded.kind === 'broken') return { kind: 'blocked', reason: graded.reason };
+export const criticGate: Gate = async (change, tools) => {
+  const { ticket, head: commit, past } = change;
+  const material = await materialFor(change, tools);
+  const stored = past.previousReview === null ? null : await tools.artefact(`${past.previousReview}.json`);
+  const previous = stored === null ? null : Review.parse(JSON.parse(stored));
+  const graded = await reviewChange({ ...material, previous }, tools.playbook, askerFor(change, tools));
+  if (graded.kind === 'broken') return needsPerson(graded.reason);
 
-    const { review } = graded;
-    const { verdict, total } = review;
-    const name = nextReportName(context, 'review');
-    const files = [...new Set(material.changes.map(({ path }) => path))];
-    const entry = {
-      name,
-      round: run.round,
-      reviewer: 'critic',
-      verdict,
-      total: review.scores.length > 0 ? total : null,
-      commit: subject.head,
-    };
-    const effects: Effects = {
-      changes: { reviews: [...run.reviews, entry], previousReview: verdict === 'pass' ? null : name },
-      artefacts: [
-        {
-          name,
-          text: reviewReport({
-            key: ticket.key,
-            name,
-            review,
-            commit: subject.head,
-            commits: material.commits,
-            files,
-          }),
-        },
-        { name: `${name}.json`, text: JSON.stringify(review) },
-      ],
-      deliveries: [
-        { kind: 'attachment', name },
-        { kind: 'comment', marker: name, body: reviewComment(review, name) },
-      ],
-    };
-    switch (verdict) {
-      case 'pass': {
-        const trail = `The critic passed it with ${total}/10 (${name}).`;
-        return { ...effects, ...goesOn('passed', trail), trail };
-      }
-      case 'fail':
-        return {
-          ...effects,
-          ...rejection(subject, `The critic rejected it with ${total}/10 (${name}).`, review.findings),
-        };
-      case 'escalate':
-        return {
-          ...effects,
-          kind: 'blocked',
-          reason: `The critic asks for a person: ${review.escalate ?? ''}`,
-        };
+  const { review } = graded;
+  const { verdict, total } = review;
+  const name = nextReportName(change, 'review');
+  const files = [...new Set(material.changes.map(({ path }) => path))];
+  const score = review.scores.length > 0 ? total : null;
+  const outputs: Outputs = {
+    reviews: [{ name, round: past.round, reviewer: 'critic', verdict, total: score, commit }],
+    previousReview: verdict === 'pass' ? null : name,
+    artefacts: [
+      {
+        name,
+        text: reviewReport({ key: ticket.key, name, review, commit, commits: material.commits, files }),
+      },
+      { name: `${name}.json`, text: JSON.stringify(review) },
+    ],
+    deliveries: [
+      { kind: 'attachment', name },
+      { kind: 'comment', marker: name, body: reviewComment(review, name) },
+    ],
+  };
+  switch (verdict) {
+    case 'pass': {
+      const trail = `The critic passed it with ${total}/10 (${name}).`;
+      return { ...outputs, ...passed(trail), trail };
     }
-  },
+    case 'fail':
+      return {
+        ...outputs,
+        ...failed(`The critic rejected it with ${total}/10 (${name}).`, review.findings),
+      };
+    case 'escalate':
+      return {
+        ...outputs,
+        ...needsPerson(`The critic asks for a person: ${review.escalate ?? ''}`),
+      };
+  }
 };
-
-async function previousReview({ store, run }: Context): Promise<Review | null> {
-  const stored =
-    run.previousReview === null ? null : await store.artefact(run.id, `${run.previousReview}.json`);
-  return stored === null ? null : Review.parse(JSON.parse(stored));
-}

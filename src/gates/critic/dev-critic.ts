@@ -6,7 +6,7 @@ import { isGenerated } from '../../basics/file-kinds.ts';
 import type { FileChange } from '../../ports/file-change.ts';
 import { isBlocking, type Finding } from '../../run/finding.ts';
 import { DevCriticAnswer, findingsFrom } from './answers.ts';
-import { consult, type Ask, type Broken, type Judge, type Material } from './consult.ts';
+import { consult, type Ask, type Broken, type Judge, type Material } from './ask-judge.ts';
 import { matcherOf, touches } from './reach.ts';
 
 type Answer = z.infer<typeof DevCriticAnswer>;

@@ -1,47 +1,48 @@
-import { callAgent } from '../../agents/agent-call.ts';
+import { callAgent, readOnlyRequest } from '../../agents/agent-call.ts';
 import { NamedLocks } from '../../basics/named-locks.ts';
 import { conventionsAt } from '../../knowledge/conventions.ts';
 import { redactMessage } from '../../redaction/redact-outside.ts';
-import type { Context } from '../../steps/support/context.ts';
-import type { Subject } from '../../steps/support/subject.ts';
+import type { Change } from '../change.ts';
+import type { Tools } from '../tools.ts';
 import { redactBrief } from './brief.ts';
 import type { Ask, Material } from './review.ts';
 
 /** What every judge is shown. It holds nothing that the writer said. */
-export async function materialFor(context: Context, subject: Subject): Promise<Material> {
-  const { ticket, run, redact } = context;
+export async function materialFor(change: Change, { redact, learned }: Tools): Promise<Material> {
+  const { ticket, found } = change;
   const { key, summary, description } = ticket;
   return {
     ticket: { key, summary, description },
-    plan: subject.planText,
-    criteria: subject.criteria,
-    changes: subject.scope.changes,
-    commits: subject.scope.commits.map(({ id, subject: text, author, byWriter }) => ({
+    plan: change.planText,
+    criteria: change.criteria,
+    changes: change.diff.changes,
+    commits: change.diff.commits.map(({ id, subject: text, author, byWriter }) => ({
       id,
-      subject: byWriter ? text : redactMessage(text, redact, run.keys),
+      subject: byWriter ? text : redactMessage(text, redact, ticket.keys),
       author: byWriter ? author : redact(author),
       byPerson: !byWriter,
     })),
-    gates: run.evidence.map(({ gate, result, output }) => ({
+    gates: found.evidence.map(({ gate, result, output }) => ({
       name: gate === 'red' ? 'proof that the new tests fail without the change' : gate,
       passed: (result === 'failed') === (gate === 'red'),
       output: result === 'flaky' ? `Flaky: failed once, then passed.\n${output}` : output,
     })),
-    notes: run.notes,
-    conventions: await conventionsAt(subject.repository, subject.base, {
-      context,
+    notes: found.notes,
+    conventions: await conventionsAt(change.repository, change.base, {
+      ticket,
+      learned,
       audience: 'judge',
-      paths: subject.scope.changes.map(({ path }) => path),
+      paths: change.diff.changes.map(({ path }) => path),
     }),
     previous: null,
-    coverage: run.coverage,
+    coverage: found.coverage,
   };
 }
 
-/** Asks judges about the subject. An answer given while the tree was changed is void. Several may be asked at once. */
-export function askerFor(context: Context, { worktree, head, tree }: Subject): Ask {
-  const { signal, ticket } = context;
-  const turns = new NamedLocks();
+/** Asks judges about the change. An answer given while the tree was changed is void. Several may be asked at once. */
+export function askerFor({ worktree, head, tree }: Change, { agents }: Tools): Ask {
+  const { signal } = agents;
+  const locks = new NamedLocks();
   let prepared = false;
   let spoilings = 0;
   const prepare = async (): Promise<void> => {
@@ -58,24 +59,16 @@ export function askerFor(context: Context, { worktree, head, tree }: Subject): A
   };
 
   return async (unredacted) => {
-    const brief = redactBrief(unredacted, context.redact);
-    const { result } = await callAgent(context, {
+    const brief = redactBrief(unredacted, agents.redact);
+    const { result } = await callAgent(agents, {
       role: brief.role,
       question: [head, brief],
       async perform(agent, limits) {
-        await turns.take('tree', signal, prepare);
+        await locks.take('tree', signal, prepare);
         const spoilingsBefore = spoilings;
-        const request = {
-          ticketKey: ticket.key,
-          worktree: worktree.path,
-          access: 'read' as const,
-          limits,
-          env: {},
-          readable: worktree.readable,
-          protectedPaths: { globs: [], unlocked: [] },
-        };
-        const answer = await context.judge({ agent, brief, request }, signal);
-        if (!signal.aborted) await turns.take('tree', signal, inspect);
+        const request = readOnlyRequest(agents, worktree, limits);
+        const answer = await agents.judge({ agent, brief, request }, signal);
+        if (!signal.aborted) await locks.take('tree', signal, inspect);
         if (spoilings === spoilingsBefore) return { result: answer, tree: null };
         const reason = 'The code was changed during the review, which voids it.';
         return { result: { ...answer, kind: 'failed', reason }, tree: null };

@@ -4,7 +4,7 @@ import type { Reviewer } from '../../agents/prompts/reviewers.ts';
 import type { FileChange } from '../../ports/file-change.ts';
 import { isBlocking, type Finding } from '../../run/finding.ts';
 import { findingsFrom, ReviewerAnswer } from './answers.ts';
-import { consult, type Ask, type Broken, type Judge, type Material } from './consult.ts';
+import { consult, type Ask, type Broken, type Judge, type Material } from './ask-judge.ts';
 import { shows, touches } from './reach.ts';
 
 export type { Reviewer } from '../../agents/prompts/reviewers.ts';

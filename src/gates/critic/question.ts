@@ -1,8 +1,9 @@
 import { answerSchemaOf } from '../../agents/answer.ts';
-import { bullets, describeFinding, markerFor, ticketValues, type Marker } from '../../agents/prompts/data.ts';
+import { describeFinding, markerFor, ticketValues, type Marker } from '../../agents/prompts/data.ts';
 import type { Dimension } from '../../agents/prompts/rubric.ts';
 import { fill } from '../../agents/prompts/template.ts';
 import type { Values } from '../../agents/prompts/variables.ts';
+import { bullets } from '../../basics/markdown.ts';
 import type { AgentRequest } from '../../ports/agent.ts';
 import { criticAnswer, DevCriticAnswer, ReviewerAnswer } from './answers.ts';
 import type { Brief, Exhibit } from './brief.ts';

@@ -1,5 +1,5 @@
-import { bullets } from '../../agents/prompts/data.ts';
 import { FULL_MARKS } from '../../agents/prompts/rubric.ts';
+import { bullets } from '../../basics/markdown.ts';
 import { placeOf, Severity, type Finding } from '../../run/finding.ts';
 import type { Exhibit } from './brief.ts';
 import type { Review } from './review-score.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { FULL_MARKS, totalWeight, type Dimension, type Rubric } from '../../agents/prompts/rubric.ts';
 import { Finding, isBlocking } from '../../run/finding.ts';
 

@@ -1,13 +1,14 @@
-import { bullets, describeFinding } from '../../agents/prompts/data.ts';
+import { describeFinding } from '../../agents/prompts/data.ts';
 import type { Playbook } from '../../agents/prompts/playbook.ts';
 import type { Rubric } from '../../agents/prompts/rubric.ts';
+import { bullets } from '../../basics/markdown.ts';
 import type { Criterion } from '../../run/plan.ts';
 import { answersTo, criticAnswer, findingsFrom, type CriticAnswer } from './answers.ts';
-import { consult, type Ask, type Broken, type Judge, type Material } from './consult.ts';
+import { consult, type Ask, type Broken, type Judge, type Material } from './ask-judge.ts';
 import { judge, type Assessment, type Review } from './review-score.ts';
 import { stripScores } from './strip-scores.ts';
 
-export type { Ask, Material } from './consult.ts';
+export type { Ask, Material } from './ask-judge.ts';
 
 export async function reviewChange(
   material: Material,

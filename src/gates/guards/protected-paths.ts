@@ -1,46 +1,9 @@
 import { posix } from 'node:path';
-import { LOCKFILES } from '../../basics/file-kinds.ts';
-import { pathMatcher, pathsOf, tidyPath } from '../../basics/paths.ts';
+import { pathsOf } from '../../basics/paths.ts';
+import { GIT_DATA, protectedBy, type Protection } from '../../basics/protection.ts';
 import type { FileChange } from '../../ports/file-change.ts';
 import type { Finding } from '../../run/finding.ts';
 import { blockingFindings, type Objection } from './findings.ts';
-
-export const DEFAULT_PROTECTED: string[] = [
-  '.{github,gitea,forgejo}/{workflows,actions}/**',
-  '**/*.gitlab-ci.{yml,yaml}',
-  '.gitlab/ci/**',
-  '.{circleci,buildkite,woodpecker,teamcity,semaphore,azure-pipelines}/**',
-  '{.travis,.drone,.woodpecker,.cirrus,appveyor,.appveyor,bitbucket-pipelines,bitrise,codemagic}.{yml,yaml}',
-  '**/{azure-pipelines,cloudbuild,buildspec}*.{yml,yaml}',
-  '**/Jenkinsfile*',
-  '**/{.env,.env.*,*.env,.envrc}',
-  ...LOCKFILES.map((name) => `**/${name}`),
-  // These choose the shell that runs the test script, and where packages come from.
-  '**/{.npmrc,.yarnrc,.yarnrc.yml,.pnpmfile.cjs}',
-  '.gitmodules',
-  '**/lanes.config.yaml',
-  '**/.lanekeeper/**',
-];
-
-export type Protection = { globs: string[]; except: string[] };
-
-const ENV_TEMPLATE =
-  /(^|\/)(\.env(\.[\w-]+)*\.(example|sample|template|dist|tpl)|(.*[._-])?(example|sample|template)\.env)$/i;
-// Windows drops trailing dots and spaces and knows `.git` by its short name too.
-const GIT_DATA = /(^|[/\\])(\.git[. ]*|git~1)([/\\]|$)/i;
-
-function protectedBy({ globs, except }: Protection): (path: string) => boolean {
-  const listed = pathMatcher(globs, { nocase: true });
-  const excepted = pathMatcher(except);
-  const isTemplate = (path: string): boolean => ENV_TEMPLATE.test(path) && !globs.includes(path);
-  return (path) => listed(path) && !excepted(path) && !isTemplate(path);
-}
-
-/** The protected paths that a plan's `files` name exactly. */
-export function unlockedBy(files: string[], protection: Protection): string[] {
-  const exact = files.filter((entry) => !/[*?{]|^\s*!|\/\s*$/.test(entry)).map(tidyPath);
-  return [...new Set(exact)].filter(protectedBy(protection)).filter((path) => !GIT_DATA.test(path));
-}
 
 export function guardProtected(changes: FileChange[], protection: Protection, unlocked: string[]): Finding[] {
   const isProtected = protectedBy(protection);

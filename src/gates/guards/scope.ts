@@ -4,10 +4,6 @@ import type { Finding } from '../../run/finding.ts';
 import type { Plan } from '../../run/plan.ts';
 import { blockingFindings } from './findings.ts';
 
-export function inPlan(path: string, files: string[]): boolean {
-  return pathMatcher(files)(path);
-}
-
 export function guardScope(changes: FileChange[], plan: Pick<Plan, 'files'>): Finding[] {
   const planned = pathMatcher(plan.files);
   const strays = changes.flatMap(pathsOf).filter((path) => !planned(path));

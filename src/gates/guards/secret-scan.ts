@@ -3,16 +3,17 @@ import type { Commit, History } from '../../ports/repository.ts';
 import { EVERYTHING } from '../../redaction/redact-all.ts';
 import { ourNames } from '../../redaction/redact-outside.ts';
 import type { Finding } from '../../run/finding.ts';
-import type { Context } from '../../steps/support/context.ts';
+import type { Run } from '../../run/run.ts';
+import type { Tools } from '../tools.ts';
 import { guardSecrets, type AddedText } from './secrets.ts';
 
 /** Every commit is read, since a secret that a later one removes would still be pushed. */
 export async function secretsIn(
-  { config, secrets, run }: Context,
-  history: History,
+  { config, secrets }: Tools,
+  { repository: history, ticket }: { repository: History; ticket: Pick<Run, 'keys'> },
   commits: Commit[],
 ): Promise<Finding[]> {
-  const names = ourNames(run.keys);
+  const names = ourNames(ticket.keys);
   const files: AddedText[] = [];
   for (const commit of commits) {
     const message = commit.message.split('\n').map((text, index) => ({ number: index + 1, text }));

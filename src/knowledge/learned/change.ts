@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 export type Audience = 'planner' | 'writer' | 'judge';
 

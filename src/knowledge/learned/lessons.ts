@@ -1,5 +1,5 @@
 import { UsageError } from '../../basics/errors.ts';
-import type { Document } from '../../ports/tracker.ts';
+import type { Document } from '../../run/ticket.ts';
 import type { Audience, LearnedChange, Mechanism } from './change.ts';
 
 /** The most learned lines that one lane's agents carry, by mechanism. A guard takes no room in any prompt. */

@@ -1,6 +1,6 @@
 import { advance, cursorAt } from '../cursor.ts';
 import { recover } from '../record.ts';
-import { newRun, type Run } from '../run.ts';
+import { changed, newRun, type Run } from '../run.ts';
 import { DAY_MS } from '../spend.ts';
 import type { Comment, SearchResult, Ticket } from '../ticket.ts';
 import { afterMove, startOver } from './moves.ts';
@@ -26,11 +26,13 @@ export function adopt(ticket: Ticket, rules: Rules, now: number): Run | null {
 
   const lastMove = ticket.moves.at(-1);
   const readFrom = (at: number): Run => {
-    const run = newRun(ticket, rules.flowFor(ticket.labels).name);
+    const run = newRun(ticket, rules.flowFor(ticket.labels));
     const stale = peoplesComments(ticket.comments).filter(
       (comment) => comment.at < Math.max(at, now - DAY_MS),
     );
-    return { ...run, seen: { ...run.seen, comments: advance(cursorAt(0), stale) } };
+    return changed(run, {
+      position: { seen: { ...run.position.seen, comments: advance(cursorAt(0), stale) } },
+    });
   };
   if (ticket.status === 'readyForPlanning') return startOver(readFrom(lastMove?.at ?? 0), ticket, rules);
   if (ticket.status === 'planApproved' && lastMove && wasJustReady(ticket)) {

@@ -1,14 +1,8 @@
 import { currentStage, enter, stopped } from '../flow.ts';
-import { hasPlanInForce, unjudged, withTrail, type Run } from '../run.ts';
+import { changed, hasPlanInForce, withTrail, type Run } from '../run.ts';
+import { unjudged } from '../step-changes.ts';
 import { assume, reject, retry } from './corrections.ts';
-import {
-  answerRequest,
-  claimApproval,
-  isAboutToBuild,
-  nextRound,
-  NOTHING_TO_APPROVE,
-  withoutWaivers,
-} from './grants.ts';
+import { isAboutToBuild, nextRound, withoutWaivers } from './grants.ts';
 import { override } from './override.ts';
 import type { Command } from './read-command.ts';
 import { reply, type Instruction } from './reply.ts';
@@ -21,12 +15,12 @@ const COMMANDS =
 export function afterCommand(instruction: Instruction, command: Command): Run {
   const { run, comment, rules } = instruction;
   if (command.kind === 'critic') return critic(instruction, command.only);
-  if (run.stage === null) return run;
+  if (run.position.stage === null) return run;
   if (command.kind === 'unknown') {
-    const isForThePlanner = !hasPlanInForce(run) && run.stop === null;
+    const isForThePlanner = !hasPlanInForce(run) && run.position.stop === null;
     return isForThePlanner ? run : reply(instruction, `That is not a command. The commands are ${COMMANDS}.`);
   }
-  if (run.state === 'finished') {
+  if (run.position.state === 'finished') {
     return reply(
       instruction,
       `This ticket is finished. For more work, move it to ${rules.statusName('readyForPlanning')}.`,
@@ -63,44 +57,41 @@ function critic(instruction: Instruction, only: boolean): Run {
     mayApprove(comment.author, rules.approvers);
   const asked = withTrail(run, `${comment.author.name} asked for a review.`);
   if (!mayRepair) {
-    const grading = { ...asked, round: run.round + 1, errand: flow.sideSteps.grade, trouble: null };
+    const grading = changed(asked, {
+      history: { round: run.history.round + 1 },
+      position: { sideStep: flow.sideSteps.grade, trouble: null },
+    });
     return reply({ ...instruction, run: grading }, 'Grading the code as it stands. No code will be written.');
   }
-  if (run.work === null && isAboutToBuild(flow, run))
+  if (run.build.work === null && isAboutToBuild(flow, run))
     return reply(instruction, 'There is no code to grade yet. It is reviewed as soon as it is written.');
-  const reset = {
-    ...nextRound(asked),
-    ...unjudged(run),
-    overrides: withoutWaivers(run.overrides, 'critic'),
-    needsWriter: false,
-    findings: [],
-    previousReview: null,
-  };
+  const reset = changed(nextRound(asked), {
+    decisions: { overrides: withoutWaivers(run.decisions.overrides, 'critic') },
+    build: { needsWriter: false, findings: [] },
+    review: unjudged(run),
+    history: { previousReview: null },
+  });
   return reply(
     { ...instruction, run: enter(reset, flow.entries.regrade) },
-    `Starting round ${reset.round}: the code is graded as it stands, and repaired if it fails.`,
+    `Starting round ${reset.history.round}: the code is graded as it stands, and repaired if it fails.`,
   );
 }
 
 function approve(instruction: Instruction): Run {
   const { run, comment, rules } = instruction;
   const flow = flowOf(rules, run);
-  const act = { id: comment.id, via: 'comment' } as const;
-  if (flow.approves === 'request')
-    return answerRequest(flow, run, act) ?? reply(instruction, NOTHING_TO_APPROVE);
-  if (run.approval !== null) {
-    return reply(instruction, 'The plan is approved already. For fresh attempts, comment `@agent retry`.');
-  }
-  return enter(claimApproval(run, act), flow.entries.approve);
+  const by = { name: comment.author.name, isApprover: true };
+  const claimed = flow.approval.claim(flow, run, { id: comment.id, via: 'comment' }, by);
+  return typeof claimed === 'string' ? reply(instruction, claimed) : claimed;
 }
 
 function stop(instruction: Instruction): Run {
   const { run, comment, rules } = instruction;
-  if (run.stop !== null || run.state === 'parked')
+  if (run.position.stop !== null || run.position.state === 'parked')
     return reply(instruction, 'This ticket has stopped already.');
   return stopped(
     flowOf(rules, run),
-    { ...run, errand: null },
+    changed(run, { position: { sideStep: null } }),
     `${comment.author.name} asked for a stop.`,
     true,
   );

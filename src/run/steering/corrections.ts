@@ -1,23 +1,35 @@
 import { enter } from '../flow.ts';
-import { hasPlanInForce, withTrail, type Run, type Signal } from '../run.ts';
+import type { Signal } from '../parts/history.ts';
+import { changed, hasPlanInForce, withTrail, type Run } from '../run.ts';
 import { freshAttempts, isAboutToBuild, nextRound } from './grants.ts';
 import { reply, type Instruction } from './reply.ts';
 import { flowOf } from './rules.ts';
 
 export function withSignal({ run, comment }: Instruction, kind: Signal['kind'], text: string): Run {
-  const signal = { kind, text, author: comment.author.name, commit: run.work?.head ?? null, at: comment.at };
-  return { ...run, signals: [...run.signals, signal] };
+  const signal = {
+    kind,
+    text,
+    author: comment.author.name,
+    commit: run.build.work?.head ?? null,
+    at: comment.at,
+  };
+  return changed(run, { history: { signals: [...run.history.signals, signal] } });
 }
 
 /** Fresh attempts and another budget. Guidance, if there is any, goes to the writer and is recorded. */
 export function retry(instruction: Instruction, guidance: string, kind: Signal['kind'] = 'rejection'): Run {
   const { run, comment, rules } = instruction;
   const flow = flowOf(rules, run);
-  const { entries } = flow;
+  const { entries, approval } = flow;
   const author = comment.author.name;
   // Sending the work back takes back its approval, even if the writer then leaves it as it is.
-  const { release: _withdrawn, ...passes } = run.passes;
-  const granted = { ...run, budgetFrom: run.spend.usd, ...(guidance !== '' && { passes }) };
+  const passes = Object.entries(run.review.passes).filter(
+    ([gate]) => guidance === '' || gate !== approval.pass,
+  );
+  const granted = changed(run, {
+    budget: { budgetFrom: run.budget.spend.usd },
+    review: { passes: Object.fromEntries(passes) },
+  });
   if (!hasPlanInForce(run)) {
     const replanned = enter(
       freshAttempts(withTrail(granted, `${author} asked for another try.`)),
@@ -28,17 +40,24 @@ export function retry(instruction: Instruction, guidance: string, kind: Signal['
   const next =
     guidance === ''
       ? withTrail(granted, `${author} granted fresh attempts.`)
-      : {
-          ...withTrail(
+      : changed(
+          withTrail(
             withSignal({ ...instruction, run: granted }, kind, guidance),
             `${author} sent it back: ${guidance.slice(0, 200)}`,
           ),
-          needsWriter: true,
-          guidance: [...run.guidance, { author, body: guidance }],
-        };
-  const withdraws = guidance !== '' && run.request?.kind === 'release' && run.request.answer !== null;
+          {
+            build: { needsWriter: true },
+            planning: { guidance: [...run.planning.guidance, { author, body: guidance }] },
+          },
+        );
+  const { request } = run.decisions;
+  const withdraws =
+    guidance !== '' && request !== null && request.kind === approval.pass && request.answer !== null;
   if (isAboutToBuild(flow, run) && !withdraws) {
-    const resumed = enter({ ...freshAttempts(next), request: run.request }, run.stage ?? entries.retry);
+    const resumed = enter(
+      changed(freshAttempts(next), { decisions: { request } }),
+      run.position.stage ?? entries.retry,
+    );
     return reply(
       { ...instruction, run: resumed },
       'The work goes on from where it is, with fresh attempts and a fresh budget.',
@@ -56,19 +75,22 @@ export function reject(instruction: Instruction, reason: string): Run {
 }
 
 export function assume(instruction: Instruction, number: number | null, answer: string): Run {
-  const { run } = instruction;
-  const wrong = run.assumptions[(number ?? 0) - 1];
+  const { run, rules } = instruction;
+  const wrong = run.build.assumptions[(number ?? 0) - 1];
   if (!wrong || answer === '') {
     return reply(
       instruction,
       'To overrule an assumption, give its number and the right answer: `@agent assume 1 ANSWER`.',
     );
   }
-  const corrected = {
-    ...run,
-    assumptions: run.assumptions.map((item) => (item === wrong ? { ...item, default: answer } : item)),
-    factory: { ...run.factory, accepted: [...run.factory.accepted, wrong.question] },
-  };
+  const corrected = changed(run, {
+    ...flowOf(rules, run).approval.answered?.(run, wrong.question),
+    build: {
+      assumptions: run.build.assumptions.map((item) =>
+        item === wrong ? { ...item, default: answer } : item,
+      ),
+    },
+  });
   return retry(
     { ...instruction, run: corrected },
     `${wrong.question} The answer is "${answer}", not "${wrong.default}".`,

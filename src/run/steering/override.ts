@@ -1,17 +1,14 @@
 import { enter } from '../flow.ts';
 import { objectionIn } from '../old-verdicts.ts';
-import { hasPlanInForce, withTrail, type Run } from '../run.ts';
+import { changed, hasPlanInForce, withTrail, type Run } from '../run.ts';
 import { withSignal } from './corrections.ts';
 import { reply, type Instruction } from './reply.ts';
 import { flowOf } from './rules.ts';
 
-/** The comments that give the reason for a stop, with its findings. */
-const STOP_MARKER = /^(stop|ask-paths|ask-assumptions)-/;
-
 /** Waives what one gate found on one commit, provided that the person had been shown it. */
 export function override(instruction: Instruction, reason: string): Run {
   const { run, comment, rules } = instruction;
-  const { judged } = run;
+  const { judged } = run.review;
   if (reason === '') {
     return reply(
       instruction,
@@ -19,8 +16,8 @@ export function override(instruction: Instruction, reason: string): Run {
     );
   }
   const objection = objectionIn(run);
-  if (run.stop === null || !hasPlanInForce(run) || judged === null || objection === null) {
-    const wayOn = run.stop === null ? '' : ' To go on, comment `@agent retry`.';
+  if (run.position.stop === null || !hasPlanInForce(run) || judged === null || objection === null) {
+    const wayOn = run.position.stop === null ? '' : ' To go on, comment `@agent retry`.';
     return reply(
       instruction,
       `**There is nothing to override:** no review or guard has stopped this ticket's newest commit with a finding that can be waived. A failed command, a secret and a gate that has not run never can.${wayOn}`,
@@ -35,21 +32,17 @@ export function override(instruction: Instruction, reason: string): Run {
 
   const author = comment.author.name;
   const commit = judged.commit.slice(0, 8);
-  const overridden: Run = {
-    ...withTrail(
-      withSignal(instruction, 'override', reason),
-      `${author} overrode the ${objection.gate} gate on ${commit}.`,
-    ),
-    stop: null,
-    request: null,
-    needsWriter: false,
-    findings: [],
-    judged: { ...judged, objection: null },
-    overrides: [
-      ...run.overrides,
-      { author, reason, commit: judged.commit, scope: judged.scope, ...objection },
-    ],
-  };
+  const signalled = withSignal(instruction, 'override', reason);
+  const added = { author, reason, commit: judged.commit, scope: judged.scope, ...objection };
+  const overridden = changed(
+    withTrail(signalled, `${author} overrode the ${objection.gate} gate on ${commit}.`),
+    {
+      position: { stop: null },
+      decisions: { request: null, overrides: [...run.decisions.overrides, added] },
+      build: { needsWriter: false, findings: [] },
+      review: { judged: { ...judged, objection: null } },
+    },
+  );
   return reply(
     { ...instruction, run: enter(overridden, flowOf(rules, run).entries.override) },
     `What the ${objection.gate} gate found on commit ${commit} is waived. Every other gate still applies, and a secret is never waived.`,
@@ -57,9 +50,13 @@ export function override(instruction: Instruction, reason: string): Run {
 }
 
 function wasShownTheStop({ run, comment, ticket, rules }: Instruction): boolean {
+  const {
+    entries,
+    approval: { stopMarker },
+  } = flowOf(rules, run);
   const isUnposted =
-    run.stage === flowOf(rules, run).entries.stop ||
-    run.outbox.some((delivery) => delivery.kind === 'comment' && STOP_MARKER.test(delivery.marker));
-  const stop = ticket.comments.findLastIndex(({ marker }) => STOP_MARKER.test(marker ?? ''));
+    run.position.stage === entries.stop ||
+    run.position.outbox.some((delivery) => delivery.kind === 'comment' && stopMarker.test(delivery.marker));
+  const stop = ticket.comments.findLastIndex(({ marker }) => stopMarker.test(marker ?? ''));
   return !isUnposted && stop >= 0 && stop < ticket.comments.findIndex(({ id }) => id === comment.id);
 }

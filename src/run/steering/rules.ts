@@ -1,4 +1,5 @@
 import type { Flow } from '../flow.ts';
+import type { Run } from '../run.ts';
 import type { Status } from '../status.ts';
 import type { Author } from '../ticket.ts';
 
@@ -13,9 +14,10 @@ export interface Rules {
   statusName: (status: Status) => string;
 }
 
-export function flowOf(rules: Pick<Rules, 'flowNamed'>, run: { key: string; flow: string }): Flow {
-  const flow = rules.flowNamed(run.flow);
-  if (!flow) throw new Error(`${run.key} is in the flow "${run.flow}", which this release does not have.`);
+export function flowOf<F extends Flow>(rules: { flowNamed: (name: string) => F | undefined }, run: Run): F {
+  const flow = rules.flowNamed(run.position.flow);
+  if (!flow)
+    throw new Error(`${run.key} is in the flow "${run.position.flow}", which this release does not have.`);
   return flow;
 }
 

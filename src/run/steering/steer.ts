@@ -1,7 +1,7 @@
 import { advance, unread } from '../cursor.ts';
 import { currentStage, enter, wantedStatus } from '../flow.ts';
 import { basisOf } from '../lane-choice.ts';
-import { withComment, withTrail, type Run } from '../run.ts';
+import { changed, counted, withComment, withTrail, type Run } from '../run.ts';
 import type { Comment, Move, Ticket } from '../ticket.ts';
 import { afterCommand } from './commands.ts';
 import { withoutApproval } from './grants.ts';
@@ -18,36 +18,40 @@ export function steer(before: Run, ticket: Ticket, rules: Rules): Run {
       'move' in intent
         ? afterMove(run, intent.move, ticket, rules)
         : afterCommand({ run, comment: intent.comment, ticket, rules }, intent.command);
-    return { ...next, sequence: run.sequence + 1 };
+    return counted(next);
   }, before);
   const run = isEditedSinceApproval(steered, ticket, rules)
     ? backToPlanning(steered, ticket, rules)
     : steered;
+  const seen = {
+    revision: run.position.seen.revision,
+    status: ticket.status,
+    statusName: ticket.statusName,
+    comments: advance(run.position.seen.comments, peoplesComments(ticket.comments)),
+    moves: advance(run.position.seen.moves, ticket.moves),
+  };
+  const { key, summary, priority } = ticket;
   return {
-    ...run,
-    key: ticket.key,
-    keys: [...new Set([...run.keys, ticket.key])],
-    summary: ticket.summary,
-    priority: ticket.priority,
-    seen: {
-      ...run.seen,
-      status: ticket.status,
-      statusName: ticket.statusName,
-      comments: advance(run.seen.comments, peoplesComments(ticket.comments)),
-      moves: advance(run.seen.moves, ticket.moves),
-    },
+    ...changed(run, { position: { seen } }),
+    key,
+    keys: [...new Set([...run.keys, key])],
+    summary,
+    priority,
   };
 }
 
 /** Whether a step that is running must be cut short. Other commands wait for it to end. */
 export function overrules(run: Run, ticket: Ticket, rules: Rules): boolean {
-  if (run.errand !== null) return false;
+  if (run.position.sideStep !== null) return false;
   const halts = (intent: Intent): boolean => {
     if ('move' in intent) return true;
-    if (intent.command.kind === 'stop') return run.stop === null;
+    if (intent.command.kind === 'stop') return run.position.stop === null;
     const after = afterCommand({ run, comment: intent.comment, ticket, rules }, intent.command);
-    const withdrawsApproval = after.passes.release !== run.passes.release;
-    return withdrawsApproval || (intent.command.kind === 'approve' && after.stage !== run.stage);
+    const { pass } = flowOf(rules, run).approval;
+    const withdrawsApproval = pass !== undefined && after.review.passes[pass] !== run.review.passes[pass];
+    return (
+      withdrawsApproval || (intent.command.kind === 'approve' && after.position.stage !== run.position.stage)
+    );
   };
   return intentsIn(run, ticket, rules).some(halts) || isEditedSinceApproval(run, ticket, rules);
 }
@@ -57,7 +61,7 @@ export function peoplesComments(comments: Comment[]): Comment[] {
 }
 
 function intentsIn(run: Run, ticket: Ticket, rules: Rules): Intent[] {
-  const commands = unread(peoplesComments(ticket.comments), run.seen.comments).flatMap((comment) => {
+  const commands = unread(peoplesComments(ticket.comments), run.position.seen.comments).flatMap((comment) => {
     const command = commandIn(comment.body);
     return command ? [{ at: comment.at, command, comment }] : [];
   });
@@ -67,24 +71,26 @@ function intentsIn(run: Run, ticket: Ticket, rules: Rules): Intent[] {
 
 /** Our own move is told by its destination, not its author: we may be using a person's token. */
 function othersMoves(run: Run, ticket: Ticket, rules: Rules): Move[] {
-  const recorded = unread(ticket.moves, run.seen.moves);
+  const recorded = unread(ticket.moves, run.position.seen.moves);
   const moves = recorded.length > 0 ? recorded : unrecordedMove(run, ticket);
   const wanted = wantedStatus(flowOf(rules, run), run);
   const ours =
-    wanted !== null && wanted !== run.seen.status ? moves.find(({ to }) => to === wanted) : undefined;
+    wanted !== null && wanted !== run.position.seen.status
+      ? moves.find(({ to }) => to === wanted)
+      : undefined;
   return moves.filter((move) => move !== ours);
 }
 
 /** A status that changed with no entry in the history still stops a run, though it can approve nothing. */
 function unrecordedMove(run: Run, ticket: Ticket): Move[] {
-  if (ticket.status === run.seen.status) return [];
+  if (ticket.status === run.position.seen.status) return [];
   const author = { id: '', name: 'Somebody', kind: 'person' } as const;
   return [
     {
-      id: `unrecorded-${run.sequence}`,
+      id: `unrecorded-${run.position.sequence}`,
       author,
       at: 0,
-      from: run.seen.status,
+      from: run.position.seen.status,
       to: ticket.status,
       toName: ticket.statusName,
     },
@@ -93,14 +99,14 @@ function unrecordedMove(run: Run, ticket: Ticket): Move[] {
 
 function isEditedSinceApproval(run: Run, ticket: Ticket, rules: Rules): boolean {
   const building = currentStage(flowOf(rules, run), run)?.builds === true;
-  return building && run.plan !== null && run.plan.basis !== basisOf(ticket, rules.lanes);
+  return building && run.planning.plan !== null && run.planning.plan.basis !== basisOf(ticket, rules.lanes);
 }
 
 function backToPlanning(run: Run, ticket: Ticket, rules: Rules): Run {
   const reason = 'The summary, description or lane has changed since the work was planned.';
   const body = `**Back to planning.** ${reason}\n\nA new plan follows. The work so far is kept.`;
   // Not by sequence, which the ticket's copy of the run may lag behind in the middle of a build.
-  const marker = `edited-${run.plan?.version ?? 0}-${basisOf(ticket, rules.lanes).slice(0, 8)}`;
+  const marker = `edited-${run.planning.plan?.version ?? 0}-${basisOf(ticket, rules.lanes).slice(0, 8)}`;
   const told = withComment(withTrail(withoutApproval(run), reason), marker, body);
-  return enter({ ...told, sequence: run.sequence + 1 }, flowOf(rules, run).entries.replan);
+  return enter(counted(told), flowOf(rules, run).entries.replan);
 }

@@ -1,95 +1,72 @@
-import type { AgentOutages } from '../../agents/agent-outages.ts';
-import type { Playbook } from '../../agents/prompts/playbook.ts';
-import type { AgentSpec } from '../../config/agent.ts';
-import type { Config, Lane } from '../../config/schema.ts';
-import type { Brief } from '../../gates/critic/brief.ts';
-import type { Protection } from '../../gates/guards/protected-paths.ts';
-import type { Agent, AgentRequest, AgentResult, OnOutput } from '../../ports/agent.ts';
-import type { Clock } from '../../ports/clock.ts';
-import type { Forge, ForgeRepository } from '../../ports/forge.ts';
+import type { RunContext } from '../../branches/context.ts';
+import type { LocalServices, Tools } from '../../gates/tools.ts';
 import type { Log } from '../../ports/log.ts';
 import type { Receipts } from '../../ports/receipts.ts';
-import type { Repositories, Repository } from '../../ports/repository.ts';
-import type { Shell } from '../../ports/shell.ts';
+import type { StepInput, WaitState } from '../../ports/steps.ts';
 import type { Store } from '../../ports/store.ts';
-import type { Document, Tracker } from '../../ports/tracker.ts';
-import type { Delivery, Run, Work } from '../../run/run.ts';
-import { Blocked, type StepInput, type StepResult, type WaitState } from '../../run/step-result.ts';
-import type { Ticket } from '../../run/ticket.ts';
+import type { Flow } from '../../run/flow.ts';
+import type { Delivery } from '../../run/parts/position.ts';
+import type { Plan } from '../../run/plan.ts';
+import type { StepPart } from '../../run/step-changes.ts';
+import type { AnyResult, StepResult } from '../../run/step-result.ts';
+import type { Document, Ticket } from '../../run/ticket.ts';
 
-export interface JudgeJob {
-  agent: AgentSpec;
-  brief: Brief;
-  request: Omit<AgentRequest, 'prompt' | 'answerSchema' | 'role'>;
-}
-
-/** What steps work with. They read the tracker but never write to it: they return deliveries. */
-export interface Services {
-  config: Config;
-  playbookOf: (lane: string) => Playbook;
-  protectionOf: (lane: Lane) => Promise<Protection>;
-  tracker: Pick<Tracker, 'read' | 'readAttachment' | 'hasProject' | 'statusName'>;
-  forge: Forge;
-  repositories: Repositories;
-  shell: Shell;
-  agent: (spec: AgentSpec) => Agent;
-  /** Puts one question to a judge, in a process of its own. */
-  judge: (job: JudgeJob, signal: AbortSignal, onOutput?: OnOutput) => Promise<AgentResult>;
-  outages: AgentOutages;
+/** Everything that `app` chooses an implementation for. Steps get only a `Context` made from it. */
+export interface Services
+  extends LocalServices, Pick<Context, 'tracker' | 'forge' | 'repositories' | 'keepPatch'> {
   store: Store;
   receipts: Receipts;
+}
+
+/** What a step works with. It reads the tracker but never writes to it: it returns deliveries. */
+export interface Context extends RunContext, StepInput {
+  flow: FlowDefinition;
+  toolsFor: (context: Context) => Tools;
   /** Keeps a file for the operator, and gives its path within the state folder. */
   keepPatch: (patch: Document) => Promise<string>;
-  /** Where `learn` keeps what people have accepted. Steps only read it. */
-  learnedDir: string;
-  /** Our own credentials. */
-  secrets: string[];
-  redact: (text: string) => string;
-  clock: Clock;
   log: Log;
 }
 
-export interface WatchContext extends Services, Pick<StepInput, 'run' | 'signal'> {}
-
-export interface Context extends Services, StepInput {
-  /** How often each agent call has been made in this turn, so that a repeated question gets its own receipt. */
-  asked: Map<string, number>;
+/** `Parts` names the parts of the run that it may change. */
+export interface Step<Parts extends StepPart = never> {
+  run: (context: Context) => Promise<StepResult<Parts>>;
+  watch?: (context: RunContext) => Promise<WaitState>;
+  /** It only decides whether there is work, and has no effect but through its context. A dry run runs only these. */
+  onlyDecides?: true;
 }
 
-export interface Step {
-  run(context: Context): Promise<StepResult>;
-  watch?(context: WatchContext): Promise<WaitState>;
+/** The only kind of step that can record a pass. */
+export interface GateStep extends Omit<Step, 'run'> {
+  run: (context: Context) => Promise<AnyResult>;
 }
 
-export function laneIn({ config, run }: Pick<Context, 'config' | 'run'>): Lane {
-  const lane =
-    run.lane !== null && Object.hasOwn(config.lanes, run.lane) ? config.lanes[run.lane] : undefined;
-  if (!lane)
-    throw new Blocked(
-      `The lane "${run.lane ?? ''}" is not in the config. Restore it, or label the ticket with another.`,
-    );
-  return lane;
+/** Each step loads on first use, which keeps an idle daemon small. */
+export type StepTable = Record<string, () => Promise<Step<StepPart>>>;
+
+export type PlanInForce = { plan: Plan; text: string };
+
+/** Where a flow's plan comes from, and how it grows. */
+export interface PlanRules {
+  /** The plan that may be built, and its text for a reader. */
+  inForce: (context: Context) => Promise<PlanInForce>;
+  /** What follows when the writer needs more files. The `locked` ones among them are protected. */
+  widen: (
+    context: Context,
+    request: { plan: Plan; wanted: string[]; locked: string[]; reason: string },
+  ) => Promise<StepResult<'planning' | 'decisions' | 'flowState'>>;
 }
 
-export function playbookIn({ playbookOf, run }: Context): Playbook {
-  return playbookOf(run.lane ?? '');
+export interface FlowDefinition extends Flow {
+  planRules: () => Promise<PlanRules>;
 }
 
-export function workIn({ work }: Run): Work {
-  if (!work) throw new Blocked('This ticket has no branch yet.');
-  return work;
+export async function planInForce(context: Context): Promise<PlanInForce> {
+  return (await context.flow.planRules()).inForce(context);
 }
 
-export function repositoryIn(context: WatchContext): Promise<Repository> {
-  return context.repositories.open(laneIn(context).repo, context.signal);
-}
-
-export function forgeIn(context: WatchContext, { url }: Repository): ForgeRepository {
-  return context.forge.repository({ url, forgeRepo: laneIn(context).forgeRepo ?? null });
-}
-
-export function mayPush({ config }: Services, { acceptsPushes }: Repository): boolean {
-  return config.publish !== 'local' && acceptsPushes;
+/** For the lane and slot that the context has now. */
+export function toolsIn(context: Context): Tools {
+  return context.toolsFor(context);
 }
 
 /** For a step that may run many times while it waits. */

@@ -1,67 +1,126 @@
-import { upgradedVerdicts } from '../../branches/old-passes.ts';
-import { goesOn, verdictOf, type Gate, type Judgement } from '../../gates/gate.ts';
+import { upgradedVerdicts } from '../../branches/carried-verdicts.ts';
+import type { Change } from '../../gates/change.ts';
+import { failed, stopsTheWork, type Failure, type Verdict } from '../../gates/gate.ts';
+import { judgeBy } from '../../gates/judge.ts';
+import type { GateRow } from '../../gates/table.ts';
+import type { Tools } from '../../gates/tools.ts';
 import { waivedBy, waiversOf } from '../../gates/waivers.ts';
-import { findingId, isWaivable } from '../../run/finding.ts';
+import { findingId, isWaivable, type Finding } from '../../run/finding.ts';
 import { isOldFingerprint } from '../../run/fingerprint.ts';
-import type { Objection } from '../../run/run.ts';
-import type { Context, Step } from './context.ts';
-import { subjectIn, type Subject } from './subject.ts';
+import { NO_RESULT, type Objection } from '../../run/parts/review.ts';
+import type { Run } from '../../run/run.ts';
+import { afterChanges, type StepPart } from '../../run/step-changes.ts';
+import type { Effects, StepResult } from '../../run/step-result.ts';
+import { backgroundOf, changeIn } from './change.ts';
+import { toolsIn, type Context, type GateStep } from './context.ts';
 
 /** The results travel in the record on the ticket, which is small. */
 const REASON_CHARACTERS = 500;
 
+/** How a flow departs from a gate's usual behaviour. Neither can turn a failure into a pass. */
+export interface GateVariant {
+  tools?: (tools: Tools, run: Run) => Tools;
+  /** Another outcome for a failure, or null for the usual one. */
+  onFailure?: (
+    context: Context,
+    failure: Failure,
+  ) => Promise<Exclude<StepResult<StepPart>, { kind: 'passed' }> | null>;
+}
+
 /** A gate as a step of a flow. Its verdict is stored against the exact work that it judged. */
-export function gateStep(gate: Gate): Step {
+export function gateStep(gate: Pick<GateRow, 'name' | 'kind' | 'load'>, variant: GateVariant = {}): GateStep {
   return {
     async run(context) {
-      const subject = await subjectIn(context);
-      const { fingerprint } = subject.scope;
-      const run = {
-        ...context.run,
-        ...(await upgradedVerdicts(context.run, subject.repository, subject.scope)),
-      };
-      const judgement = await judgeOnce(gate, { ...context, run }, subject);
-      const verdict = verdictOf(judgement);
+      const asStored = await changeIn(context);
+      const { fingerprint } = asStored.diff;
+      const carried = await upgradedVerdicts(context.run, asStored.repository, asStored.diff);
+      const run = afterChanges(context.run, { carried });
+      const change = { ...asStored, ...backgroundOf({ ...context, run }, asStored.diff) };
+      const tools = toolsIn(context);
+      const verdict =
+        (gate.kind === 'opinion' ? standingVerdict(gate.name, run, change) : null) ??
+        (await judgeBy(gate, change, variant.tools?.(tools, run) ?? tools));
 
-      const { [gate.name]: _earlier, ...passes } = run.passes;
-      const last = run.judged?.scope ?? fingerprint;
-      const isSameWork = last === fingerprint || isOldFingerprint(last);
-      return {
-        ...judgement,
-        verdict,
-        changes: {
-          ...(judgement.kind === 'passed' && { findings: [] }),
-          ...judgement.changes,
-          judged: { commit: subject.head, scope: fingerprint, objection: objectionOf(gate, judgement) },
-          passes: judgement.kind === 'passed' ? { ...passes, [gate.name]: fingerprint } : passes,
-          gateResults: {
-            ...(isSameWork && run.gateResults),
-            [gate.name]: { ...verdict, reason: verdict.reason.slice(0, REASON_CHARACTERS) },
-          },
-          overrides: run.overrides,
+      const stops = stopsTheWork(verdict);
+      const own = stops ? await variant.onFailure?.(context, verdict) : null;
+      const outcome = own ?? outcomeOf(run, change, verdict);
+      const result = { result: verdict.result, reason: own?.reason ?? verdict.reason };
+      const { [gate.name]: _earlier, ...passes } = run.review.passes;
+      const last = run.review.judged?.scope ?? fingerprint;
+      const review = {
+        ...outcome.changes?.review,
+        judged: {
+          commit: change.head,
+          scope: fingerprint,
+          objection: stops ? objectionOf(gate, verdict) : null,
+        },
+        passes: stops ? passes : { ...passes, [gate.name]: fingerprint },
+        gateResults: {
+          ...((last === fingerprint || isOldFingerprint(last)) && run.review.gateResults),
+          [gate.name]: { ...result, reason: result.reason.slice(0, REASON_CHARACTERS) },
         },
       };
+      return { ...outcome, verdict: result, changes: { ...outcome.changes, carried, review } };
     },
   };
 }
 
-async function judgeOnce(gate: Gate, context: Context, subject: Subject): Promise<Judgement> {
-  const { run } = context;
-  if (gate.kind !== 'opinion') return gate.judge(context, subject);
-  const waivers = waiversOf(gate.name, run, subject);
+/** Null when the gate has to judge. */
+function standingVerdict(name: string, { review }: Run, change: Change): Verdict | null {
+  const waivers = waiversOf(name, change);
   if (waivers.length > 0) return waivedBy(waivers);
-
-  const earlier = run.gateResults[gate.name];
+  const earlier = review.gateResults[name];
   // One that had nothing to run may have by now, since the config can change.
-  if (run.passes[gate.name] !== subject.scope.fingerprint || earlier?.result === 'not run')
-    return gate.judge(context, subject);
-  return earlier ? goesOn(earlier.result, earlier.reason) : goesOn('not run', 'It left no result.');
+  if (!change.past.passed.includes(name) || earlier?.result === 'not run') return null;
+  const { result, reason } = earlier ?? NO_RESULT;
+  return result === 'failed' ? failed(reason, [], 'continue') : { result, reason };
 }
 
-function objectionOf(gate: Gate, judgement: Judgement): Objection | null {
-  if (judgement.kind === 'passed' || gate.kind === 'command') return null;
-  if (gate.kind === 'opinion') return { gate: gate.name, findings: [] };
-  const findings = judgement.kind === 'rejected' ? judgement.findings : (judgement.changes?.findings ?? []);
+function outcomeOf(
+  { history }: Run,
+  { tree }: Change,
+  verdict: Verdict,
+): StepResult<'build' | 'review' | 'history'> {
+  const {
+    reason,
+    artefacts,
+    deliveries,
+    trail,
+    found,
+    reviews = [],
+    previousReview = history.previousReview,
+  } = verdict;
+  const changes = { review: found, history: { reviews: [...history.reviews, ...reviews], previousReview } };
+  const effects = (findings?: Finding[]): Effects<'build' | 'review' | 'history'> => {
+    return {
+      artefacts,
+      deliveries,
+      trail,
+      changes: { ...changes, ...(findings && { build: { findings } }) },
+    };
+  };
+  if (verdict.result !== 'failed') return { kind: 'passed', ...effects([]) };
+  const rejected = { kind: 'rejected', cause: 'findings', reason, findings: verdict.findings ?? [] } as const;
+  switch (verdict.next) {
+    case 'continue':
+      return { kind: 'passed', ...effects([]) };
+    case 'repair':
+      return { ...rejected, tree, ...effects() };
+    case 'answer':
+      return { ...rejected, ...effects() };
+    case 'base':
+      return { ...rejected, cause: 'redBase', findings: [], ...effects(verdict.findings) };
+    case 'person':
+      return { kind: 'blocked', reason, ...effects(verdict.findings) };
+  }
+}
+
+function objectionOf(
+  { name, kind }: Pick<GateRow, 'name' | 'kind'>,
+  { findings = [] }: Failure,
+): Objection | null {
+  if (kind === 'command') return null;
+  if (kind === 'opinion') return { gate: name, findings: [] };
   const waivable = findings.filter(isWaivable).map(findingId);
-  return waivable.length > 0 ? { gate: gate.name, findings: waivable } : null;
+  return waivable.length > 0 ? { gate: name, findings: waivable } : null;
 }

@@ -1,16 +1,16 @@
 import { CloneReplaced, CommitGone } from '../../basics/errors.ts';
-import { treeIn } from '../../ports/receipt-tree.ts';
-import type { Receipts } from '../../ports/receipts.ts';
-import { NO_WORK, type Run } from '../../run/run.ts';
-import { WORK_LOST, type StepResult } from '../../run/step-result.ts';
-import { laneIn, repositoryIn, type Context, type Step } from './context.ts';
+import { laneIn, repositoryIn } from '../../branches/context.ts';
+import { EMPTY_REVIEW } from '../../run/parts/review.ts';
+import type { Changes, Run } from '../../run/run.ts';
+import { WORK_LOST, type AnyResult, type StepResult } from '../../run/step-result.ts';
+import type { Context, GateStep } from './context.ts';
 
 /** Runs a step, unless the commits that it works on went with a clone. Then the run goes back to make them again. */
-export async function runUnlessWorkIsLost(step: Step, context: Context): Promise<StepResult> {
+export async function runUnlessWorkIsLost(step: GateStep, context: Context): Promise<AnyResult> {
   try {
-    return (await lostWork(context)) ?? (await step.run({ ...context, receipts: usableReceipts(context) }));
+    return (await lostWork(context)) ?? (await step.run(context));
   } catch (error) {
-    if (error instanceof CommitGone && context.run.errand === null) return goBack(context.run, {});
+    if (error instanceof CommitGone && context.run.position.sideStep === null) return goBack(context.run, {});
     throw error;
   }
 }
@@ -23,11 +23,18 @@ export function againInNewClone<T>(work: () => Promise<T>): Promise<T> {
   });
 }
 
-async function lostWork(context: Context): Promise<StepResult | null> {
+type Lost = StepResult<'decisions' | 'build' | 'review'>;
+
+async function lostWork(context: Context): Promise<Lost | null> {
   const { run, config } = context;
-  const { work } = run;
+  const { work } = run.build;
   // A stop must reach people whatever git can do, and a missing lane is for the step to report.
-  if (!work || run.stop !== null || run.errand !== null || !Object.hasOwn(config.lanes, run.lane ?? ''))
+  if (
+    !work ||
+    run.position.stop !== null ||
+    run.position.sideStep !== null ||
+    !Object.hasOwn(config.lanes, run.planning.lane ?? '')
+  )
     return null;
   const repository = await repositoryIn(context);
   if ((await repository.has(work.head)) && (await repository.has(work.baseTip))) return null;
@@ -36,11 +43,11 @@ async function lostWork(context: Context): Promise<StepResult | null> {
   const tips = await repository.fetch([base, work.laneBranch, work.branch]);
   const baseTip = tips.get(base);
   // Work that has landed is not lost, even if a squash has left no copy of its commits.
-  if (baseTip === undefined || work.head === run.landing?.commit) return null;
+  if (baseTip === undefined || work.head === run.release.landing?.commit) return null;
   const [hasHead, hasBase] = [await repository.has(work.head), await repository.has(work.baseTip)];
   if (hasHead && hasBase) return null;
   return goBack(run, {
-    needsWriter: run.needsWriter || !hasHead,
+    needsWriter: run.build.needsWriter || !hasHead,
     work: {
       ...work,
       head: hasHead ? work.head : (tips.get(work.branch) ?? tips.get(work.laneBranch) ?? baseTip),
@@ -51,7 +58,7 @@ async function lostWork(context: Context): Promise<StepResult | null> {
 }
 
 /** Drops what was known of the lost commits, as a run does that is known only from its ticket. */
-function goBack({ work, landing, pullRequest, request, sequence }: Run, changes: Partial<Run>): StepResult {
+function goBack({ decisions, position }: Run, build: Changes['build']): Lost {
   const body =
     "**The work that you were asked about is lost:** its commits were only in Lanekeeper's clone, which was damaged or deleted. It is being written and reviewed again, and you will be asked again.";
   return {
@@ -59,21 +66,13 @@ function goBack({ work, landing, pullRequest, request, sequence }: Run, changes:
     cause: WORK_LOST,
     reason: 'Commits that were never pushed are no longer in the clone, so that work is done again.',
     findings: [],
-    changes: { ...NO_WORK, work, landing, pullRequest, request: null, lastRejection: null, ...changes },
-    deliveries: request ? [{ kind: 'comment', marker: `work-lost-${sequence}`, body }] : [],
-  };
-}
-
-/** A finished call of the writer is of no use once the tree that it left is gone. */
-function usableReceipts(context: Context): Receipts {
-  const { receipts } = context;
-  return {
-    async find(runId, callId) {
-      const receipt = await receipts.find(runId, callId);
-      const tree = treeIn(receipt);
-      return tree === null || (await (await repositoryIn(context)).has(tree)) ? receipt : null;
+    changes: {
+      decisions: { request: null },
+      build: { assumptions: [], lastRejection: null, ...build },
+      review: EMPTY_REVIEW,
     },
-    keep: (runId, callId, receipt) => receipts.keep(runId, callId, receipt),
-    clear: (runId) => receipts.clear(runId),
+    deliveries: decisions.request
+      ? [{ kind: 'comment', marker: `work-lost-${position.sequence}`, body }]
+      : [],
   };
 }

@@ -1,12 +1,16 @@
 import { code, excerpt } from '../../basics/markdown.ts';
 import { conflictRejection } from '../../branches/conflicts.ts';
+import { forgeIn, laneIn, workIn } from '../../branches/context.ts';
 import type { ChangeRequest, Check } from '../../ports/forge.ts';
 import type { Repository } from '../../ports/repository.ts';
 import { redactOutput } from '../../redaction/redact-outside.ts';
 import type { Finding } from '../../run/finding.ts';
 import type { Run } from '../../run/run.ts';
 import type { StepResult } from '../../run/step-result.ts';
-import { forgeIn, laneIn, workIn, type Context } from './context.ts';
+import type { Context } from './context.ts';
+
+export type PullRequestPart = 'planning' | 'build' | 'release' | 'history';
+type Rejection = StepResult<PullRequestPart>;
 
 /** Something that happened on a pull request, which several tickets may share. */
 export interface SharedEvent {
@@ -19,25 +23,25 @@ export interface SharedEvent {
 
 /** It goes to the ticket that owns a file it names, else to the last one landed. */
 function isOurs({ context, siblings }: SharedEvent, names: (file: string) => boolean): boolean {
-  const working = siblings.filter(({ state }) => state !== 'parked');
-  const owner = working.findLast(({ landing }) => landing?.files.some(names)) ?? working.at(-1);
+  const working = siblings.filter(({ position }) => position.state !== 'parked');
+  const owner = working.findLast(({ release }) => release.landing?.files.some(names)) ?? working.at(-1);
   return owner?.id === context.run.id;
 }
 
 function redacted({ context, siblings }: SharedEvent, text: string): string {
-  const files = siblings.flatMap(({ landing }) => landing?.files ?? []);
+  const files = siblings.flatMap(({ release }) => release.landing?.files ?? []);
   return redactOutput(text, context.redact, context.run.keys, files);
 }
 
 export async function reworkRejection(
   event: SharedEvent,
   requests: ChangeRequest[],
-): Promise<StepResult | null> {
+): Promise<Rejection | null> {
   const { run, redact } = event.context;
-  const hasTaken = ({ pullRequest }: Run, id: string): boolean =>
+  const hasTaken = ({ release: { pullRequest } }: Run, id: string): boolean =>
     [...(pullRequest?.reworking ?? []), ...(pullRequest?.reworked ?? [])].includes(id);
   const isOwned = (file: string): boolean =>
-    event.siblings.some(({ landing }) => landing?.files.includes(file));
+    event.siblings.some(({ release }) => release.landing?.files.includes(file));
 
   const ours = requests.flatMap(({ id, author: name, body, comments }) => {
     if (hasTaken(run, id)) return [];
@@ -63,11 +67,13 @@ export async function reworkRejection(
     ];
     return [{ id, author, findings }];
   });
-  if (ours.length === 0 || !run.pullRequest) return null;
+  if (ours.length === 0 || !run.release.pullRequest) return null;
   const said = ours.map(({ author, findings }) => ({
     author,
     body: findings.map(({ file, text }) => (file ? `${file}: ${text}` : text)).join('\n\n'),
   }));
+  const signal = { kind: 'rejection', commit: event.head, at: event.context.clock.now() } as const;
+  const signals = said.map(({ author, body }) => ({ ...signal, author, text: body }));
   return {
     kind: 'rejected',
     cause: 'rework',
@@ -75,38 +81,28 @@ export async function reworkRejection(
     findings: ours.flatMap(({ findings }) => findings),
     tree: await event.repository.treeOf(event.head),
     changes: {
-      round: run.round + 1,
-      signals: [
-        ...run.signals,
-        ...said.map(({ author, body }) => ({
-          kind: 'rejection' as const,
-          author,
-          text: body,
-          commit: event.head,
-          at: event.context.clock.now(),
-        })),
-      ],
-      pullRequest: { ...run.pullRequest, reworking: ours.map(({ id }) => id) },
+      history: { round: run.history.round + 1, signals: [...run.history.signals, ...signals] },
+      release: { pullRequest: { ...run.release.pullRequest, reworking: ours.map(({ id }) => id) } },
       // Findings last for one attempt, and the reviewer's words must last for the round.
-      guidance: [...run.guidance, ...said],
+      planning: { guidance: [...run.planning.guidance, ...said] },
     },
   };
 }
 
-export async function baseConflictRejection(event: SharedEvent, base: string): Promise<StepResult | null> {
+export async function baseConflictRejection(event: SharedEvent, base: string): Promise<Rejection | null> {
   const { context, repository, head } = event;
   const { conflicts } = await repository.merge(head, base);
   if (conflicts.length === 0 || !isOurs(event, (file) => conflicts.includes(file))) return null;
   const other = { commit: base, name: laneIn(context).base };
   return {
     ...(await conflictRejection(context, repository, { head, other, files: conflicts })),
-    changes: { work: { ...workIn(context.run), merging: base } },
+    changes: { build: { work: { ...workIn(context.run), merging: base } } },
   };
 }
 
 const CHECKS_READ = 3;
 
-export async function failedCheckRejection(event: SharedEvent, checks: Check[]): Promise<StepResult | null> {
+export async function failedCheckRejection(event: SharedEvent, checks: Check[]): Promise<Rejection | null> {
   const { context, repository, head } = event;
   const failed = checks.filter(({ state }) => state === 'failed');
   if (failed.length === 0) return null;

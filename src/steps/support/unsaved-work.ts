@@ -1,20 +1,23 @@
-import type { Repository } from '../../ports/repository.ts';
-import type { Document } from '../../ports/tracker.ts';
+import { Blocked } from '../../basics/errors.ts';
+import type { Repository, Worktree } from '../../ports/repository.ts';
 import { redactDiff } from '../../redaction/redact-outside.ts';
-import { Blocked } from '../../run/step-result.ts';
+import type { Document } from '../../run/ticket.ts';
 import type { Context } from './context.ts';
-import type { Workspace } from './subject.ts';
 
 /** Edits that no commit holds, left by a killed writer or made by hand, are saved before a checkout wipes them. */
-export async function saveUnsaved(context: Context, { repository, worktree }: Workspace): Promise<void> {
-  const { run, config, store, lease, clock } = context;
+export async function saveUnsaved(
+  context: Context,
+  repository: Repository,
+  worktree: Worktree,
+): Promise<void> {
+  const { run, config, journal } = context;
   const unsaved = await worktree.unsaved();
   if (!unsaved) return;
   const name = `${run.key}-unsaved-${unsaved.tree.slice(0, 8)}`;
   const { where, patch } = await keep(context, repository, name, unsaved);
   const summary = `The worktree had uncommitted edits. ${where}`;
-  await store.commit(lease, {
-    events: [{ at: clock.now(), kind: 'saved', summary, data: patch ? { artefact: patch.name } : {} }],
+  await journal.add({
+    events: [{ kind: 'saved', summary, data: patch ? { artefact: patch.name } : {} }],
     artefacts: patch ? [patch] : [],
   });
   context.log.info({ ticket: run.key, event: 'saved', summary }, 'progress');

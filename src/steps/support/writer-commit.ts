@@ -2,8 +2,8 @@ import { mergeInto } from '../../branches/branches.ts';
 import { subjectFor } from '../../branches/commit-owner.ts';
 import { secretsIn } from '../../gates/guards/secret-scan.ts';
 import type { Repository } from '../../ports/repository.ts';
-import type { Work } from '../../run/run.ts';
-import type { Context } from './context.ts';
+import type { Work } from '../../run/parts/build.ts';
+import { toolsIn, type Context } from './context.ts';
 
 /** Commits what the writer left, and gives the new head. */
 export async function commitWritersTree(
@@ -44,7 +44,7 @@ async function belowAnySecret(
   ]);
   if (
     !unpushed.every(({ byWriter }) => byWriter) ||
-    (await secretsIn(context, repository, unpushed)).length === 0
+    (await secretsIn(toolsIn(context), { repository, ticket: context.run }, unpushed)).length === 0
   )
     return head;
 

@@ -2,20 +2,15 @@ import { callAgent } from '../../agents/agent-call.ts';
 import { requireBudgetForAttempt } from '../../agents/budget.ts';
 import { writerPrompt } from '../../agents/prompts/render.ts';
 import { throwIfDiskFault } from '../../basics/errors.ts';
-import { effortAt } from '../../flows/factory/state.ts';
-import {
-  coverageReportsOf,
-  laneEnvironment,
-  runCommands,
-  setUp,
-} from '../../gates/commands/lane-commands.ts';
-import { inPlan } from '../../gates/guards/scope.ts';
-import { commandsOf, conventionsAt } from '../../knowledge/conventions.ts';
+import { isListed } from '../../basics/paths.ts';
+import { laneIn, repositoryIn, workIn, worktreeOf } from '../../branches/context.ts';
+import type { Workspace } from '../../gates/change.ts';
+import { coverageReportsOf } from '../../gates/commands/lane-commands.ts';
+import { conventionsAt } from '../../knowledge/conventions.ts';
 import type { AgentResult } from '../../ports/agent.ts';
+import { Overruled } from '../../ports/steps.ts';
 import type { Plan } from '../../run/plan.ts';
-import { Overruled } from '../../run/step-result.ts';
-import { laneIn, playbookIn, repositoryIn, workIn, type Context } from './context.ts';
-import { worktreeOf, type Workspace } from './subject.ts';
+import { toolsIn, type Context } from './context.ts';
 import { saveUnsaved } from './unsaved-work.ts';
 import { commitWritersTree } from './writer-commit.ts';
 
@@ -27,36 +22,43 @@ export async function runWriter(
   workspace: Workspace,
   { plan, start, conflicts, rivals = 0 }: { plan: Plan; start: string; conflicts: string[]; rivals?: number },
 ): Promise<{ result: AgentResult; tree: string }> {
-  const { run, ticket, config, signal } = context;
+  const {
+    run,
+    ticket,
+    flow: { attempts },
+    journal,
+    signal,
+  } = context;
   const { repository, worktree } = workspace;
-  const lane = laneIn(context);
+  const { lane, playbook, agents, commands, learned, protection } = toolsIn(context);
   const work = workIn(run);
-  const { attempts } = effortAt(run.factory.route?.depth ?? 'standard', config.limits.attempts);
-  const prompt = await writerPrompt(playbookIn(context), {
+
+  const prompt = await writerPrompt(playbook, {
     ticket: { key: ticket.key, summary: ticket.summary, description: ticket.description },
     plan,
     conventions: await conventionsAt(repository, work.baseTip, {
-      context,
+      ticket,
+      learned,
       audience: 'writer',
       paths: plan.files,
     }),
-    commands: commandsOf(lane),
-    comments: run.guidance,
-    findings: run.findings,
+    commands: lane.commands,
+    comments: run.planning.guidance,
+    findings: run.build.findings,
     conflicts,
-    attempt: Math.min((run.counters.attempts ?? 0) + 1, attempts),
+    attempt: Math.min((run.budget.counters.attempts ?? 0) + 1, attempts),
     attempts,
   });
-  const { globs, except } = await context.protectionOf(lane);
+  const { globs, except } = await protection();
 
-  const { result, tree } = await callAgent(context, {
+  const { result, tree } = await callAgent(agents, {
     role: 'writer',
     question: [start, prompt],
     async perform(spec, limits, leftUsd) {
-      await requireBudgetForAttempt(context, leftUsd);
-      await saveUnsaved(context, workspace);
+      await requireBudgetForAttempt(journal, leftUsd, run.build.lastRejection !== null);
+      await saveUnsaved(context, repository, worktree);
       // Conflict markers in a manifest would break the set-up, so that is done on our side of the merge.
-      await setUp(context, workspace, work.head);
+      await commands.setUp(workspace, work.head);
       await worktree.checkout(start);
       await worktree.lend();
       const request = {
@@ -67,11 +69,11 @@ export async function runWriter(
         access: 'write' as const,
         answerSchema: null,
         limits: { ...limits, usd: Math.min(limits.usd, leftUsd / (rivals + 1)) },
-        env: laneEnvironment(context),
+        env: commands.environment(),
         readable: worktree.readable,
         protectedPaths: { globs, unlocked: [...plan.unlocks, ...conflicts, ...except] },
       };
-      const answer = await context.agent(spec).run(request, signal);
+      const answer = await agents.agent(spec).run(request, signal);
       if (signal.reason instanceof Overruled && conflicts.length === 0 && rivals === 0)
         await keepInterruptedWork(context);
       return { result: answer, tree: signal.aborted ? null : await worktree.snapshot() };
@@ -111,18 +113,18 @@ export async function withoutLitter(
   const written = await repository.scratch(tree, [start]);
   const before = await repository.files(start);
   const unplanned = [...(await repository.files(written)).keys()].filter(
-    (path) => !before.has(path) && !inPlan(path, plan.files),
+    (path) => !before.has(path) && !isListed(path, plan.files),
   );
   if (unplanned.length === 0) return tree;
 
   const bare = await repository.scratch(await repository.overlay(written, start, unplanned), [start]);
   // A failure here is the gates' to report.
-  await runCommands(context, workspace, bare, ['build', 'lint', 'test', 'coverage']).catch(
-    (error: unknown) => {
+  await toolsIn(context)
+    .commands.run(workspace, bare, ['build', 'lint', 'test', 'coverage'])
+    .catch((error: unknown) => {
       context.signal.throwIfAborted();
       throwIfDiskFault(error);
-    },
-  );
+    });
   const litter = new Set([...(await worktree.litter()), ...coverageReportsOf(laneIn(context))]);
   return repository.overlay(
     written,

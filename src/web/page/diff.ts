@@ -1,10 +1,12 @@
 import { html } from 'hono/html';
 import { digest } from '../../basics/digest.ts';
 import { messageOf } from '../../basics/errors.ts';
+import { repositoryIn } from '../../branches/context.ts';
+import { diffOfWork } from '../../branches/own-diff.ts';
 import type { FileChange } from '../../ports/file-change.ts';
-import type { Run, Work } from '../../run/run.ts';
-import { repositoryIn, type Services } from '../../steps/support/context.ts';
-import { diffOfWork } from '../../steps/support/subject.ts';
+import type { Work } from '../../run/parts/build.ts';
+import type { Run } from '../../run/run.ts';
+import type { Services } from '../../steps/support/context.ts';
 import type { Html } from '../layout.ts';
 import { nothing } from './parts.ts';
 
@@ -18,10 +20,10 @@ const LINE_CLASSES: Readonly<Record<string, string>> = { '+': 'added', '-': 'rem
 export function diffsOf(signal: AbortSignal): (services: Services, run: Run) => Promise<Html> {
   const kept = new Map<string, Html>();
   return async (services, run) => {
-    if (run.work === null) return nothing('No code has been written yet.');
-    const id = digest([run.id, run.work]);
+    if (run.build.work === null) return nothing('No code has been written yet.');
+    const id = digest([run.id, run.build.work]);
     try {
-      const diff = kept.get(id) ?? (await drawn(services, run, run.work, signal));
+      const diff = kept.get(id) ?? (await drawn(services, run, run.build.work, signal));
       kept.set(id, diff);
       if (kept.size > DIFFS_KEPT) kept.delete(kept.keys().next().value ?? id);
       return await diff;

@@ -3,7 +3,8 @@ import { Review } from '../../gates/critic/review-score.ts';
 import type { RunEvent, Store } from '../../ports/store.ts';
 import { planProse, readPlan } from '../../reports/plan.ts';
 import { placeOf } from '../../run/finding.ts';
-import type { ReviewEntry, Run } from '../../run/run.ts';
+import type { ReviewEntry } from '../../run/parts/history.ts';
+import type { Run } from '../../run/run.ts';
 import type { Html } from '../layout.ts';
 import { prose } from './markdown.ts';
 import { badge, filePath, nothing } from './parts.ts';
@@ -31,27 +32,29 @@ export function planVersions(store: Shelf, run: Run, events: RunEvent[]): Promis
   const attached = events
     .map(({ data }) => String(data.artefact))
     .filter((name) => /-plan-v\d+\.md$/.test(name));
-  const names = [...new Set([...attached, ...(run.plan ? [run.plan.name] : [])])].toReversed();
+  const names = [
+    ...new Set([...attached, ...(run.planning.plan ? [run.planning.plan.name] : [])]),
+  ].toReversed();
   return Promise.all(
     names.map(async (name) => {
       const text = await store.artefact(run.id, name);
       const plan = text === null ? null : readPlan(text);
-      const isCurrent = name === run.plan?.name;
-      const standing = isCurrent ? run.approval && badge('approved', 'good') : badge('replaced');
+      const isCurrent = name === run.planning.plan?.name;
+      const standing = isCurrent ? run.decisions.approval && badge('approved', 'good') : badge('replaced');
       const title = html`<strong>Plan ${/v\d+(?=\.md$)/.exec(name)?.[0]}</strong> ${standing}`;
       const content = text === null ? null : prose(plan ? planProse(plan) : text);
-      return fold(run.key, name, isCurrent && run.reviews.length === 0, title, content);
+      return fold(run.key, name, isCurrent && run.history.reviews.length === 0, title, content);
     }),
   );
 }
 
 /** Newest first. A panel's members share one report. */
 export function reviews(store: Shelf, run: Run): Promise<Html[]> {
-  const names = [...new Set(run.reviews.map(({ name }) => name))].toReversed();
-  const lastGraded = run.reviews.findLast(({ total }) => total !== null)?.name;
+  const names = [...new Set(run.history.reviews.map(({ name }) => name))].toReversed();
+  const lastGraded = run.history.reviews.findLast(({ total }) => total !== null)?.name;
   return Promise.all(
     names.map(async (name, index) => {
-      const entries = run.reviews.filter((entry) => entry.name === name);
+      const entries = run.history.reviews.filter((entry) => entry.name === name);
       const graded = await store.artefact(run.id, `${name}.json`);
       const report = graded === null ? await store.artefact(run.id, name) : null;
       const content =

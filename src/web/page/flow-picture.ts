@@ -1,5 +1,6 @@
 import { html } from 'hono/html';
-import { gateResultsOf, GATES } from '../../reports/gates.ts';
+import { GATES } from '../../gates/table.ts';
+import { gateResultsOf } from '../../reports/gates.ts';
 import type { Flow } from '../../run/flow.ts';
 import type { Run } from '../../run/run.ts';
 import type { Status } from '../../run/status.ts';
@@ -40,7 +41,7 @@ export function flowPicture(
   steps: StepRecord[],
   statusName: (status: Status) => string,
 ): Html {
-  const here = run.state === 'finished' ? null : run.stage;
+  const here = run.position.state === 'finished' ? null : run.position.stage;
   const names = stagesShown(flow, [...steps.flatMap(({ stage }) => stage ?? []), here ?? '']);
   const yOf = (name: string): number => (names.indexOf(name) + 0.5) * PITCH;
 
@@ -69,12 +70,12 @@ export function flowPicture(
   const stops = names.map((name) => {
     const visits = steps.filter(({ stage, step }) => stage === name && step === flow.stages[name]?.step);
     const times = visits.filter(({ outcome }) => outcome !== 'waiting').length;
-    const hereTone = run.stop ? 'bad' : run.state === 'active' ? 'busy' : 'warn';
+    const hereTone = run.position.stop ? 'bad' : run.position.state === 'active' ? 'busy' : 'warn';
     // A gate is drawn by its result on the newest commit, not by how its last visit ended.
     const result = results.find((gate) => gate.name === name)?.result;
     const pastTone = result
       ? RESULT_TONES[result]
-      : !GATES.includes(name) && TONES[visits.at(-1)?.outcome ?? ''];
+      : !GATES.some((gate) => gate.name === name) && TONES[visits.at(-1)?.outcome ?? ''];
     const tone = name === here ? hereTone : pastTone || 'ahead';
     const note = name !== here && (result === 'waived' || result === 'not run') && ` (${result})`;
     const status = flow.stages[name]?.status ?? null;

@@ -1,6 +1,6 @@
 import { html } from 'hono/html';
 import type { NamedResult } from '../../reports/gates.ts';
-import type { GateResult } from '../../run/gate-result.ts';
+import type { GateResult } from '../../run/parts/review.ts';
 import type { Html } from '../layout.ts';
 import { badge, type Tone } from './parts.ts';
 

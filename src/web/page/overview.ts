@@ -51,12 +51,13 @@ function tickets(entries: Entry[], tone: Tone, { agentsOn }: OverviewView): Html
         <div class="line">
           <a href="${ticketPath(key)}"><strong>${key}</strong> ${summary}</a>
           <span class="facts">
-            ${run && run.spend.calls > run.spend.unpricedCalls && html`<span class="quiet">${cost(run.spend)}</span>`}
+            ${run && run.budget.spend.calls > run.budget.spend.unpricedCalls && html`<span class="quiet">${cost(run.budget.spend)}</span>`}
             ${lane !== null && html`<span class="quiet">${lane}</span>`}
-            ${badge(status, run?.stop ? 'bad' : tone)}
+            ${badge(status, run?.position.stop ? 'bad' : tone)}
           </span>
         </div>
-        ${run?.state !== 'finished' && html`<p class="quiet">${note}</p>`} ${tone === 'busy' && agentsOn(key)}
+        ${run?.position.state !== 'finished' && html`<p class="quiet">${note}</p>`}
+        ${tone === 'busy' && agentsOn(key)}
       </li>`,
   );
   return html`<ol class="tickets card">
@@ -71,7 +72,7 @@ function spend({ dashboard, ticketUsd }: OverviewView): Html {
     ({ run }) => run ?? [],
   );
   const [dearest] = open
-    .map(({ key, spend: spent, budgetFrom }) => ({ key, used: spent.usd - budgetFrom }))
+    .map(({ key, budget }) => ({ key, used: budget.spend.usd - budget.budgetFrom }))
     .toSorted((a, b) => b.used - a.used);
   return section(
     'spend',
@@ -91,7 +92,7 @@ function spend({ dashboard, ticketUsd }: OverviewView): Html {
           </p>
           ${gauge(`Share of the ceiling of ${dearest.key}`, dearest.used, ticketUsd)}`
       }
-      ${open.some((run) => run.spend.unpricedCalls > 0) && html`<p class="quiet">Some calls reported no cost, and are not counted.</p>`}
+      ${open.some((run) => run.budget.spend.unpricedCalls > 0) && html`<p class="quiet">Some calls reported no cost, and are not counted.</p>`}
     </div>`,
   );
 }

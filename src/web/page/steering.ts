@@ -1,7 +1,7 @@
 import { html } from 'hono/html';
 import { redactTicket } from '../../engine/read-ticket.ts';
 import type { Redact } from '../../redaction/redact-all.ts';
-import { currentStage, type Flow } from '../../run/flow.ts';
+import type { Flow } from '../../run/flow.ts';
 import type { Run } from '../../run/run.ts';
 import type { Ticket } from '../../run/ticket.ts';
 import type { Html } from '../layout.ts';
@@ -9,20 +9,10 @@ import { prose } from './markdown.ts';
 import { moment, section, ticketPath } from './parts.ts';
 
 const COMMENTS_SHOWN = 30;
-const REQUESTS = {
-  release: 'Approve the release',
-  paths: 'Allow the guarded paths',
-  assumptions: 'Accept the assumptions',
-};
 
 /** What an approval would be for now. The form carries `id`, so that nobody approves what they have not been shown. */
 export function approvalDue(flow: Flow, run: Run): { id: string; label: string } | null {
-  const { state, request, plan } = run;
-  if (state !== 'waiting') return null;
-  if (request?.answer === null) return { id: request.marker, label: REQUESTS[request.kind] };
-  return plan && currentStage(flow, run)?.next === flow.entries.approve
-    ? { id: plan.name, label: `Approve plan v${plan.version}` }
-    : null;
+  return run.position.state === 'waiting' ? flow.approval.due(flow, run) : null;
 }
 
 export function steeringForms(key: string, due: ReturnType<typeof approvalDue>): Html {

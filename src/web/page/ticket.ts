@@ -36,9 +36,10 @@ export async function ticketPage({ services, rules, run, ticket, diff, agents }:
     `${key}: ${summary}`,
     html`${heading(key, summary)}
       <p class="facts">
-        ${badge(status, tone)} ${run.lane !== null && html`<span>Lane <strong>${run.lane}</strong></span>`}
-        ${run.work && html`<span><code>${run.work.branch}</code> → <code>${run.work.laneBranch}</code></span>`}
-        ${run.pullRequest && outsideLink(run.pullRequest.url, `Pull request #${run.pullRequest.number}`)}
+        ${badge(status, tone)}
+        ${run.planning.lane !== null && html`<span>Lane <strong>${run.planning.lane}</strong></span>`}
+        ${run.build.work && html`<span><code>${run.build.work.branch}</code> → <code>${run.build.work.laneBranch}</code></span>`}
+        ${run.release.pullRequest && outsideLink(run.release.pullRequest.url, `Pull request #${run.release.pullRequest.number}`)}
         ${config.tracker.kind === 'jira' && outsideLink(`${config.tracker.url}/browse/${key}`, 'Open in Jira')}
       </p>
       <p id="note" class="banner ${tone}" role="status">${note}</p>
@@ -49,7 +50,7 @@ export async function ticketPage({ services, rules, run, ticket, diff, agents }:
           ${story.gates.length > 0 && section('gates', 'Gates', gateTable(story.gates))}
           ${listed('reviews', 'Reviews', await reviews(store, run))}
           ${listed('plans', 'Plans', await planVersions(store, run, events))}
-          ${ticket && conversation(ticket, redact)} ${run.work && section('diff', 'Diff', diff)}
+          ${ticket && conversation(ticket, redact)} ${run.build.work && section('diff', 'Diff', diff)}
           ${listed('output', 'Command output', commandRuns(key, events))}
         </div>
         <aside>
@@ -77,14 +78,14 @@ function heading(key: string, summary: string): Html {
   return html`<h1><span class="quiet">${key}</span> ${summary}</h1>`;
 }
 
-function toneOf({ stop, state }: Run, { needsPerson }: Story): Tone {
+function toneOf({ position: { stop, state } }: Run, { needsPerson }: Story): Tone {
   if (stop) return 'bad';
   if (needsPerson) return 'warn';
   return ({ active: 'busy', finished: 'good', waiting: 'plain', parked: 'plain' } as const)[state];
 }
 
-function spend({ budgetFrom }: Run, { spend: total, spendByRole }: Story, ticketUsd: number): Html {
-  const [usd, ceilingUsd] = [total.usd ?? 0, budgetFrom + ticketUsd];
+function spend({ budget }: Run, { spend: total, spendByRole }: Story, ticketUsd: number): Html {
+  const [usd, ceilingUsd] = [total.usd ?? 0, budget.budgetFrom + ticketUsd];
   const rows = Object.entries(spendByRole).map(
     ([role, spent]) =>
       html`<tr>

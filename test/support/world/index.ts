@@ -109,10 +109,10 @@ export async function createWorld({
   }
 
   /** Starts the built command as a process of its own. */
-  function spawnBuilt(args, { env: more = {}, nodeOptions = [] } = {}) {
+  function spawnBuilt(args, { env: more = {}, nodeOptions = [], build = buildDir } = {}) {
     const child = spawn(
       process.execPath,
-      [...nodeOptions, join(buildDir, 'cli.js'), ...args, '--config', configFile],
+      [...nodeOptions, join(build, 'cli.js'), ...args, '--config', configFile],
       { cwd: dir, env: { ...env, ...more } },
     );
     const output = { stdout: '', stderr: '' };

@@ -2,7 +2,7 @@ import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { objectionTo } from '../../../src/adapters/agents/hook/judge.ts';
-import { DEFAULT_PROTECTED } from '../../../src/gates/guards/protected-paths.ts';
+import { DEFAULT_PROTECTED } from '../../../src/basics/protection.ts';
 import { tempDir } from '../../support/temp-dir.ts';
 import { put } from '../process/host.ts';
 

@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { z } from 'zod';
-import { finalJson, readAnswer } from '../../../src/agents/answer.ts';
+import { readAnswer } from '../../../src/agents/answer.ts';
+import { finalJson } from '../../../src/basics/json-in-text.ts';
 
 const Shape = z.object({ score: z.int().max(4), text: z.string().optional() });
 const good = '{"score": 3}';

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { DEFAULT_PROTECTED, guardProtected } from '../../../src/gates/guards/protected-paths.ts';
+import { DEFAULT_PROTECTED } from '../../../src/basics/protection.ts';
+import { guardProtected } from '../../../src/gates/guards/protected-paths.ts';
 import { guardSecrets } from '../../../src/gates/guards/secrets.ts';
 import { guardTampering } from '../../../src/gates/guards/tampering/index.ts';
 import { GITHUB_TOKEN } from '../../support/cheats/case.ts';

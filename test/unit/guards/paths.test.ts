@@ -1,7 +1,9 @@
 import { expect, test } from 'vitest';
 import { isDocumentation, isGenerated, isManifest, isTestFile } from '../../../src/basics/file-kinds.ts';
-import { DEFAULT_PROTECTED, guardProtected, unlockedBy } from '../../../src/gates/guards/protected-paths.ts';
-import { guardScope, inPlan } from '../../../src/gates/guards/scope.ts';
+import { isListed } from '../../../src/basics/paths.ts';
+import { DEFAULT_PROTECTED, unlockedBy } from '../../../src/basics/protection.ts';
+import { guardProtected } from '../../../src/gates/guards/protected-paths.ts';
+import { guardScope } from '../../../src/gates/guards/scope.ts';
 import { added, deleted, fileChange, renamed } from '../../support/file-changes.ts';
 
 const protection = { globs: DEFAULT_PROTECTED, except: [] };
@@ -21,7 +23,7 @@ test.each([
   ['./!src/a.ts', 'src/b.ts', false],
   ['', 'a.ts', false],
 ])('with %j in the plan, %s is in scope: %s', (entry, path, expected) => {
-  expect(inPlan(path, [entry])).toBe(expected);
+  expect(isListed(path, [entry])).toBe(expected);
 });
 
 test('both ends of a rename must be planned, and a path is reported once', () => {

@@ -1,13 +1,13 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { StaleLease } from '../../../src/ports/store.ts';
 import { newRun } from '../../../src/run/run.ts';
+import { RunFromStored, toStored } from '../../../src/run/stored.ts';
 
 function runOf(id, changes = {}) {
   const ticket = { id, key: `PAY-${id}`, summary: 'Refunds', priority: 2, createdAt: 1_800_000_000_000 };
-  return {
-    ...newRun({ ...ticket, status: 'inPlanning', statusName: 'In Planning', moves: [] }, 'staged'),
-    ...changes,
-  };
+  const flow = { name: 'staged', emptyState: {} };
+  const run = newRun({ ...ticket, status: 'inPlanning', statusName: 'In Planning', moves: [] }, flow);
+  return RunFromStored.parse({ ...toStored(run), ...changes });
 }
 
 const workOn = (laneBranch) => ({

@@ -1,6 +1,6 @@
 import { basename, dirname, join, relative, resolve } from 'node:path';
 import * as z from 'zod/mini';
-import { unlockedBy } from '../../../gates/guards/protected-paths.ts';
+import { unlockedBy } from '../../../basics/protection.ts';
 import { isInside, trace } from '../../process/paths.ts';
 import { shellEffects, type Effect } from './shell-effects.ts';
 

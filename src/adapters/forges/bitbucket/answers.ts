@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { listOf } from '../../json.ts';
+import { listOf } from '../../../basics/json.ts';
 import { Words } from '../answers.ts';
 
 export function pageOf<Item>(item: z.ZodType<Item>): z.ZodType<Item[]> {

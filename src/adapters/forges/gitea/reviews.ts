@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import type { ChangeRequest } from '../../../ports/forge.ts';
 import type { Client } from '../../http/client.ts';
-import { listOf } from '../../json.ts';
+import { listOf } from '../../../basics/json.ts';
 import { paragraphs, Words } from '../answers.ts';
 import { permitsWriting } from '../github-style.ts';
 import { standingReviews, type Review } from '../standing-reviews.ts';

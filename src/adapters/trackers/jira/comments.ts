@@ -2,7 +2,7 @@ import { getComments } from 'jira.js/cloud';
 import * as z from 'zod';
 import type { JiraConfig } from '../../../config/tracker.ts';
 import type { Comment } from '../../../run/ticket.ts';
-import { unlessThrown } from '../../unless-thrown.ts';
+import { unlessThrown } from '../../../basics/unless-thrown.ts';
 import { paragraph, textNodes, type AdfNode } from '../markup/adf.ts';
 import { markdownToAdf } from '../markup/markdown-to-adf.ts';
 import { expecting } from './api/client.ts';

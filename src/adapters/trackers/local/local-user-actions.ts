@@ -2,7 +2,7 @@ import { userInfo } from 'node:os';
 import { isDeepStrictEqual } from 'node:util';
 import { UsageError } from '../../../basics/errors.ts';
 import type { UserActions } from '../../../ports/tracker.ts';
-import { unlessThrown } from '../../unless-thrown.ts';
+import { unlessThrown } from '../../../basics/unless-thrown.ts';
 import { moveTo, stamp, type LocalAuthor, type StoredTicket } from './stored-ticket.ts';
 import type { TicketTable } from './ticket-table.ts';
 

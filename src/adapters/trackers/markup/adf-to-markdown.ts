@@ -1,5 +1,6 @@
+import { fenceFor } from '../../../basics/markdown.ts';
 import { attr, plainText, type AdfNode } from './adf.ts';
-import { backticksAround, inlineMarkdown, isInline, type Mentions } from './inline-markdown.ts';
+import { inlineMarkdown, isInline, type Mentions } from './inline-markdown.ts';
 
 const LISTS = new Set(['bulletList', 'orderedList', 'taskList', 'decisionList']);
 
@@ -26,7 +27,7 @@ export function adfToMarkdown(document: AdfNode, mentions: Mentions = new Map())
         return `${'#'.repeat(Math.min(Math.max(Number(attr(node, 'level')) || 1, 1), 6))} ${blocks(content)}`;
       case 'codeBlock': {
         const code = plainText(node);
-        const fence = backticksAround(code, 3);
+        const fence = fenceFor(code, 3);
         return `${fence}${attr(node, 'language')}\n${code}\n${fence}`;
       }
       case 'blockquote':

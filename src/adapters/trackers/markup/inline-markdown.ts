@@ -1,3 +1,4 @@
+import { fenceFor } from '../../../basics/markdown.ts';
 import { attr, type AdfMark, type AdfNode } from './adf.ts';
 
 /** What a mention of an account reads as, by account id, without its `@`. */
@@ -11,11 +12,6 @@ const DELIMITERS: Readonly<Record<string, string>> = { strong: '**', em: '*', st
 
 export function isInline(node: AdfNode): boolean {
   return node.content === undefined && !BLOCKS_WITHOUT_CONTENT.has(node.type);
-}
-
-export function backticksAround(code: string, least: number): string {
-  const runs = code.match(/`+/g) ?? [];
-  return '`'.repeat(runs.reduce((width, run) => Math.max(width, run.length + 1), least));
 }
 
 /** Neighbours that share a mark are wrapped once: the editor splits text at any point. */
@@ -37,7 +33,7 @@ function wrap(text: string, mark: AdfMark | undefined): string {
   if (!mark || core === '') return text;
   if (mark.type === 'link') return text === attr(mark, 'href') ? text : `[${text}](${attr(mark, 'href')})`;
   if (mark.type === 'code') {
-    const ticks = backticksAround(text, 1);
+    const ticks = fenceFor(text, 1);
     const pad = ticks.length > 1 ? ' ' : '';
     return ticks + pad + text + pad + ticks;
   }

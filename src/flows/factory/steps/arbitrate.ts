@@ -1,9 +1,10 @@
 import type { Step } from '../../../steps/support/context.ts';
 import { ArbiterAnswer, AuthorAnswer } from '../answers.ts';
 import { askRole, criteriaInScope, handedOff, handoff } from '../roles.ts';
+import { stateOf, withState } from '../state.ts';
 
 /** When author and gate cannot agree: one more round, a narrower scope, or a stop. */
-export const arbitrate: Step = {
+export const arbitrate: Step<'build' | 'flowState'> = {
   async run(context) {
     const { run } = context;
     const ids = criteriaInScope(context).map(({ id }) => id);
@@ -12,7 +13,7 @@ export const arbitrate: Step = {
         handoff('draft', await handedOff(context, 'draft', AuthorAnswer)),
         handoff(
           'blockers',
-          run.findings.map(({ text }) => text),
+          run.build.findings.map(({ text }) => text),
         ),
       ],
       answer: ArbiterAnswer,
@@ -36,11 +37,13 @@ export const arbitrate: Step = {
           ? `The arbiter cut ${drop.join(', ')} from the scope: ${reason}`
           : `The arbiter allowed one more round: ${reason}`,
       changes: {
-        factory: { ...run.factory, dropped: [...run.factory.dropped, ...dropped] },
-        findings: [
-          ...run.findings,
-          { source: 'specification', severity: 'blocking', text: `The arbiter says: ${reason}` },
-        ],
+        ...withState({ dropped: [...stateOf(run).dropped, ...dropped] }),
+        build: {
+          findings: [
+            ...run.build.findings,
+            { source: 'specification', severity: 'blocking', text: `The arbiter says: ${reason}` },
+          ],
+        },
       },
     };
   },

@@ -5,15 +5,15 @@ import { askRole, handedOff, handoff } from '../roles.ts';
 
 export const author: Step = {
   async run(context) {
-    const { run, store } = context;
-    const blockers = run.findings
+    const { run, journal } = context;
+    const blockers = run.build.findings
       .filter(({ source }) => source === 'specification')
       .map(({ text }) => `- ${text}`);
-    const earlier = blockers.length === 0 ? null : await store.artefact(run.id, 'draft.json');
+    const earlier = blockers.length === 0 ? null : await journal.artefact('draft.json');
     const draft = await askRole(context, 'author', {
       material: [
         handoff('reconnaissance', await handedOff(context, 'reconnaissance', ReconAnswer)),
-        handoff('assumptions', run.assumptions),
+        handoff('assumptions', run.build.assumptions),
         handoff('constraints', await constraintsFor(context)),
         { name: 'your last draft', text: earlier ?? '' },
         { name: 'blockers', text: blockers.join('\n') },

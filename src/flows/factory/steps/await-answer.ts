@@ -1,8 +1,10 @@
 import { commandIn } from '../../../run/steering/read-command.ts';
 import { peoplesComments } from '../../../run/steering/steer.ts';
 import type { Step } from '../../../steps/support/context.ts';
+import { stateOf } from '../state.ts';
 
 export const awaitAnswer: Step = {
+  onlyDecides: true,
   async run({ ticket, run }) {
     const question = ticket.comments.findLastIndex(({ marker }) => marker?.startsWith('question-'));
     const isAnswered = peoplesComments(ticket.comments.slice(question + 1)).some(
@@ -10,6 +12,6 @@ export const awaitAnswer: Step = {
     );
     return isAnswered
       ? { kind: 'passed' }
-      : { kind: 'waiting', reason: `The router asks: ${run.factory.question ?? ''}` };
+      : { kind: 'waiting', reason: `The router asks: ${stateOf(run).question ?? ''}` };
   },
 };

@@ -1,16 +1,16 @@
+import { withAssumptions } from '../../../run/plan.ts';
 import type { Step } from '../../../steps/support/context.ts';
 import { ClarifierAnswer, ReconAnswer } from '../answers.ts';
-import { withAssumptions } from '../requests.ts';
 import { askRole, handedOff, handoff } from '../roles.ts';
 
 /** Finds what the ticket leaves open before the specification settles it unnoticed. */
-export const clarify: Step = {
+export const clarify: Step<'build'> = {
   async run(context) {
     const material = [handoff('reconnaissance', await handedOff(context, 'reconnaissance', ReconAnswer))];
     const { assumptions } = await askRole(context, 'clarifier', { material, answer: ClarifierAnswer });
     return {
       kind: 'passed',
-      changes: { assumptions: withAssumptions(context.run.assumptions, assumptions) },
+      changes: { build: { assumptions: withAssumptions(context.run.build.assumptions, assumptions) } },
     };
   },
 };

@@ -1,11 +1,11 @@
 import type { Step } from '../../../steps/support/context.ts';
 import { RouterAnswer } from '../answers.ts';
 import { askRole } from '../roles.ts';
-import { NO_FACTORY_NOTES, Route } from '../state.ts';
+import { EMPTY_STATE, Route, stateOf, withState } from '../state.ts';
 
-export const classify: Step = {
+export const classify: Step<'flowState'> = {
   async run(context) {
-    const { question: asked, misrouted } = context.run.factory;
+    const { question: asked, misrouted } = stateOf(context.run);
     const threshold = context.config.factory.confidence;
     const { question, ...route } = await askRole(context, 'router', {
       material: [
@@ -18,10 +18,10 @@ export const classify: Step = {
           ? `Below a confidence of ${threshold}, a question is needed.`
           : null,
     });
-    const factory = { ...NO_FACTORY_NOTES, question: asked, misrouted };
+    const factory = { ...EMPTY_STATE, question: asked, misrouted };
     if (route.confidence >= threshold) {
       const trail = `Routed as a ${route.flow} (${route.depth} depth, ${route.severity} severity).`;
-      return { kind: 'passed', trail, changes: { factory: { ...factory, route: Route.parse(route) } } };
+      return { kind: 'passed', trail, changes: withState({ ...factory, route: Route.parse(route) }) };
     }
     if (asked !== null)
       return { kind: 'blocked', reason: `The router is still unsure what kind of work this is: ${question}` };
@@ -31,8 +31,8 @@ export const classify: Step = {
       cause: 'unsure',
       reason: 'The router asked a question.',
       findings: [],
-      changes: { factory: { ...factory, question } },
-      deliveries: [{ kind: 'comment', marker: `question-${context.run.sequence}`, body }],
+      changes: withState({ ...factory, question }),
+      deliveries: [{ kind: 'comment', marker: `question-${context.run.position.sequence}`, body }],
     };
   },
 };

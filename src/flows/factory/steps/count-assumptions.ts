@@ -1,16 +1,17 @@
 import type { Step } from '../../../steps/support/context.ts';
 import { assumptionList } from '../reports.ts';
 import { halt } from '../requests.ts';
+import { stateOf } from '../state.ts';
 
 /** Agents cannot ask, so they assume. Too many weighty guesses are not worth building on unseen. */
-export const countAssumptions: Step = {
+export const countAssumptions: Step<'decisions'> = {
   async run({ run, config }) {
     const ceiling = config.factory.highImpactAssumptions;
-    const open = run.assumptions.filter(
-      ({ impact, question }) => impact === 'high' && !run.factory.accepted.includes(question),
+    const open = run.build.assumptions.filter(
+      ({ impact, question }) => impact === 'high' && !stateOf(run).accepted.includes(question),
     );
     if (open.length <= ceiling) return { kind: 'passed' };
-    const reason = `The work rests on ${open.length} high-impact assumptions, over the ceiling of ${ceiling}.\n${assumptionList(run.assumptions)}`;
+    const reason = `The work rests on ${open.length} high-impact assumptions, over the ceiling of ${ceiling}.\n${assumptionList(run.build.assumptions)}`;
     return halt(
       run,
       'assumptions',

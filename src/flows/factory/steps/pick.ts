@@ -1,21 +1,21 @@
-import { repositoryIn, workIn, type Step } from '../../../steps/support/context.ts';
-import { approvedPlan } from '../../staged/approval.ts';
+import { repositoryIn, workIn } from '../../../branches/context.ts';
+import { withAssumptions } from '../../../run/plan.ts';
+import { planInForce, type Step } from '../../../steps/support/context.ts';
 import { HotfixArbiterAnswer } from '../answers.ts';
 import { Candidates } from '../candidates.ts';
-import { withAssumptions } from '../requests.ts';
 import { askRole, handedOff } from '../roles.ts';
 
 const LABELS = ['A', 'B', 'C'];
 
 /** The arbiter sees diffs under letters, and nothing of who wrote which or when. */
-export const pick: Step = {
+export const pick: Step<'build'> = {
   async run(context) {
     const { run } = context;
     const candidates = await handedOff(context, 'candidates', Candidates);
     const labels = LABELS.slice(0, candidates.length);
     const { winner, reason } = await askRole(context, 'hotfixArbiter', {
       material: [
-        { name: 'triage', text: (await approvedPlan(context)).text },
+        { name: 'triage', text: (await planInForce(context)).text },
         ...candidates.map(({ diff }, index) => ({ name: `fix ${labels[index]}`, text: diff })),
       ],
       answer: HotfixArbiterAnswer,
@@ -36,14 +36,11 @@ export const pick: Step = {
     }
     const work = { ...workIn(run), head: chosen.commit };
     await (await repositoryIn(context)).setTip(work.branch, work.head);
+    const assumptions = withAssumptions(run.build.assumptions, chosen.assumptions);
     return {
       kind: 'passed',
       trail: `The arbiter chose a fix: ${reason}`,
-      changes: {
-        work,
-        needsWriter: false,
-        assumptions: withAssumptions(run.assumptions, chosen.assumptions),
-      },
+      changes: { build: { work, needsWriter: false, assumptions } },
     };
   },
 };

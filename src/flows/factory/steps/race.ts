@@ -1,15 +1,16 @@
-import { finalJson } from '../../../agents/answer.ts';
 import { WriterAnswer } from '../../../agents/role-answers.ts';
 import { digest } from '../../../basics/digest.ts';
+import { finalJson } from '../../../basics/json-in-text.ts';
 import { subjectFor } from '../../../branches/commit-owner.ts';
-import { checksGate } from '../../../gates/commands/command-gates.ts';
-import { guardsGate } from '../../../gates/guards/guards-gate.ts';
-import { proofGate } from '../../../gates/proof/proof-gate.ts';
+import { repositoryIn, workIn, worktreeOf } from '../../../branches/context.ts';
+import { stopsTheWork } from '../../../gates/gate.ts';
+import { judgeInOrder, type NamedVerdict } from '../../../gates/judge.ts';
+import { gatesIn } from '../../../gates/table.ts';
 import { redactedDiffOf } from '../../../redaction/redact-outside.ts';
-import { repositoryIn, workIn, type Context, type Step } from '../../../steps/support/context.ts';
-import { subjectIn, worktreeOf } from '../../../steps/support/subject.ts';
+import { changed } from '../../../run/run.ts';
+import { changeIn, workspaceIn } from '../../../steps/support/change.ts';
+import { planInForce, toolsIn, type Context, type Step } from '../../../steps/support/context.ts';
 import { runWriter, withoutLitter } from '../../../steps/support/writer.ts';
-import { approvedPlan } from '../../staged/approval.ts';
 import { STRATEGIES, type Candidate } from '../candidates.ts';
 import { handoff } from '../roles.ts';
 
@@ -20,10 +21,14 @@ export const race: Step = {
   async run(context) {
     const { run, slot, config } = context;
     const racers = Object.entries(STRATEGIES).map(async ([name, strategy], index) => {
-      const guidance = [...run.guidance, { author: 'triage', body: `Your strategy: ${strategy}` }];
+      const guidance = [...run.planning.guidance, { author: 'triage', body: `Your strategy: ${strategy}` }];
       // No run has a slot this high, so the racers' ports and databases clash with nobody's.
       return runRacer(
-        { ...context, run: { ...run, guidance }, slot: slot + (index + 1) * config.concurrency },
+        {
+          ...context,
+          run: changed(run, { planning: { guidance } }),
+          slot: slot + (index + 1) * config.concurrency,
+        },
         name,
       );
     });
@@ -51,9 +56,9 @@ export const race: Step = {
 async function runRacer(context: Context, name: string): Promise<Finish> {
   const { run, ticket } = context;
   const work = workIn(run);
-  const { plan } = await approvedPlan(context);
+  const { plan } = await planInForce(context);
   const repository = await repositoryIn(context);
-  const workspace = { repository, worktree: worktreeOf(repository, run, name) };
+  const workspace = workspaceIn(repository, run, name);
   const out = (why: string): Finish => ({ disqualified: `The "${name}" fix is out: ${why}` });
 
   const written = await runWriter(context, workspace, {
@@ -69,23 +74,23 @@ async function runRacer(context: Context, name: string): Promise<Finish> {
     return out(blocked ?? 'it changed nothing.');
 
   const commit = await repository.commit(tree, [work.head], subjectFor(ticket.summary, ticket.key));
-  const entered = { ...context, run: { ...run, work: { ...work, head: commit } } };
-  const subject = { ...(await subjectIn(entered)), ...workspace };
-  for (const gate of [guardsGate, checksGate, proofGate]) {
-    const result = await gate.judge(entered, subject);
-    if (result.kind === 'passed') continue;
-    // Scope and guarded paths can still be put right, or approved, if this fix wins.
-    const grave =
-      result.kind === 'rejected'
-        ? result.findings.filter(({ source }) => source !== 'scope' && source !== 'protected')
-        : [];
-    if (gate !== guardsGate || grave.length > 0) return out(grave[0]?.text ?? result.reason);
-  }
-  return {
-    candidate: {
-      commit,
-      assumptions,
-      diff: redactedDiffOf(subject.scope.changes, context.redact),
-    },
-  };
+  const entered = { ...context, run: changed(run, { build: { work: { ...work, head: commit } } }) };
+  const change = { ...(await changeIn(entered)), worktree: workspace.worktree };
+  const { verdicts } = await judgeInOrder(
+    gatesIn('race'),
+    change,
+    toolsIn(context),
+    (one) => flawIn(one) !== null,
+  );
+  const flaw = verdicts.map(flawIn).at(-1);
+  if (flaw) return out(flaw);
+  return { candidate: { commit, assumptions, diff: redactedDiffOf(change.diff.changes, context.redact) } };
+}
+
+/** What disqualifies a fix. Scope and guarded paths can still be put right, or approved, if it wins. */
+function flawIn(verdict: NamedVerdict): string | null {
+  if (!stopsTheWork(verdict)) return null;
+  const findings = verdict.next === 'repair' ? (verdict.findings ?? []) : [];
+  const grave = findings.find(({ source }) => source !== 'scope' && source !== 'protected');
+  return grave?.text ?? (verdict.name === 'guards' ? null : verdict.reason);
 }

@@ -1,9 +1,10 @@
+import { withAssumptions } from '../../../run/plan.ts';
 import type { Step } from '../../../steps/support/context.ts';
 import { ReconAnswer } from '../answers.ts';
-import { withAssumptions } from '../requests.ts';
 import { askRole, handoff } from '../roles.ts';
+import { withState } from '../state.ts';
 
-export const recon: Step = {
+export const recon: Step<'build' | 'flowState'> = {
   async run(context) {
     const { run } = context;
     const map = await askRole(context, 'recon', { answer: ReconAnswer });
@@ -11,8 +12,8 @@ export const recon: Step = {
       kind: 'passed',
       artefacts: [handoff('reconnaissance', map)],
       changes: {
-        factory: { ...run.factory, reach: map.blastRadius },
-        assumptions: withAssumptions(run.assumptions, map.assumptions),
+        ...withState({ reach: map.blastRadius }),
+        build: { assumptions: withAssumptions(run.build.assumptions, map.assumptions) },
       },
     };
   },

@@ -1,14 +1,14 @@
 import { countOf } from '../../../basics/markdown.ts';
 import type { Step } from '../../../steps/support/context.ts';
-import { enactPlan } from '../../../steps/support/plans.ts';
 import { AuthorAnswer, SpecGateAnswer } from '../answers.ts';
 import { constraintsFor } from '../constraints.ts';
+import { enactPlan } from '../plan-rules.ts';
 import { specificationText } from '../reports.ts';
 import { askRole, criteriaInScope, handedOff, handoff } from '../roles.ts';
 import { specificationFaults } from '../specification.ts';
 
 /** GO or NO-GO. Code checks what it can first, and a model is paid only to judge what is left. */
-export const specGate: Step = {
+export const specGate: Step<'planning' | 'build' | 'history'> = {
   async run(context) {
     const draft = await handedOff(context, 'draft', AuthorAnswer);
     const criteria = criteriaInScope(context);

@@ -1,15 +1,16 @@
 import type { Step } from '../../../steps/support/context.ts';
-import { enactPlan } from '../../../steps/support/plans.ts';
 import { TriageAnswer } from '../answers.ts';
+import { enactPlan } from '../plan-rules.ts';
 import { askRole, criteriaInScope } from '../roles.ts';
+import { withState } from '../state.ts';
 
-export const triage: Step = {
+export const triage: Step<'planning' | 'build' | 'history' | 'flowState'> = {
   async run(context) {
     const { run } = context;
     const material = [
       {
         name: 'why the last fixes were turned down',
-        text: run.findings.map(({ text }) => `- ${text}`).join('\n'),
+        text: run.build.findings.map(({ text }) => `- ${text}`).join('\n'),
       },
     ];
     const { cause, reproduction, files, blastRadius, assumptions } = await askRole(context, 'triage', {
@@ -34,7 +35,7 @@ export const triage: Step = {
     return {
       ...effects,
       kind: 'passed',
-      changes: { ...effects.changes, factory: { ...run.factory, reach: blastRadius } },
+      changes: { ...effects.changes, ...withState({ reach: blastRadius }) },
     };
   },
 };

@@ -5,9 +5,10 @@ import { advance, unread } from '../../../run/cursor.ts';
 import { laneOf } from '../../../run/lane-choice.ts';
 import type { Step } from '../../../steps/support/context.ts';
 import { feedbackOn } from '../../../steps/support/plans.ts';
-import { approvedPlanArtefact, verifyApproval } from '../approval.ts';
+import { approvedPlanArtefact, verifyApproval } from '../plan-rules.ts';
 
-export const checkApproval: Step = {
+export const checkApproval: Step<'planning' | 'decisions'> = {
+  onlyDecides: true,
   async run(context) {
     const { run, ticket, config, tracker } = context;
     const approval = await verifyApproval(context);
@@ -22,9 +23,13 @@ export const checkApproval: Step = {
           cause: 'refused',
           reason: approval.reason,
           findings: [],
-          changes: { approval: null },
+          changes: { decisions: { approval: null } },
           deliveries: [
-            { kind: 'comment', marker: `refused-${run.approval?.via ?? ''}-${run.approval?.id ?? ''}`, body },
+            {
+              kind: 'comment',
+              marker: `refused-${run.decisions.approval?.via ?? ''}-${run.decisions.approval?.id ?? ''}`,
+              body,
+            },
           ],
         };
       }
@@ -32,28 +37,35 @@ export const checkApproval: Step = {
         return {
           kind: 'blocked',
           reason: approval.reason,
-          changes: { approval: null, plan: run.plan && { ...run.plan, basis: '' } },
+          changes: {
+            decisions: { approval: null },
+            planning: { plan: run.planning.plan && { ...run.planning.plan, basis: '' } },
+          },
         };
       case 'valid': {
         const { plan, name, author, at } = approval;
         // What was said just before the approval was approved with it. What came later was not.
-        const saysMore = unread(ticket.comments, run.planned).filter(
+        const saysMore = unread(ticket.comments, run.planning.planned).filter(
           ({ id, body }) =>
-            run.approval?.via === 'comment' && id === run.approval.id && /approve\W+\w/i.test(body),
+            run.decisions.approval?.via === 'comment' &&
+            id === run.decisions.approval.id &&
+            /approve\W+\w/i.test(body),
         );
         const lastWords = [...feedbackOn(context).filter((comment) => comment.at <= at), ...saysMore];
         const line = `${author.name} approved plan v${plan.version}.`;
         return {
           kind: 'passed',
-          ...(!run.trail.includes(line) && { trail: line }),
+          ...(!run.history.trail.includes(line) && { trail: line }),
           changes: {
-            lane: laneOf(ticket.labels, Object.keys(config.lanes)),
-            plan: { version: plan.version, name, digest: digest(plan), basis: plan.basis },
-            planned: advance(run.planned, lastWords),
-            guidance: [
-              ...run.guidance,
-              ...lastWords.map((comment) => ({ author: comment.author.name, body: comment.body })),
-            ],
+            planning: {
+              lane: laneOf(ticket.labels, Object.keys(config.lanes)),
+              plan: { version: plan.version, name, digest: digest(plan), basis: plan.basis },
+              planned: advance(run.planning.planned, lastWords),
+              guidance: [
+                ...run.planning.guidance,
+                ...lastWords.map((comment) => ({ author: comment.author.name, body: comment.body })),
+              ],
+            },
           },
           artefacts: [
             { name: approvedPlanArtefact(run), text: planDocument(redactPlan(plan, context.redact)) },

@@ -2,32 +2,42 @@ import { consultAgent } from '../../../agents/consult.ts';
 import { plannerPrompt } from '../../../agents/prompts/render.ts';
 import { draftOf, isWholePlan, PlannerAnswer } from '../../../agents/role-answers.ts';
 import { branchNames, currentTips } from '../../../branches/branches.ts';
-import { commandsOf, conventionsAt } from '../../../knowledge/conventions.ts';
+import { repositoryIn, worktreeOf } from '../../../branches/context.ts';
+import { conventionsAt } from '../../../knowledge/conventions.ts';
 import { planProse, readPlan } from '../../../reports/plan.ts';
 import { advance } from '../../../run/cursor.ts';
 import { basisOf } from '../../../run/lane-choice.ts';
 import type { Criterion, Plan } from '../../../run/plan.ts';
 import { peoplesComments } from '../../../run/steering/steer.ts';
-import type { Effects, StepResult } from '../../../run/step-result.ts';
-import { laneIn, playbookIn, repositoryIn, type Context, type Step } from '../../../steps/support/context.ts';
-import { feedbackOn, presentPlan, proposePlan } from '../../../steps/support/plans.ts';
+import type { StepResult } from '../../../run/step-result.ts';
+import { toolsIn, type Context, type Step } from '../../../steps/support/context.ts';
+import { feedbackOn, plansOn } from '../../../steps/support/plans.ts';
 import { criteriaOf } from '../../../tickets/criteria.ts';
-import { plansOn } from '../approval.ts';
+import { presentPlan, proposePlan, type Proposal } from '../proposal.ts';
 
-export const plan: Step = {
+export const plan: Step<'planning' | 'decisions'> = {
+  onlyDecides: true,
   async run(context) {
     const { run, ticket, config } = context;
     const basis = basisOf(ticket, Object.keys(config.lanes));
-    const isCurrent = run.plan?.basis === basis;
+    const isCurrent = run.planning.plan?.basis === basis;
     if (isCurrent && feedbackOn(context).length === 0) return { kind: 'passed' };
 
-    const passed = ({ changes, ...effects }: Effects, until = Infinity): StepResult => {
+    const passed = (
+      { changes, ...effects }: Proposal,
+      until = Infinity,
+    ): StepResult<'planning' | 'decisions'> => {
       const seen = peoplesComments(ticket.comments).filter(({ at }) => at <= until);
-      return { kind: 'passed', ...effects, changes: { ...changes, planned: advance(run.planned, seen) } };
+      const planning = { ...changes?.planning, planned: advance(run.planning.planned, seen) };
+      return { kind: 'passed', ...effects, changes: { ...changes, planning } };
     };
     const previous = await latestPlan(context);
     // The state was lost between attaching a plan and recording it.
-    if (previous && previous.plan.version > (run.plan?.version ?? 0) && previous.plan.basis === basis) {
+    if (
+      previous &&
+      previous.plan.version > (run.planning.plan?.version ?? 0) &&
+      previous.plan.basis === basis
+    ) {
       return passed(presentPlan(context, previous.plan, null), previous.at);
     }
 
@@ -48,13 +58,12 @@ export const plan: Step = {
 async function latestPlan({
   run,
   ticket,
-  store,
+  journal,
   tracker,
 }: Context): Promise<{ plan: Plan; at: number } | null> {
   const latest = plansOn(ticket, run.keys).at(-1);
   if (!latest) return null;
-  const document =
-    (await store.artefact(run.id, latest.name)) ?? (await tracker.readAttachment(ticket, latest));
+  const document = (await journal.artefact(latest.name)) ?? (await tracker.readAttachment(ticket, latest));
   const found = document === null ? null : readPlan(document);
   return found && { plan: found, at: latest.at };
 }
@@ -64,27 +73,28 @@ async function askPlanner(
   { criteria, previous, mayStand }: { criteria: Criterion[]; previous: Plan | null; mayStand: boolean },
 ): Promise<PlannerAnswer> {
   const { key, summary, description } = context.ticket;
-  const lane = laneIn(context);
+  const { lane, agents, learned, playbook, protection } = toolsIn(context);
   const repository = await repositoryIn(context);
   const tips = await currentTips(context, repository, branchNames(context));
   const input = {
     ticket: { key, summary, description },
     criteria,
     conventions: await conventionsAt(repository, tips.base, {
-      context,
+      ticket: context.ticket,
+      learned,
       audience: 'planner',
       paths: previous?.files ?? [],
     }),
-    protectedGlobs: (await context.protectionOf(lane)).globs,
-    commands: commandsOf(lane),
+    protectedGlobs: (await protection()).globs,
+    commands: lane.commands,
     previousPlan: previous && planProse(previous),
     comments: feedbackOn(context).map(({ author, body }) => ({ author: author.name, body })),
   };
-  return consultAgent(context, {
+  return consultAgent(agents, {
     role: 'planner',
-    repository,
+    worktree: worktreeOf(repository, context.run, 'read'),
     commit: tips.lane ?? tips.base,
-    prompt: (problem) => plannerPrompt(playbookIn(context), { ...input, problem }),
+    prompt: (problem) => plannerPrompt(playbook, { ...input, problem }),
     answer: PlannerAnswer,
     objection: (answer) =>
       mayStand || answer.blocked?.trim() || isWholePlan(answer)

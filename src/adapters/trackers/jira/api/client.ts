@@ -2,7 +2,7 @@ import type { Client, SendRequestOptions } from 'jira.js/core';
 import * as z from 'zod';
 import { ServiceError } from '../../../../basics/errors.ts';
 import { Transport, type Answer, type ServiceRules } from '../../../http/transport.ts';
-import { AnyJson, parseJson } from '../../../json.ts';
+import { AnyJson, parseJson } from '../../../../basics/json.ts';
 import { failureOf } from './faults.ts';
 
 interface Endpoint {

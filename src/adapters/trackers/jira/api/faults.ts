@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { HttpFault, isTemporary, waitAskedMs, type Failure } from '../../../http/faults.ts';
 import type { Answer } from '../../../http/transport.ts';
-import { parseJson } from '../../../json.ts';
+import { parseJson } from '../../../../basics/json.ts';
 
 export function isRefusal(error: unknown, ...statuses: number[]): error is HttpFault {
   return error instanceof HttpFault && error.kind === 'permanent' && statuses.includes(error.status);

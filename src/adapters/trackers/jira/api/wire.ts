@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { messageOf } from '../../../../basics/errors.ts';
-import { listOf } from '../../../json.ts';
+import { listOf } from '../../../../basics/json.ts';
 import { AdfNode } from '../../markup/adf.ts';
 
 // The parts of Jira's answers that we read. What a site may hide or leave empty is optional.

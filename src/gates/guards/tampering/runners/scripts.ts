@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { tidyPath } from '../../../../basics/paths.ts';
 import type { FileChange } from '../../../../ports/file-change.ts';
 import type { Objection } from '../../findings.ts';

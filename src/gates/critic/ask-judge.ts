@@ -1,5 +1,5 @@
 import type { z } from 'zod';
-import { readAnswer, type Reading } from '../../agents/answer.ts';
+import { askUntilUsable, readAnswer, TRIES, type Reading } from '../../agents/answer.ts';
 import { promptOf, type Playbook } from '../../agents/prompts/playbook.ts';
 import { ServiceError } from '../../basics/errors.ts';
 import type { AgentResult } from '../../ports/agent.ts';
@@ -31,7 +31,6 @@ export interface Judge<Answer> {
   brief: (call: Omit<Call, 'role'>) => Brief;
 }
 
-const TRIES = 3;
 const GATE_OUTPUT_CHARACTERS = 8000;
 
 /** Shows a judge the whole change, part by part, and gives its answer to each. */
@@ -53,9 +52,8 @@ export async function consult<Answer>(
   const answers: Answer[] = [];
   for (const [index, diff] of diffs.entries()) {
     const exhibit = { ...shared, diff, part: index + 1 };
-    const reading = await insist(
-      (problem) => ask(judge.brief({ templates, exhibit, problem })),
-      judge.answer,
+    const reading = await askUntilUsable(async (problem) =>
+      read(await ask(judge.brief({ templates, exhibit, problem })), judge.answer),
     );
     if (reading.kind === 'broken') {
       const where = diffs.length > 1 ? ` on part ${exhibit.part} of ${diffs.length}` : '';
@@ -65,17 +63,6 @@ export async function consult<Answer>(
     answers.push(reading.answer);
   }
   return { kind: 'answered', answers };
-}
-
-async function insist<Answer>(
-  call: (problem: string | null) => Promise<AgentResult>,
-  schema: z.ZodType<Answer>,
-): Promise<Reading<Answer>> {
-  let reading = read(await call(null), schema);
-  for (let tries = 1; tries < TRIES && reading.kind === 'broken'; tries += 1) {
-    reading = read(await call(reading.problem), schema);
-  }
-  return reading;
 }
 
 function read<Answer>(result: AgentResult, schema: z.ZodType<Answer>): Reading<Answer> {

@@ -1,0 +1,74 @@
+import { digest } from '../../basics/digest.ts';
+import { Blocked } from '../../basics/errors.ts';
+import { planDocument, planProse, readPlan } from '../../reports/plan.ts';
+import { basisOf } from '../../run/lane-choice.ts';
+import { withAssumptions } from '../../run/plan.ts';
+import type { Effects } from '../../run/step-result.ts';
+import type { Context, PlanInForce, PlanRules } from '../../steps/support/context.ts';
+import { nextVersion, type PlanDraft } from '../../steps/support/plans.ts';
+import { haltForGuarded } from './requests.ts';
+import { stateOf, withState } from './state.ts';
+
+/** The effects that put a plan in force with no person's approval. It is attached without a word, and unlocks nothing. */
+export function enactPlan(
+  context: Context,
+  draft: Omit<PlanDraft, 'basis'>,
+): Effects<'planning' | 'build' | 'history'> {
+  const { run, ticket, config } = context;
+  const assumptions = withAssumptions(run.build.assumptions, draft.assumptions);
+  const plan = nextVersion(
+    context,
+    { ...draft, assumptions, basis: basisOf(ticket, Object.keys(config.lanes)) },
+    [],
+  );
+  const name = `${plan.key}-plan-v${plan.version}.md`;
+  return {
+    changes: {
+      planning: {
+        plan: { version: plan.version, name, digest: digest(plan), basis: plan.basis, authored: true },
+      },
+      build: { assumptions, needsWriter: true, findings: [], lastRejection: null },
+      history: { round: Math.max(run.history.round, 1) },
+    },
+    artefacts: [{ name, text: planDocument(plan) }],
+    deliveries: [{ kind: 'attachment', name }],
+  };
+}
+
+/** With the files that have since joined its scope. Only a person's permission unlocks a guarded path. */
+async function authoredPlan({ run, ticket, journal, tracker }: Context): Promise<PlanInForce> {
+  if (!run.planning.plan?.authored) throw new Blocked('This ticket has no plan in force.');
+  const { name, digest: expected } = run.planning.plan;
+  const attachment = ticket.attachments.findLast((candidate) => candidate.name === name);
+  const document =
+    (await journal.artefact(name)) ?? (attachment ? await tracker.readAttachment(ticket, attachment) : null);
+  const written = document === null ? null : readPlan(document);
+  if (written === null || digest(written) !== expected) {
+    throw new Blocked(
+      `${name} cannot be read, or is not as it was written. Move the ticket to ${tracker.statusName('readyForPlanning')} for a new one.`,
+    );
+  }
+  const { widened, permitted } = stateOf(run);
+  const assumptions = written.assumptions.map(
+    (item) => run.build.assumptions.find(({ question }) => question === item.question) ?? item,
+  );
+  const plan = {
+    ...written,
+    assumptions,
+    files: [...written.files, ...widened, ...permitted],
+    unlocks: permitted,
+  };
+  return { plan, text: planProse(plan) };
+}
+
+/** A plan that nobody approved just grows, and the stop shows how. */
+export const planRules: PlanRules = {
+  inForce: authoredPlan,
+  async widen(context, { wanted, locked, reason }) {
+    const widened = [...stateOf(context.run).widened, ...wanted.filter((path) => !locked.includes(path))];
+    const changes = withState({ widened });
+    const halted = await haltForGuarded(context, locked);
+    if (halted) return { ...halted, changes: { decisions: halted.changes?.decisions, ...changes } };
+    return { kind: 'rejected', cause: 'widerPlan', reason, findings: [], changes };
+  },
+};

@@ -1,0 +1,50 @@
+import * as z from 'zod';
+import { Finding } from '../finding.ts';
+
+/** What came of one gate. Work may go on past a gate that is waived or not run, and neither is a pass. */
+export const GateResult = z.object({
+  result: z.enum(['passed', 'failed', 'waived', 'not run']),
+  reason: z.string(),
+});
+export type GateResult = z.infer<typeof GateResult>;
+
+export const NO_RESULT: GateResult = { result: 'not run', reason: 'It left no result.' };
+
+/** One run of one of the lane's commands, as the pull request shows it. */
+export const Evidence = z.object({
+  gate: z.string(),
+  line: z.string(),
+  tree: z.string(),
+  result: z.enum(['passed', 'flaky', 'failed']),
+  output: z.string(),
+});
+export type Evidence = z.infer<typeof Evidence>;
+
+/** What a gate stopped a commit for, and a person may waive. */
+export const Objection = z.object({
+  gate: z.string(),
+  /** As `findingId` names them. */
+  findings: z.array(z.string()),
+});
+export type Objection = z.infer<typeof Objection>;
+
+/** What the gates have made of the work. */
+export const RunReview = z.object({
+  /** The commit that the gates last judged, and the fingerprint of the ticket's work there. */
+  judged: z.object({ commit: z.string(), scope: z.string(), objection: Objection.nullish() }).nullable(),
+  /** For each gate, the fingerprint that it last let through: passed, waived, or with nothing to run. */
+  passes: z.record(z.string(), z.string()),
+  /** What each gate made of the judged work. */
+  gateResults: z.record(z.string(), GateResult).default({}),
+  evidence: z.array(Evidence),
+  coverage: z.object({ covered: z.number(), total: z.number() }).nullable(),
+  /** What earlier gates saw without blocking, for the critic and the pull request. */
+  notes: z.array(Finding),
+});
+export type RunReview = z.infer<typeof RunReview>;
+
+/** What gates pass on to later gates and to the pull request. */
+export type Found = Pick<RunReview, 'evidence' | 'coverage' | 'notes'>;
+
+export const NOTHING_FOUND = { evidence: [], coverage: null, notes: [] };
+export const EMPTY_REVIEW = { judged: null, passes: {}, gateResults: {}, ...NOTHING_FOUND };

@@ -1,0 +1,56 @@
+import { repositoryIn, workIn, worktreeOf } from '../../branches/context.ts';
+import { diffOfWork, requireCommits } from '../../branches/own-diff.ts';
+import type { TicketDiff } from '../../branches/ticket-diff.ts';
+import type { Change, Workspace } from '../../gates/change.ts';
+import type { Repository } from '../../ports/repository.ts';
+import type { Run } from '../../run/run.ts';
+import { planInForce, type Context } from './context.ts';
+
+export function workspaceIn(repository: Repository, run: Run, purpose = ''): Workspace {
+  const { head, cutFrom } = workIn(run);
+  return { repository, worktree: worktreeOf(repository, run, purpose), head, cutFrom };
+}
+
+/** What gates are told of a run, when its work is that diff. */
+export function backgroundOf(
+  { run, ticket }: Context,
+  { fingerprint }: TicketDiff,
+): Pick<Change, 'ticket' | 'found' | 'past'> {
+  const { passes, evidence, coverage, notes } = run.review;
+  const { round, reviews, previousReview } = run.history;
+  return {
+    ticket: { key: ticket.key, keys: run.keys, summary: ticket.summary, description: ticket.description },
+    found: { evidence, coverage, notes },
+    past: {
+      round,
+      previousReview,
+      cleared: run.release.landing?.cleared ?? [],
+      passed: Object.keys(passes).filter((gate) => passes[gate] === fingerprint),
+      overrides: run.decisions.overrides.filter(({ scope }) => scope === fingerprint),
+      reportNames: [...reviews, ...ticket.attachments].map(({ name }) => name),
+    },
+  };
+}
+
+/** The run's own work, under its plan. */
+export async function changeIn(context: Context): Promise<Change> {
+  const { run } = context;
+  const work = workIn(run);
+  const { plan, text } = await planInForce(context);
+  const repository = await repositoryIn(context);
+  const workspace = workspaceIn(repository, run);
+  const tree = await repository.treeOf(work.head);
+  const diff = requireCommits(run.key, await diffOfWork(context, repository, work));
+  return {
+    ...workspace,
+    ...backgroundOf(context, diff),
+    tree,
+    base: work.baseTip,
+    diff,
+    plan,
+    planText: text,
+    criteria: plan.criteria,
+    resolved: work.resolved,
+    strict: false,
+  };
+}
