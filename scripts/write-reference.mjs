@@ -27,6 +27,7 @@ async function fromSource() {
     stdin: { contents, resolveDir: '.' },
     bundle: true,
     format: 'esm',
+    platform: 'node',
     write: false,
   });
   return import(`data:text/javascript;base64,${Buffer.from(outputFiles[0].contents).toString('base64')}`);
