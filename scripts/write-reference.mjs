@@ -11,7 +11,7 @@ async function fromSource() {
   const contents = `
     import { z } from 'zod';
     import { Config } from './src/config/schema.ts';
-    import { diagramOf } from './src/flows/diagram.ts';
+    import { diagramOf } from './scripts/flow-diagram.ts';
     import { factoryFlows } from './src/flows/factory/flow.ts';
     import { stagedFlow } from './src/flows/staged/flow.ts';
     const options = { attempts: 3, autoFix: false };

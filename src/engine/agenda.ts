@@ -1,11 +1,10 @@
-import { backoffMs } from '../basics/backoff.ts';
+import { backoffMs, predatesClockChange } from '../basics/backoff.ts';
 import { ServiceError } from '../basics/errors.ts';
 import type { Job } from '../run/priority.ts';
 import { startOfDay } from '../run/spend.ts';
 import { OutsideQuery } from './query-matches.ts';
 import type { Slot } from './run-step.ts';
 import type { Engine } from './setup.ts';
-import { predatesClockChange } from './waits.ts';
 
 /** What the store does not know of the queue. */
 export interface Outlook {

@@ -1,3 +1,4 @@
+import { isBackingOff } from '../basics/backoff.ts';
 import { isOutage, messageOf, NotNow, ServiceError } from '../basics/errors.ts';
 import { StaleLease } from '../ports/store.ts';
 import { redactMessage } from '../redaction/redact-outside.ts';
@@ -18,7 +19,6 @@ import { OutsideQuery, type QueryMatches } from './query-matches.ts';
 import { readTicket } from './read-ticket.ts';
 import { runStep, type Slot } from './run-step.ts';
 import type { Engine } from './setup.ts';
-import { isBackingOff } from './waits.ts';
 
 /** Far more than any run needs. It ends a loop that a misbehaving tracker could otherwise keep going. */
 const READS_WITHOUT_A_STEP = 25;

@@ -1,17 +1,17 @@
 import { Blocked, NotNow } from '../basics/errors.ts';
+import type { NewEvent } from '../ports/journal.ts';
 import { Overruled } from '../ports/steps.ts';
 import { changed, type Run } from '../run/run.ts';
 import { totalOf } from '../run/spend.ts';
 import { flowOf } from '../run/steering/rules.ts';
 import { overrules } from '../run/steering/steer.ts';
-import type { AnyResult } from '../run/step-result.ts';
+import { outcomeShown, type AnyResult } from '../run/step-result.ts';
 import type { Ticket } from '../run/ticket.ts';
 import { transition } from '../run/transition.ts';
 import type { HeldRun } from './held-run.ts';
 import type { QueryMatches } from './query-matches.ts';
 import { readTicket } from './read-ticket.ts';
 import type { Engine } from './setup.ts';
-import { stepEvent } from './step-event.ts';
 
 /** Where a ticket is being worked on. */
 export interface Slot {
@@ -72,13 +72,23 @@ export async function runStep(
   const next = transition(flowOf(rules, run), await withSpend(held), result);
   const isNews = result.kind !== 'waiting' || result.reason !== run.position.wait?.reason;
   const event = stepEvent(step, run.position.stage, result, engine.clock.now() - startedAt);
-  await held.commit(next, isNews ? [event] : [], {
-    artefacts: result.artefacts ?? [],
-  });
+  await held.commit(next, isNews ? [event] : [], { artefacts: result.artefacts ?? [] });
   if (next.position.sequence !== run.position.sequence) await engine.receipts.clear(run.id);
 }
 
 /** Calls are recorded as they end, whatever becomes of the step, and the run carries their sum. */
 async function withSpend({ run, journal }: HeldRun): Promise<Run> {
   return changed(run, { budget: { spend: totalOf(await journal.spendByRole()) } });
+}
+
+/** The line that a finished step leaves in the run's log. */
+function stepEvent(step: string, stage: string | null, result: AnyResult, durationMs: number): NewEvent {
+  const { verdict } = result;
+  const detail = verdict?.reason ?? (result.kind === 'passed' ? result.trail : result.reason);
+  const cause = result.kind === 'rejected' && { cause: result.cause };
+  return {
+    kind: 'step',
+    summary: `${step} ${verdict?.result ?? result.kind}${detail ? `: ${detail}` : ''}`,
+    data: { step, stage, outcome: outcomeShown(result), durationMs, ...cause, ...verdict },
+  };
 }

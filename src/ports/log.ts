@@ -7,3 +7,5 @@ export interface Log {
   warn: Write;
   error: Write;
 }
+
+export const SILENT_LOG: Log = { debug() {}, info() {}, warn() {}, error() {} };

@@ -12,7 +12,7 @@ import {
 } from '../../reports/overview.ts';
 import type { Run } from '../../run/run.ts';
 import type { CommandRuntime } from '../runtime.ts';
-import { SILENT_LOG } from '../silent-log.ts';
+import { SILENT_LOG } from '../../ports/log.ts';
 
 /** All tickets, or the one with that key. A ticket that no daemon has seen yet has only a row. */
 export async function readStatus(runtime: CommandRuntime, key?: string): Promise<Overview | Story | Row> {

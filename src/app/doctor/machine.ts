@@ -10,10 +10,9 @@ import type { LoadedConfig } from '../../config/load.ts';
 import { agentFor } from '../../config/roles.ts';
 import type { Config } from '../../config/schema.ts';
 import type { Diagnosis } from '../../ports/diagnosis.ts';
-import type { Log } from '../../ports/log.ts';
+import { SILENT_LOG, type Log } from '../../ports/log.ts';
 import { hostFor } from '../host.ts';
 import type { Installation } from '../runtime.ts';
-import { SILENT_LOG } from '../silent-log.ts';
 import { checking, failure, pass, warning } from './check.ts';
 
 export function checkStateDir({ stateDir }: Config): Promise<Diagnosis[]> {

@@ -10,7 +10,7 @@ import { configure, trackerFor, type Configured } from '../configured.ts';
 import { hostFor } from '../host.ts';
 import type { CommandRuntime } from '../runtime.ts';
 import { forgeFor, lazyRepositories, servicesFor } from '../services.ts';
-import { SILENT_LOG } from '../silent-log.ts';
+import { SILENT_LOG } from '../../ports/log.ts';
 import { dryStore, dryTracker } from './dry-adapters.ts';
 import { drySteps } from './dry-steps.ts';
 import { forecast } from './forecast.ts';

@@ -1,5 +1,6 @@
 import { laneIn, repositoryIn } from '../../branches/context.ts';
-import { constraintsAt } from '../../knowledge/constraints.ts';
+import { filesAt, hasKnowledge } from '../../knowledge/files.ts';
+import { indexOf } from '../../knowledge/node-index.ts';
 import type { Context } from '../../steps/support/context.ts';
 
 /** The project's constraints, from the knowledge base on the base branch. None where there is no knowledge base. */
@@ -7,5 +8,8 @@ export async function constraintsFor(context: Context): Promise<{ id: string; te
   const { base } = laneIn(context);
   const repository = await repositoryIn(context);
   const tip = (await repository.fetch([base])).get(base);
-  return tip === undefined ? [] : constraintsAt(repository, tip);
+  const files = tip === undefined ? null : await filesAt(repository, tip);
+  if (!files || !hasKnowledge(files)) return [];
+  const { current } = await indexOf(files);
+  return current.flatMap(({ node: { id, type, text } }) => (type === 'constraint' ? [{ id, text }] : []));
 }

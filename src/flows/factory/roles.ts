@@ -1,5 +1,8 @@
 import type { z } from 'zod';
 import { consultAgent } from '../../agents/consult.ts';
+import { markerFor, ticketValues } from '../../agents/prompts/data.ts';
+import { promptOf } from '../../agents/prompts/playbook.ts';
+import { fill } from '../../agents/prompts/template.ts';
 import type { FactoryRole } from '../../agents/prompts/variables.ts';
 import { branchNames, currentTips } from '../../branches/branches.ts';
 import { repositoryIn, worktreeOf } from '../../branches/context.ts';
@@ -9,7 +12,6 @@ import type { Document } from '../../run/ticket.ts';
 import { toolsIn, type Context } from '../../steps/support/context.ts';
 import { feedbackOn } from '../../steps/support/plans.ts';
 import { criteriaOf } from '../../tickets/criteria.ts';
-import { factoryPrompt } from './prompt.ts';
 import { effortAt, stateOf } from './state.ts';
 
 /** The ticket's criteria, less any that the arbiter has cut. */
@@ -50,11 +52,23 @@ export async function askRole<T>(
     thorough: depth === 'standard',
     isChore: state.route?.flow === 'chore',
   };
+  const prompt = async (problem: string | null): Promise<string> => {
+    const marker = markerFor({ ...input, problem });
+    const values = {
+      ...ticketValues(input, marker),
+      material: marker.markEach(input.material),
+      thorough: input.thorough,
+      isChore: input.isChore,
+      problem: marker.mark('problem', problem),
+    };
+    const shared = await fill<'factory/context'>(promptOf(tools.playbook, 'factory/context'), values);
+    return fill<'factory/ROLE'>(promptOf(tools.playbook, `factory/${role}`), { ...values, context: shared });
+  };
   const answered = await consultAgent(tools.agents, {
     role,
     worktree: worktreeOf(repository, run, 'read'),
     commit: tips.lane ?? tips.base,
-    prompt: (problem) => factoryPrompt(tools.playbook, role, { ...input, problem }),
+    prompt,
     answer,
     ...(objection && { objection }),
     ...(role === 'recon' && { turns: effortAt(depth, config.limits.attempts).reconTurns }),

@@ -1,4 +1,4 @@
-import type { Flow } from '../run/flow.ts';
+import type { Flow } from '../src/run/flow.ts';
 
 /** A Mermaid flowchart. Solid arrows are passes and dotted ones rejections; the way to a stop is left out, since every stage has it. */
 export function diagramOf({ name, stages, entries }: Flow): string {
