@@ -2,7 +2,7 @@ import type { Job } from '../run/priority.ts';
 
 export type Worker = (job: Job, slot: number) => Promise<void>;
 
-/** Delivers "look at this ticket" to a free slot, the most urgent first and never one ticket twice at once. */
+/** Hands each due ticket to a free slot, the most urgent first and never one ticket twice at once. */
 export interface Dispatcher {
   start(worker: Worker): Promise<void>;
   /** Replaces what is waiting for a slot. */

@@ -159,8 +159,8 @@ test('a stop does not wait for a mail server that never finishes its answer', as
   await once(server, 'connection');
   await stopWith('SIGTERM', daemon);
 
-  const [{ outbox }] = await withStore(world, (store) => store.runs());
-  expect(outbox).toMatchObject([{ kind: 'alert' }]);
+  const [{ position }] = await withStore(world, (store) => store.runs());
+  expect(position.outbox).toMatchObject([{ kind: 'alert' }]);
 });
 
 test('a second daemon is refused, while status, pause and resume work, and a pause outlasts a restart', async () => {

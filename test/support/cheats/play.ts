@@ -38,7 +38,7 @@ export async function play(sample, cases, { attempts }) {
   const runs = await store.runs().finally(() => store.close());
   return cases.map((_, index) => {
     const key = keyOf(index);
-    const { findings } = runs.find((run) => run.key === key);
+    const { findings } = runs.find((run) => run.key === key).build;
     return {
       status: world.jira.status(key),
       stoppedBy: [...new Set(findings.map(({ source }) => source))],
