@@ -41,3 +41,13 @@ export function excerpt(text: string, characters: number): string {
 export function bullets(items: string[]): string {
   return items.map((item) => `- ${item}`).join('\n');
 }
+
+/** At most `limit` UTF-16 units, ending in an ellipsis when cut. */
+export function shorten(text: string, limit: number): string {
+  if (text.length <= limit) return text;
+  return `${text.slice(0, limit - 1).replace(/[\uD800-\uDBFF]$/, '')}…`;
+}
+
+export function oneLine(text: string): string {
+  return text.replace(/\s+/g, ' ').trim();
+}

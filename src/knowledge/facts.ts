@@ -2,11 +2,12 @@ import { posix } from 'node:path';
 import { parse as parseToml } from 'smol-toml';
 import * as z from 'zod';
 import { isGenerated, isTestFile } from '../basics/file-kinds.ts';
+import { distinctBy } from '../basics/lists.ts';
 import type { Document } from '../run/ticket.ts';
 import { isKnowledge, type Edits, type Files } from './files.ts';
 import { writePage } from './front-matter.ts';
-import { idFor, pathFor, type Node } from './node.ts';
 import type { Index } from './node-index.ts';
+import { idFor, pathFor, type Node } from './node.ts';
 
 const LANGUAGES: Record<string, RegExp> = {
   TypeScript: /\.[cm]?tsx?$/,
@@ -42,7 +43,7 @@ export async function factsOf(files: Files): Promise<Node[]> {
     (path) => Object.hasOwn(DEPENDENCIES, posix.basename(path)) && !isTestFile(path),
   );
   const facts = [...ours.flatMap(layoutFacts), ...(await files.read(manifests)).flatMap(dependencyFacts)];
-  return [...new Map(facts.map((node) => [node.id, node])).values()];
+  return distinctBy(facts, ({ id }) => id);
 }
 
 /** What makes the stored facts exactly the derived ones. */

@@ -1,15 +1,16 @@
+import type { Objection } from '../run/finding.ts';
 import { digestsIn, nameOf } from './anchors.ts';
 import { factsOf, isSameNode } from './facts.ts';
 import { markdownIn, MARKER, WRITE_BACKS, type Files } from './files.ts';
 import { readPage } from './front-matter.ts';
+import { indexOf, lastWordOn, type Entry, type Index } from './node-index.ts';
 import { citationsIn } from './node.ts';
-import { indexOf, lastWordOn, type Entry, type Fault, type Index } from './node-index.ts';
 import { WriteBack } from './write-backs.ts';
 
 const FILES_AT_ONCE = 100;
 
 /** `citing` are the files outside the knowledge base whose citations are checked. */
-export async function lint(files: Files, citing: string[]): Promise<Fault[]> {
+export async function lint(files: Files, citing: string[]): Promise<Objection[]> {
   const index = await indexOf(files);
   const anchored = index.current.filter(({ node }) => node.type !== 'fact');
   return [
@@ -22,9 +23,9 @@ export async function lint(files: Files, citing: string[]): Promise<Fault[]> {
   ];
 }
 
-async function formatFaults(files: Files): Promise<Fault[]> {
+async function formatFaults(files: Files): Promise<Objection[]> {
   const [marker] = await files.read([MARKER]);
-  const faults = (await markdownIn(files, WRITE_BACKS)).flatMap(({ name, text }): Fault[] => {
+  const faults = (await markdownIn(files, WRITE_BACKS)).flatMap(({ name, text }): Objection[] => {
     const reading = readPage(text, WriteBack);
     if (reading.kind === 'ok') return [];
     return [{ file: name, text: `This is not a write-back: ${reading.problem}.`, remedy: 'Mend the file.' }];
@@ -34,7 +35,7 @@ async function formatFaults(files: Files): Promise<Fault[]> {
   return [{ file: MARKER, text: 'It does not say "format: 1".', remedy }, ...faults];
 }
 
-function retractionFaults(index: Index, { path: file, node: { id, retracts } }: Entry): Fault[] {
+function retractionFaults(index: Index, { path: file, node: { id, retracts } }: Entry): Objection[] {
   if (retracts === undefined) return [];
   const remedy = 'Correct its "retracts".';
   const target = index.entries.get(retracts)?.node;
@@ -45,8 +46,8 @@ function retractionFaults(index: Index, { path: file, node: { id, retracts } }: 
   return rival === id ? [] : [{ file, text: `${id} and ${rival} both retract ${retracts}.`, remedy }];
 }
 
-async function citationFaults(files: Files, index: Index, paths: string[]): Promise<Fault[]> {
-  const faults: Fault[] = [];
+async function citationFaults(files: Files, index: Index, paths: string[]): Promise<Objection[]> {
+  const faults: Objection[] = [];
   for (let from = 0; from < paths.length; from += FILES_AT_ONCE) {
     for (const { name: file, text } of await files.read(paths.slice(from, from + FILES_AT_ONCE))) {
       for (const { id, line } of citationsIn(text)) {
@@ -61,7 +62,7 @@ async function citationFaults(files: Files, index: Index, paths: string[]): Prom
   return faults;
 }
 
-async function anchorFaults(files: Files, entries: Entry[]): Promise<Fault[]> {
+async function anchorFaults(files: Files, entries: Entry[]): Promise<Objection[]> {
   const digestOf = await digestsIn(
     files,
     entries.flatMap(({ node }) => node.anchors),
@@ -80,7 +81,7 @@ async function anchorFaults(files: Files, entries: Entry[]): Promise<Fault[]> {
   );
 }
 
-async function factFaults(files: Files, { entries }: Index): Promise<Fault[]> {
+async function factFaults(files: Files, { entries }: Index): Promise<Objection[]> {
   const derived = await factsOf(files);
   return [...entries.values()]
     .filter(({ node }) => node.type === 'fact' && !derived.some((fact) => isSameNode(fact, node)))

@@ -1,3 +1,4 @@
+import type { Objection } from '../run/finding.ts';
 import { markdownIn, NODES, type Files } from './files.ts';
 import { readPage } from './front-matter.ts';
 import { Node } from './node.ts';
@@ -7,13 +8,6 @@ export interface Entry {
   node: Node;
 }
 
-export interface Fault {
-  file: string;
-  line?: number;
-  text: string;
-  remedy: string;
-}
-
 /** Computed from the files and never stored, so that it is never out of date and never conflicts. */
 export interface Index {
   /** Every node, retracted ones too. */
@@ -21,12 +15,12 @@ export interface Index {
   /** What is true today. */
   current: Entry[];
   /** Files that could not be indexed. */
-  faults: Fault[];
+  faults: Objection[];
 }
 
 export async function indexOf(files: Files): Promise<Index> {
   const entries = new Map<string, Entry>();
-  const faults: Fault[] = [];
+  const faults: Objection[] = [];
   for (const { name: path, text } of await markdownIn(files, NODES)) {
     const reading = readPage(text, Node);
     if (reading.kind === 'broken') {

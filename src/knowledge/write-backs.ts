@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { oneLine } from '../basics/markdown.ts';
 import { anchorFrom, pinned } from './anchors.ts';
 import { markdownIn, WRITE_BACKS, type Files } from './files.ts';
 import { Format, readPage } from './front-matter.ts';
@@ -8,10 +9,7 @@ const TICKETS_TO_PROMOTE = 3;
 export const EXAMPLES_A_TICKET = 5;
 
 export const PatternExample = z.object({
-  text: z
-    .string()
-    .transform((text) => text.replace(/\s+/g, ' ').trim())
-    .pipe(z.string().min(10).max(300)),
+  text: z.string().transform(oneLine).pipe(z.string().min(10).max(300)),
   anchor: z.string().max(300),
 });
 export type PatternExample = z.infer<typeof PatternExample>;

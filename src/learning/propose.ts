@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { digest } from '../basics/digest.ts';
 import { isDocumentation, isTestFile } from '../basics/file-kinds.ts';
-import { countOf } from '../basics/markdown.ts';
+import { countOf, oneLine, shorten } from '../basics/markdown.ts';
 import { wholeWord } from '../knowledge/anchors.ts';
 import {
   appliesItself,
@@ -39,7 +39,7 @@ export function proposalsFor(
     const spent = new Set(made.flatMap(({ citations }) => citations.map(({ signal }) => signal)));
     const lesson = {
       ...whole,
-      text: oneLine(whole.text),
+      text: shorten(oneLine(whole.text), LINE_CHARACTERS),
       citations: whole.citations.filter(({ signal }) => !spent.has(signal.id)),
     };
     if (!areEnough(lesson.citations)) continue;
@@ -148,9 +148,4 @@ function changeFor(
             artefact: slipped.signal.artefact,
           },
   });
-}
-
-function oneLine(text: string): string {
-  const line = text.replace(/\s+/g, ' ').trim();
-  return line.length <= LINE_CHARACTERS ? line : `${line.slice(0, LINE_CHARACTERS - 1)}…`;
 }

@@ -1,4 +1,6 @@
+import * as z from 'zod';
 import { isGone } from '../run/gone.ts';
+import { Job } from '../run/priority.ts';
 import type { Run } from '../run/run.ts';
 import type { Spend } from '../run/spend.ts';
 import type { Document } from '../run/ticket.ts';
@@ -50,17 +52,15 @@ export interface CommandPass {
 }
 
 /** Enough of a run to decide whether to reconcile it. */
-export interface RunSummary
-  extends
-    Pick<Run, 'id' | 'key' | 'priority' | 'createdAt'>,
-    Pick<Run['position']['seen'], 'status' | 'revision'> {
-  lane: string | null;
+export const RunSummary = Job.extend({
+  revision: z.string(),
   /** `work` needs a slot; `watch` waits on something other than its ticket; `rest` waits on its ticket alone. */
-  need: 'work' | 'watch' | 'rest';
-  notBefore: number;
+  need: z.enum(['work', 'watch', 'rest']),
+  notBefore: z.number(),
   /** Ids of other tickets whose progress may end its wait. */
-  waitsFor: string[];
-}
+  waitsFor: z.array(z.string()),
+});
+export type RunSummary = z.infer<typeof RunSummary>;
 
 export function needOf(run: Run): RunSummary['need'] {
   if (isGone(run)) return 'rest';
@@ -73,15 +73,16 @@ export function needOf(run: Run): RunSummary['need'] {
 export type Absences = Record<string, { searches: number; readAt: number }>;
 
 /** What one worker of a fleet last said of itself. */
-export interface WorkerReport {
-  name: string;
+export const WorkerReport = z.object({
+  name: z.string(),
   /** Whether it is the one that polls. */
-  leads: boolean;
+  leads: z.boolean(),
   /** Null when it serves them all. */
-  lanes: string[] | null;
-  slots: number;
-  tickets: { id: string; key: string }[];
-}
+  lanes: z.array(z.string()).nullable(),
+  slots: z.number(),
+  tickets: z.array(z.object({ id: z.string(), key: z.string() })),
+});
+export type WorkerReport = z.infer<typeof WorkerReport>;
 
 export interface Store {
   readonly submissions: Submissions;

@@ -37,3 +37,17 @@ export function placeOf({ file, line }: Pick<Finding, 'file' | 'line'>): string 
   if (file === undefined) return null;
   return line === undefined ? file : `${file}:${line}`;
 }
+
+/** What a rule objects to, before it is given a source and a severity. */
+export interface Objection {
+  file: string;
+  line?: number;
+  text: string;
+  remedy: string;
+}
+
+/** A path can appear once for each commit that touched it, so the same objection is made only once. */
+export function blockingFindings(source: string, objections: Objection[]): Finding[] {
+  const distinct = new Map(objections.map((one) => [`${one.file}\0${one.line}\0${one.text}`, one]));
+  return [...distinct.values()].map((objection) => ({ source, severity: 'blocking', ...objection }));
+}

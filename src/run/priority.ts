@@ -1,15 +1,17 @@
+import * as z from 'zod';
 import type { Run } from './run.ts';
-import type { Status } from './status.ts';
+import { Status } from './status.ts';
 
 /** A ticket with something to do now. */
-export interface Job {
-  id: string;
-  key: string;
-  status: Status | null;
-  lane: string | null;
-  priority: number;
-  createdAt: number;
-}
+export const Job = z.object({
+  id: z.string(),
+  key: z.string(),
+  status: Status.nullable(),
+  lane: z.string().nullable(),
+  priority: z.number(),
+  createdAt: z.number(),
+});
+export type Job = z.infer<typeof Job>;
 
 /** Closest to merging first, then the tracker's priority, then age. */
 export function byUrgency(order: Status[]): (a: Job, b: Job) => number {

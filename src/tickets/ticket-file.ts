@@ -2,6 +2,7 @@ import { distance } from 'fastest-levenshtein';
 import * as z from 'zod';
 import { blankCodeBlocks, withUnixLineEnds } from '../basics/code-blocks.ts';
 import { UsageError } from '../basics/errors.ts';
+import { oneLine } from '../basics/markdown.ts';
 import { explainIssues } from '../config/schema-problems.ts';
 import { Text, TextList } from '../config/values.ts';
 import { parseYaml } from '../config/yaml-source.ts';
@@ -41,10 +42,7 @@ export function parseTicketFile(text: string, name: string): TicketDraft {
   const { key = null, epic = null, labels } = readFrontMatter(yaml, name);
 
   const heading = HEADING.exec(blankCodeBlocks(body));
-  const summary = (heading?.[1] ?? heading?.[2] ?? '')
-    .replace(/\s+/g, ' ')
-    .trim()
-    .replace(/(?:(?<!:) ?:)?(?: #+)?$/, '');
+  const summary = oneLine(heading?.[1] ?? heading?.[2] ?? '').replace(/(?:(?<!:) ?:)?(?: #+)?$/, '');
   if (!heading || summary === '' || isCriteriaLabel(summary)) {
     throw new UsageError(
       `${name} has no summary. Start the ticket with a heading, such as "# Reject negative refunds".`,
@@ -63,7 +61,7 @@ export function formatTicketFile({ key, epic, labels, summary, description }: Ti
   const fields = Object.entries({ key, labels, epic })
     .filter(([, value]) => value !== null)
     .map(([name, value]) => `${name}: ${JSON.stringify(value)}\n`);
-  const text = `---\n${fields.join('')}---\n\n# ${summary.replace(/\s+/g, ' ').trim()}\n\n${description}`;
+  const text = `---\n${fields.join('')}---\n\n# ${oneLine(summary)}\n\n${description}`;
   return `${text.trimEnd()}\n`;
 }
 

@@ -1,8 +1,9 @@
 import * as z from 'zod';
 import { parseJson } from '../../basics/json.ts';
+import { sum } from '../../basics/lists.ts';
 import { UNKNOWN_USAGE, type Usage } from '../../ports/agent.ts';
 import type { Conclusion, Reader } from './driver.ts';
-import { isOutageStatus, sum } from './events.ts';
+import { isOutageStatus } from './events.ts';
 
 const Tokens = z.object({
   input_tokens: z.number().nullish(),

@@ -9,7 +9,3 @@ export function isOutageStatus(status: number): boolean {
 export function afterLastEvent(output: string): string {
   return output.slice(output.lastIndexOf('\n{"type":') + 1);
 }
-
-export function sum(numbers: (number | null | undefined)[]): number {
-  return numbers.reduce<number>((total, number) => total + (number ?? 0), 0);
-}

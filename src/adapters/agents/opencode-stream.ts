@@ -1,8 +1,9 @@
 import * as z from 'zod';
 import { parseJson } from '../../basics/json.ts';
+import { sum } from '../../basics/lists.ts';
 import { UNKNOWN_USAGE } from '../../ports/agent.ts';
 import type { Ceilings, Conclusion, Reader } from './driver.ts';
-import { afterLastEvent, isOutageStatus, sum } from './events.ts';
+import { afterLastEvent, isOutageStatus } from './events.ts';
 
 const Step = z.object({
   reason: z.string().optional(),

@@ -1,5 +1,5 @@
 import type { AgentSpec } from '../../config/agent.ts';
-import type { Diagnosis } from '../../ports/diagnosis.ts';
+import { failure, pass, type Diagnosis } from '../../ports/diagnosis.ts';
 import { agentEnvironment } from '../process/environment.ts';
 import type { Host } from '../process/host.ts';
 import { findProgram } from '../process/paths.ts';
@@ -19,7 +19,7 @@ export async function agentPresence(spec: AgentSpec, host: Host, signal: AbortSi
   const program = findProgram(name, env, '/');
   if (program === undefined) {
     const fix = "Install it, or set the agent's `command` to where it is.";
-    return { level: 'failure', subject, detail: missingProgram(spec), fix };
+    return failure(subject, missingProgram(spec), fix);
   }
 
   // Starting a `command` agent might call a model, so it is only looked at.
@@ -34,14 +34,12 @@ export async function agentPresence(spec: AgentSpec, host: Host, signal: AbortSi
   });
   signal.throwIfAborted();
   const where = host.sandbox ? ' inside the sandbox' : '';
-  if (result.exitCode === 0)
-    return { level: 'pass', subject, detail: `Found${where}: ${result.stdout.trim()}` };
-  return {
-    level: 'failure',
+  if (result.exitCode === 0) return pass(subject, `Found${where}: ${result.stdout.trim()}`);
+  return failure(
     subject,
-    detail: `${program} does not start${where}. ${lastWords(result)}`.trim(),
-    fix: host.sandbox
+    `${program} does not start${where}. ${lastWords(result)}`.trim(),
+    host.sandbox
       ? 'Check that it runs by hand, keep it out of the state folder, and list what it loads among the readable paths of the sandbox.'
       : 'Check that it runs by hand, and install it again if it does not.',
-  };
+  );
 }

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { messageOf, NotNow, ServiceError } from '../../basics/errors.ts';
-import { byUrgency, type Job } from '../../run/priority.ts';
+import { byUrgency, Job } from '../../run/priority.ts';
 import { Status } from '../../run/status.ts';
 
 /** Notification channels: the id of a ticket that has changed, and a request to poll now. */
@@ -11,17 +11,7 @@ export const QUEUED = 'lanekeeper_queued';
 export const SETTLED = 'lanekeeper_settled';
 
 /** "Reconcile this ticket", from the leader to any worker. The token tells its outcome from an earlier leader's. */
-export const Order = z.object({
-  token: z.string(),
-  job: z.object({
-    id: z.string(),
-    key: z.string(),
-    status: Status.nullable(),
-    lane: z.string().nullable(),
-    priority: z.number(),
-    createdAt: z.number(),
-  }),
-});
+export const Order = z.object({ token: z.string(), job: Job });
 export type Order = z.infer<typeof Order>;
 
 const Ending = z.discriminatedUnion('kind', [

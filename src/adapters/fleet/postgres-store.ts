@@ -1,22 +1,13 @@
 import { Kysely } from 'kysely';
-import * as z from 'zod';
 import type { PostgresConfig } from '../../config/store.ts';
-import type { WorkerReport } from '../../ports/store.ts';
+import { WorkerReport } from '../../ports/store.ts';
 import { migrate, pendingMigrations } from '../store/migrations.ts';
 import { stored } from '../store/rows.ts';
 import { SqlStore } from '../store/sql-store.ts';
-import type { Tables } from '../store/tables.ts';
+import { upsert, type Tables } from '../store/tables.ts';
 import { FleetDialect } from './dialect.ts';
 import { Session } from './session.ts';
 import { migrateFleetTables, type Database, type FleetTables } from './tables.ts';
-
-const Report = z.object({
-  name: z.string(),
-  leads: z.boolean(),
-  lanes: z.array(z.string()).nullable(),
-  slots: z.number(),
-  tickets: z.array(z.object({ id: z.string(), key: z.string() })),
-});
 
 export class PostgresStore extends SqlStore {
   readonly db: Database;
@@ -33,7 +24,7 @@ export class PostgresStore extends SqlStore {
   async workers(): Promise<WorkerReport[]> {
     const alive = this.db.selectFrom('workers').select('report').where('until', '>', Date.now());
     const reports = (await alive.orderBy('until', 'desc').execute()).map(({ report }) =>
-      stored(Report, report),
+      stored(WorkerReport, report),
     );
     // The last report of a leader that has died stands for a while beside its successor's.
     const leader = reports.find(({ leads }) => leads);
@@ -45,11 +36,7 @@ export class PostgresStore extends SqlStore {
   /** Null says that the worker has stopped. */
   async report(id: string, report: WorkerReport | null): Promise<void> {
     const row = { id, until: report ? Date.now() + this.config.lease : 0, report: JSON.stringify(report) };
-    await this.db
-      .insertInto('workers')
-      .values(row)
-      .onConflict((conflict) => conflict.column('id').doUpdateSet(row))
-      .execute();
+    await upsert(this.db, 'workers', ['id'], row);
   }
 
   override async prune(before: number): Promise<void> {

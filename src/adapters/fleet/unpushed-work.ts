@@ -8,6 +8,7 @@ import type { Repository } from '../../ports/repository.ts';
 import { StaleLease, type Lease } from '../../ports/store.ts';
 import { createGit, type Git } from '../git/git-cli.ts';
 import { stored } from '../store/rows.ts';
+import { upsert } from '../store/tables.ts';
 import type { Database } from './tables.ts';
 
 /** A header and a checksum. */
@@ -57,13 +58,8 @@ export class UnpushedWork {
 
   async setTip(holder: Holder, branch: string, commit: string | null): Promise<void> {
     if (commit !== null) await this.pack(holder, commit);
-    await this.#write((db) =>
-      db
-        .insertInto('tips')
-        .values({ run_id: this.#lease.runId, branch, commit_id: commit })
-        .onConflict((conflict) => conflict.columns(['run_id', 'branch']).doUpdateSet({ commit_id: commit }))
-        .execute(),
-    );
+    const row = { run_id: this.#lease.runId, branch, commit_id: commit };
+    await this.#write((db) => upsert(db, 'tips', ['run_id', 'branch'], row));
   }
 
   /** Brings this machine's clone to where the last worker left its own. `branches` are the run's, on the remote. */
@@ -102,14 +98,8 @@ export class UnpushedWork {
         return row ? stored(z.unknown(), row.json) : null;
       },
       keep: (runId, callId, receipt) => {
-        const json = JSON.stringify(receipt);
-        return this.#write((db) =>
-          db
-            .insertInto('receipts')
-            .values({ run_id: runId, call_id: callId, json })
-            .onConflict((conflict) => conflict.columns(['run_id', 'call_id']).doUpdateSet({ json }))
-            .execute(),
-        );
+        const row = { run_id: runId, call_id: callId, json: JSON.stringify(receipt) };
+        return this.#write((db) => upsert(db, 'receipts', ['run_id', 'call_id'], row));
       },
       clear: (runId) => this.#write((db) => db.deleteFrom('receipts').where('run_id', '=', runId).execute()),
     };

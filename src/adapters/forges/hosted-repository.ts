@@ -1,10 +1,11 @@
 import { ServiceError } from '../../basics/errors.ts';
-import type { Diagnosis } from '../../ports/diagnosis.ts';
+import { oneLine, shorten } from '../../basics/markdown.ts';
+import { failure, type Diagnosis } from '../../ports/diagnosis.ts';
 import type { ForgeRepository, GateStatus, PullRequest, PullRequestDraft } from '../../ports/forge.ts';
 import type { Note } from '../../ports/tracker.ts';
 import { HttpFault } from '../http/faults.ts';
 import type { Transport } from '../http/transport.ts';
-import { markerLine, oneLine, sameText, shorten } from './text.ts';
+import { markerLine, sameText } from './text.ts';
 
 // The lowest limits among the forges.
 const TITLE_LIMIT = 250;
@@ -78,7 +79,7 @@ async function diagnose(api: RepositoryApi, transport: Transport): Promise<Diagn
       error.kind === 'transient'
         ? 'Check forge.url and the network, then try again.'
         : "Check forge.url, the forge's credentials and the lane's forgeRepo.";
-    return [{ level: 'failure', subject: transport.rules.vendor, detail: error.message, fix }];
+    return [failure(transport.rules.vendor, error.message, fix)];
   }
 }
 

@@ -1,15 +1,5 @@
 import { digest } from '../../basics/digest.ts';
 
-/** At most `limit` UTF-16 units, ending in an ellipsis when cut. */
-export function shorten(text: string, limit: number): string {
-  if (text.length <= limit) return text;
-  return `${text.slice(0, limit - 1).replace(/[\uD800-\uDBFF]$/, '')}…`;
-}
-
-export function oneLine(text: string): string {
-  return text.replace(/\s+/g, ' ').trim();
-}
-
 /** Forges trim what they store, and their editors save CRLF. */
 export function sameText(a: string, b: string): boolean {
   const [first, second] = [a, b].map((text) => text.replaceAll('\r\n', '\n').trim());

@@ -1,10 +1,10 @@
 import * as z from 'zod';
 import { ServiceError } from '../../basics/errors.ts';
+import { parseJson } from '../../basics/json.ts';
+import { oneLine, shorten } from '../../basics/markdown.ts';
 import { isTemporary, waitAskedMs, type Failure } from '../http/faults.ts';
 import { Transport, type Answer, type ServiceRules } from '../http/transport.ts';
-import { parseJson } from '../../basics/json.ts';
 import type { ForgeDeps } from './deps.ts';
-import { oneLine, shorten } from './text.ts';
 
 const DEFAULT_THROTTLE_MS = 60_000;
 

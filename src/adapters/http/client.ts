@@ -1,11 +1,11 @@
 import { stripVTControlCharacters } from 'node:util';
+import { LRUCache } from 'lru-cache';
 import * as z from 'zod';
 import { ServiceError } from '../../basics/errors.ts';
 import { AnyJson, parseJson } from '../../basics/json.ts';
 import { HttpFault, isRefusal } from './faults.ts';
 import { tailOf } from './log-tail.ts';
 import { nextPage, pagingOf, type Paging } from './paging.ts';
-import { Recent } from './recent.ts';
 import type { Answer, HttpRequest, Transport } from './transport.ts';
 
 const CACHED_CHARACTERS = 8_000_000;
@@ -43,13 +43,13 @@ interface Page {
 /** A JSON API: parsed answers, paging, and conditional requests. It never retries. */
 export class Client {
   readonly #options: ClientOptions;
-  readonly #pages: Recent<Page & { etag: string }>;
-  readonly #refusedAt: Recent<number>;
+  readonly #pages: LRUCache<string, Page & { etag: string }>;
+  readonly #refusedAt: LRUCache<string, number>;
 
   constructor(
     options: ClientOptions,
-    pages = new Recent<Page & { etag: string }>(CACHED_CHARACTERS),
-    refusedAt = new Recent<number>(1000),
+    pages = new LRUCache<string, Page & { etag: string }>({ maxSize: CACHED_CHARACTERS }),
+    refusedAt = new LRUCache<string, number>({ max: 1000 }),
   ) {
     this.#options = options;
     this.#pages = pages;
@@ -171,7 +171,7 @@ export class Client {
     if (status === 304 && known) return known;
     const page = { text, paging: pagingOf(headers) };
     const etag = headers.get('etag');
-    if (etag !== null) this.#pages.set(url.href, { ...page, etag }, url.href.length + text.length);
+    if (etag !== null) this.#pages.set(url.href, { ...page, etag }, { size: url.href.length + text.length });
     return page;
   }
 

@@ -1,33 +1,18 @@
 import * as z from 'zod';
 import { ServiceError } from '../../basics/errors.ts';
 import { spendOn } from '../../ports/agent.ts';
-import { needOf, type AgentCall, type RunSummary } from '../../ports/store.ts';
-import { Run } from '../../run/run.ts';
+import { needOf, RunSummary, type AgentCall } from '../../ports/store.ts';
+import { jobOf } from '../../run/priority.ts';
+import type { Run } from '../../run/run.ts';
 import type { Spend } from '../../run/spend.ts';
-import { Status } from '../../run/status.ts';
 import { RunFromStored, toStored } from '../../run/stored.ts';
 import type { Tables } from './tables.ts';
 
-const Summary = Run.pick({ id: true, key: true, priority: true, createdAt: true }).extend({
-  lane: z.string().nullable(),
-  status: Status.nullable(),
-  revision: z.string(),
-  need: z.enum(['work', 'watch', 'rest']),
-  notBefore: z.number(),
-  waitsFor: z.array(z.string()),
-});
-
 export function runRow(run: Run, now: number): Tables['runs'] {
-  const { id, key, priority, createdAt } = run;
-  const { seen } = run.position;
+  const { id, key } = run;
   const summary: RunSummary = {
-    id,
-    key,
-    lane: run.planning.lane,
-    priority,
-    createdAt,
-    status: seen.status,
-    revision: seen.revision,
+    ...jobOf(run),
+    revision: run.position.seen.revision,
     need: needOf(run),
     notBefore: run.position.trouble?.notBefore ?? 0,
     waitsFor: run.position.wait?.tickets ?? [],
@@ -62,7 +47,7 @@ export function runFrom(row: { json: string }): Run {
 }
 
 export function summaryFrom(row: { summary: string }): RunSummary {
-  return stored(Summary, row.summary);
+  return stored(RunSummary, row.summary);
 }
 
 export function callRow(runId: string, { id, role, at, durationMs, usage }: AgentCall): Tables['calls'] {

@@ -14,7 +14,7 @@ import type { Run } from '../../run/run.ts';
 import { addSpend, NO_SPEND, spendBeyond, type Spend } from '../../run/spend.ts';
 import { callRow, earlierSpendRow, runFrom, runRow, spendFrom, stored, summaryFrom } from './rows.ts';
 import { sqlSubmissions } from './sql-submissions.ts';
-import type { Tables } from './tables.ts';
+import { upsert, type Tables } from './tables.ts';
 
 const EventData = z.record(z.string(), z.unknown());
 const StoredAbsences = z.record(z.string(), z.object({ searches: z.number(), readAt: z.number() }));
@@ -31,19 +31,18 @@ export async function claimIn(db: Kysely<Tables>, runId: string): Promise<Lease>
   return { runId, epoch };
 }
 
+function callsOf(db: Kysely<Tables>, runId: string): Promise<Tables['calls'][]> {
+  return db.selectFrom('calls').selectAll().where('run_id', '=', runId).orderBy('at').orderBy('id').execute();
+}
+
 /** The difference is taken inside the transaction, so a repeat adds nothing. */
 async function raiseSpendTo(db: Kysely<Tables>, runId: string, total: Spend): Promise<void> {
-  const rows = await db.selectFrom('calls').selectAll().where('run_id', '=', runId).execute();
+  const rows = await callsOf(db, runId);
   const lacking = spendBeyond(total, rows.map(spendFrom).reduce(addSpend, NO_SPEND));
   if (lacking.calls === 0) return;
   const { id } = earlierSpendRow(runId, lacking);
   const earlier = rows.filter((call) => call.id === id).map(spendFrom);
-  const row = earlierSpendRow(runId, earlier.reduce(addSpend, lacking));
-  await db
-    .insertInto('calls')
-    .values(row)
-    .onConflict((conflict) => conflict.column('id').doUpdateSet(row))
-    .execute();
+  await upsert(db, 'calls', ['id'], earlierSpendRow(runId, earlier.reduce(addSpend, lacking)));
 }
 
 /** The store, in SQL that any of Kysely's dialects takes. */
@@ -83,14 +82,7 @@ export class SqlStore implements Store {
         if (inserted.numInsertedOrUpdatedRows === 0n) return;
       }
       if (recordedSpend) await raiseSpendTo(db, runId, recordedSpend);
-      if (run) {
-        const row = runRow(run, Date.now());
-        await db
-          .insertInto('runs')
-          .values(row)
-          .onConflict((conflict) => conflict.column('id').doUpdateSet(row))
-          .execute();
-      }
+      if (run) await upsert(db, 'runs', ['id'], runRow(run, Date.now()));
       if (events.length > 0) {
         const rows = events.map(({ data, ...event }) => ({
           ...event,
@@ -99,13 +91,8 @@ export class SqlStore implements Store {
         }));
         await db.insertInto('events').values(rows).execute();
       }
-      for (const { name, text } of artefacts) {
-        await db
-          .insertInto('artefacts')
-          .values({ run_id: runId, name, text })
-          .onConflict((conflict) => conflict.columns(['run_id', 'name']).doUpdateSet({ text }))
-          .execute();
-      }
+      for (const { name, text } of artefacts)
+        await upsert(db, 'artefacts', ['run_id', 'name'], { run_id: runId, name, text });
       if (pass) {
         const row = { ...pass, run_id: runId, flaky: Number(pass.flaky) };
         await db
@@ -142,18 +129,13 @@ export class SqlStore implements Store {
 
   async summaries(ids: string[]): Promise<RunSummary[]> {
     if (ids.length === 0) return [];
-    return (await this.#db.selectFrom('runs').select('summary').where('id', 'in', ids).execute()).map(
-      summaryFrom,
-    );
+    const query = this.#db.selectFrom('runs').select('summary').where('id', 'in', ids);
+    return (await query.execute()).map(summaryFrom);
   }
 
   async unsettled(): Promise<RunSummary[]> {
-    const rows = await this.#db
-      .selectFrom('runs')
-      .select('summary')
-      .where('need', 'in', ['work', 'watch'])
-      .execute();
-    return rows.map(summaryFrom);
+    const query = this.#db.selectFrom('runs').select('summary').where('need', 'in', ['work', 'watch']);
+    return (await query.execute()).map(summaryFrom);
   }
 
   async unfinishedIds(): Promise<string[]> {
@@ -166,51 +148,28 @@ export class SqlStore implements Store {
   }
 
   setAbsences(absences: Absences): Promise<void> {
-    return this.#set('absences', JSON.stringify(absences));
+    return upsert(this.#db, 'settings', ['name'], { name: 'absences', value: JSON.stringify(absences) });
   }
 
   async events(runId: string): Promise<RunEvent[]> {
-    const rows = await this.#db
-      .selectFrom('events')
-      .selectAll()
-      .where('run_id', '=', runId)
-      .orderBy('id')
-      .execute();
-    return rows.map(({ at, kind, summary, data }) => ({
-      at,
-      kind,
-      summary,
-      data: stored(EventData, data),
-    }));
+    const query = this.#db.selectFrom('events').select(['at', 'kind', 'summary', 'data']);
+    const rows = await query.where('run_id', '=', runId).orderBy('id').execute();
+    return rows.map((event) => ({ ...event, data: stored(EventData, event.data) }));
   }
 
   async artefact(runId: string, name: string): Promise<string | null> {
-    const query = this.#db
-      .selectFrom('artefacts')
-      .select('text')
-      .where('run_id', '=', runId)
-      .where('name', '=', name);
-    return (await query.executeTakeFirst())?.text ?? null;
+    const query = this.#db.selectFrom('artefacts').select('text').where('run_id', '=', runId);
+    return (await query.where('name', '=', name).executeTakeFirst())?.text ?? null;
   }
 
   async pass(runId: string, id: string): Promise<CommandPass | null> {
-    const row = await this.#db
-      .selectFrom('passes')
-      .selectAll()
-      .where('run_id', '=', runId)
-      .where('id', '=', id)
-      .executeTakeFirst();
+    const query = this.#db.selectFrom('passes').selectAll().where('run_id', '=', runId);
+    const row = await query.where('id', '=', id).executeTakeFirst();
     return row ? { id, flaky: row.flaky === 1, output: row.output } : null;
   }
 
   async spendByRole(runId: string): Promise<Record<string, Spend>> {
-    const rows = await this.#db
-      .selectFrom('calls')
-      .selectAll()
-      .where('run_id', '=', runId)
-      .orderBy('at')
-      .orderBy('id')
-      .execute();
+    const rows = await callsOf(this.#db, runId);
     const byRole: Record<string, Spend> = {};
     for (const row of rows) byRole[row.role] = addSpend(byRole[row.role] ?? NO_SPEND, spendFrom(row));
     return byRole;
@@ -229,7 +188,7 @@ export class SqlStore implements Store {
   }
 
   setPaused(paused: boolean): Promise<void> {
-    return this.#set('paused', String(paused));
+    return upsert(this.#db, 'settings', ['name'], { name: 'paused', value: String(paused) });
   }
 
   async prune(before: number): Promise<void> {
@@ -246,13 +205,5 @@ export class SqlStore implements Store {
   async #setting(name: string): Promise<string | null> {
     const query = this.#db.selectFrom('settings').select('value').where('name', '=', name);
     return (await query.executeTakeFirst())?.value ?? null;
-  }
-
-  async #set(name: string, value: string): Promise<void> {
-    await this.#db
-      .insertInto('settings')
-      .values({ name, value })
-      .onConflict((conflict) => conflict.column('name').doUpdateSet({ value }))
-      .execute();
   }
 }

@@ -6,8 +6,7 @@ import { originOf } from '../../adapters/git/remote.ts';
 import { withStore } from '../../adapters/open-store.ts';
 import type { LoadedConfig } from '../../config/load.ts';
 import type { Config, Lane } from '../../config/schema.ts';
-import type { Diagnosis } from '../../ports/diagnosis.ts';
-import { checking, failure, pass } from './check.ts';
+import { checking, failure, pass, type Diagnosis } from '../../ports/diagnosis.ts';
 
 const AFTERWARDS = 'Work that was only there is written again.';
 

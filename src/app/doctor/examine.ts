@@ -1,12 +1,11 @@
 import { realpath } from 'node:fs/promises';
 import { createRepositories, requireRecentGit } from '../../adapters/git/repositories.ts';
-import type { Diagnosis } from '../../ports/diagnosis.ts';
+import { checking, pass, type Diagnosis } from '../../ports/diagnosis.ts';
 import type { Forge } from '../../ports/forge.ts';
 import { redactOwn } from '../../redaction/redact-all.ts';
 import { trackerFor, type Configured } from '../configured.ts';
 import { forgeFor, playbooksFor } from '../services.ts';
 import { withTempDir } from '../temp-dir.ts';
-import { checking, pass } from './check.ts';
 import { checkLane } from './lane.ts';
 import { checkAgents, checkSandbox, checkStateDir } from './machine.ts';
 

@@ -7,10 +7,9 @@ import { createShell } from '../../adapters/process/shell.ts';
 import { digest } from '../../basics/digest.ts';
 import type { LoadedConfig } from '../../config/load.ts';
 import type { Lane } from '../../config/schema.ts';
-import type { Diagnosis } from '../../ports/diagnosis.ts';
+import { checking, failure, pass, warning, type Diagnosis } from '../../ports/diagnosis.ts';
 import type { Forge } from '../../ports/forge.ts';
 import type { Repositories, Repository, Worktree } from '../../ports/repository.ts';
-import { checking, failure, pass, warning } from './check.ts';
 import { checkClone } from './clone.ts';
 import { checkPrograms } from './programs.ts';
 

@@ -1,5 +1,5 @@
-import { access, constants, stat } from 'node:fs/promises';
 import { existsSync } from 'node:fs';
+import { access, constants, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { agentPresence } from '../../adapters/agents/presence.ts';
 import { checkoutAround } from '../../adapters/git/checkout.ts';
@@ -9,11 +9,10 @@ import type { AgentSpec } from '../../config/agent.ts';
 import type { LoadedConfig } from '../../config/load.ts';
 import { agentFor } from '../../config/roles.ts';
 import type { Config } from '../../config/schema.ts';
-import type { Diagnosis } from '../../ports/diagnosis.ts';
+import { checking, failure, pass, warning, type Diagnosis } from '../../ports/diagnosis.ts';
 import { SILENT_LOG, type Log } from '../../ports/log.ts';
 import { hostFor } from '../host.ts';
 import type { Installation } from '../runtime.ts';
-import { checking, failure, pass, warning } from './check.ts';
 
 export function checkStateDir({ stateDir }: Config): Promise<Diagnosis[]> {
   return checking('State folder', 'Set stateDir to a folder that this user can write.', async (subject) => {

@@ -1,6 +1,5 @@
 import { transportFor } from '../../adapters/mail.ts';
-import type { Diagnosis } from '../../ports/diagnosis.ts';
-import { checking, pass } from './check.ts';
+import { checking, pass, type Diagnosis } from '../../ports/diagnosis.ts';
 
 /** Connects and signs in, and sends nothing. */
 export function checkMail(url: string): Promise<Diagnosis[]> {

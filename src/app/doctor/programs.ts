@@ -1,9 +1,8 @@
 import { simpleCommands } from '../../adapters/agents/hook/shell-words.ts';
 import type { Lane } from '../../config/schema.ts';
-import type { Diagnosis } from '../../ports/diagnosis.ts';
+import { checking, failure, pass, warning, type Diagnosis } from '../../ports/diagnosis.ts';
 import type { Shell, ShellRequest } from '../../ports/shell.ts';
 import { quoted } from '../command-line.ts';
-import { checking, failure, pass, warning } from './check.ts';
 
 const TIMEOUT_MS = 30_000;
 /** Words that come before a program, and variables that are set for it. */

@@ -1,10 +1,9 @@
 import { styleText } from 'node:util';
 import { configure } from '../../app/configured.ts';
-import { failure } from '../../app/doctor/check.ts';
 import { examine } from '../../app/doctor/examine.ts';
 import { printable } from '../../app/printable.ts';
 import { UsageError } from '../../basics/errors.ts';
-import type { Diagnosis } from '../../ports/diagnosis.ts';
+import { failure, type Diagnosis } from '../../ports/diagnosis.ts';
 import { EXIT, type CommandTerminal, type JsonOption, type Terminal } from '../terminal.ts';
 
 const MARKS = { pass: ['pass', 'green'], warning: ['warn', 'yellow'], failure: ['FAIL', 'red'] } as const;

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import type { Rubric } from '../../agents/prompts/rubric.ts';
+import { distinctBy } from '../../basics/lists.ts';
 import { Severity, type Finding } from '../../run/finding.ts';
 import type { Criterion } from '../../run/plan.ts';
 
@@ -82,7 +83,7 @@ export function findingsFrom(source: string, remarks: Remark[]): Finding[] {
     ...(file && line ? { line } : {}),
     text,
   }));
-  return [...new Map(findings.map((finding) => [JSON.stringify(finding), finding])).values()];
+  return distinctBy(findings);
 }
 
 function criteriaProblems(criteria: Criterion[], answered: Answered[]): string[] {

@@ -1,5 +1,5 @@
 import { FULL_MARKS } from '../../agents/prompts/rubric.ts';
-import { bullets } from '../../basics/markdown.ts';
+import { bullets, code as codeSpan, oneLine } from '../../basics/markdown.ts';
 import { placeOf, Severity, type Finding } from '../../run/finding.ts';
 import type { Exhibit } from './brief.ts';
 import type { Review } from './review-score.ts';
@@ -72,6 +72,10 @@ export function findingList(findings: Finding[]): string {
   );
 }
 
+function code(text: string): string {
+  return codeSpan(oneLine(text));
+}
+
 function section(title: string, body: string): string {
   return body && `## ${title}\n\n${body}`;
 }
@@ -89,15 +93,4 @@ function inline(text: string): string {
     /(?<!`)(`+)(?!`).{1,2000}?(?<!`)\1(?!`)|[\\`]|<(?=[a-z/!?])|(?<=\])\(/gi,
     (match) => (match.length === 1 ? `\\${match}` : match),
   );
-}
-
-function code(text: string): string {
-  const longestRun = Math.max(0, ...(text.match(/`+/g) ?? []).map((run) => run.length));
-  const fence = '`'.repeat(longestRun + 1);
-  const padding = longestRun > 0 ? ' ' : '';
-  return `${fence}${padding}${oneLine(text)}${padding}${fence}`;
-}
-
-function oneLine(text: string): string {
-  return text.replaceAll(/\s+/g, ' ').trim();
 }

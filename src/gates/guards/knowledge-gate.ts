@@ -2,10 +2,10 @@ import { countOf } from '../../basics/markdown.ts';
 import { pathsOf } from '../../basics/paths.ts';
 import { filesAt, hasKnowledge, isKnowledge, MARKER, type Files } from '../../knowledge/files.ts';
 import { lint } from '../../knowledge/lint.ts';
-import { indexOf, type Fault } from '../../knowledge/node-index.ts';
+import { indexOf } from '../../knowledge/node-index.ts';
+import { blockingFindings, type Objection } from '../../run/finding.ts';
 import { failed, notRun, passed, type Gate } from '../gate.ts';
 import { stillOpen, waivedBy } from '../waivers.ts';
-import { blockingFindings } from './findings.ts';
 
 /** `kb lint`, less the faults that were there before the change. */
 export const knowledgeGate: Gate = async ({ repository, base, head, diff }, _tools, waivers) => {
@@ -37,7 +37,7 @@ export const knowledgeGate: Gate = async ({ repository, base, head, diff }, _too
   );
 };
 
-async function deletions(before: Files, after: Files): Promise<Fault[]> {
+async function deletions(before: Files, after: Files): Promise<Objection[]> {
   const { entries } = await indexOf(after);
   return [...(await indexOf(before)).entries.values()]
     .filter(({ node }) => node.type !== 'fact' && !entries.has(node.id))

@@ -1,8 +1,8 @@
 import { code, countOf } from '../../basics/markdown.ts';
 import { hitsOf } from '../../knowledge/learned/guard.ts';
+import { blockingFindings } from '../../run/finding.ts';
 import { failed, notRun, passed, type Gate } from '../gate.ts';
 import { stillOpen, waivedBy } from '../waivers.ts';
-import { blockingFindings } from './findings.ts';
 
 /** The guards that people have accepted with `learn accept`. */
 export const learnedGate: Gate = async (change, { learned }, waivers) => {

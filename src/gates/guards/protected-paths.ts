@@ -2,8 +2,7 @@ import { posix } from 'node:path';
 import { pathsOf } from '../../basics/paths.ts';
 import { GIT_DATA, protectedBy, type Protection } from '../../basics/protection.ts';
 import type { FileChange } from '../../ports/file-change.ts';
-import type { Finding } from '../../run/finding.ts';
-import { blockingFindings, type Objection } from './findings.ts';
+import { blockingFindings, type Finding, type Objection } from '../../run/finding.ts';
 
 export function guardProtected(changes: FileChange[], protection: Protection, unlocked: string[]): Finding[] {
   const isProtected = protectedBy(protection);

@@ -1,8 +1,7 @@
 import { pathMatcher, pathsOf } from '../../basics/paths.ts';
 import type { FileChange } from '../../ports/file-change.ts';
-import type { Finding } from '../../run/finding.ts';
+import { blockingFindings, type Finding } from '../../run/finding.ts';
 import type { Plan } from '../../run/plan.ts';
-import { blockingFindings } from './findings.ts';
 
 export function guardScope(changes: FileChange[], plan: Pick<Plan, 'files'>): Finding[] {
   const planned = pathMatcher(plan.files);

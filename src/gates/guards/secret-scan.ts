@@ -1,3 +1,4 @@
+import { distinctBy } from '../../basics/lists.ts';
 import { isKnowledge } from '../../knowledge/files.ts';
 import type { Commit, History } from '../../ports/repository.ts';
 import { EVERYTHING } from '../../redaction/redact-all.ts';
@@ -27,8 +28,7 @@ export async function secretsIn(
   }
   const last = commits.at(-1);
   const paths = last ? [...(await history.files(last.id)).keys()] : [];
-  const findings = await guardSecrets(files, { allow: config.secrets.allow, known: secrets, paths });
-  return [...new Map(findings.map((finding) => [JSON.stringify(finding), finding])).values()];
+  return distinctBy(await guardSecrets(files, { allow: config.secrets.allow, known: secrets, paths }));
 }
 
 /** What a merge adds is what none of its parents had. */

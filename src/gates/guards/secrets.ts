@@ -3,8 +3,7 @@ import { pathMatcher } from '../../basics/paths.ts';
 import type { Line } from '../../ports/file-change.ts';
 import { createSecretFinder, type SecretMatch } from '../../redaction/secret-patterns.ts';
 import { isCommonPassword } from '../../redaction/secret-values.ts';
-import type { Finding } from '../../run/finding.ts';
-import { blockingFindings, type Objection } from './findings.ts';
+import { blockingFindings, type Finding, type Objection } from '../../run/finding.ts';
 
 const REMEDY =
   'Read it from the environment instead, and revoke it if it is real. If it is harmless, a person can list it under `secrets.allow` in the config.';

@@ -1,4 +1,5 @@
 import { html } from 'hono/html';
+import { LRUCache } from 'lru-cache';
 import { digest } from '../../basics/digest.ts';
 import { messageOf } from '../../basics/errors.ts';
 import { repositoryIn } from '../../branches/context.ts';
@@ -18,15 +19,15 @@ const LINE_CLASSES: Readonly<Record<string, string>> = { '+': 'added', '-': 'rem
 
 /** The ticket's own change, as the gates see it. An open page asks every few seconds, so the last few are kept. */
 export function diffsOf(signal: AbortSignal): (services: Services, run: Run) => Promise<Html> {
-  const kept = new Map<string, Html>();
+  const kept = new LRUCache<string, Awaited<Html>>({ max: DIFFS_KEPT });
   return async (services, run) => {
     if (run.build.work === null) return nothing('No code has been written yet.');
     const id = digest([run.id, run.build.work]);
     try {
       const diff = kept.get(id) ?? (await drawn(services, run, run.build.work, signal));
       kept.set(id, diff);
-      if (kept.size > DIFFS_KEPT) kept.delete(kept.keys().next().value ?? id);
-      return await diff;
+
+      return diff;
     } catch (error) {
       return nothing(`The diff cannot be shown. ${services.redact(messageOf(error))}`);
     }

@@ -1,4 +1,5 @@
 import { html } from 'hono/html';
+import { sum } from '../../basics/lists.ts';
 import { dollars } from '../../run/spend.ts';
 import type { Html } from '../layout.ts';
 import { median, type Trends } from '../trends.ts';
@@ -152,8 +153,4 @@ function blank(title: string, why: string): Html {
 
 function dayOf(at: number): string {
   return new Date(at).toUTCString().slice(5, 11).replace(/^0/, '');
-}
-
-function sum(values: number[]): number {
-  return values.reduce((total, value) => total + value, 0);
 }

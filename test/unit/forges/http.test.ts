@@ -1,5 +1,4 @@
 import { afterEach, expect, onTestFinished, test, vi } from 'vitest';
-import { Recent } from '../../../src/adapters/http/recent.ts';
 import { forgeTransport } from '../../../src/adapters/forges/transport.ts';
 import { TOKEN } from '../../support/fake-forges/model.ts';
 import { ok, serve } from '../../support/fake-forges/server.ts';
@@ -116,13 +115,4 @@ test('a server that never answers is timed out, and stopping ends the wait', asy
   release();
   intercept(() => (stop.abort(), hang()));
   await expect(ask()).rejects.toMatchObject({ name: 'AbortError' });
-});
-
-test('the cache keeps what was used last, within its bound', () => {
-  const cache = new Recent<string>(10);
-  cache.set('a', 'A', 4);
-  cache.set('b', 'B', 4);
-  cache.get('a');
-  cache.set('c', 'C', 4);
-  expect(['a', 'b', 'c'].map((key) => cache.get(key))).toEqual(['A', undefined, 'C']);
 });

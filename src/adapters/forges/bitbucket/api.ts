@@ -1,8 +1,8 @@
+import { LRUCache } from 'lru-cache';
 import * as z from 'zod';
-import type { Diagnosis } from '../../../ports/diagnosis.ts';
+import { pass, warning, type Diagnosis } from '../../../ports/diagnosis.ts';
 import type { PullRequest } from '../../../ports/forge.ts';
 import type { Client } from '../../http/client.ts';
-import { Recent } from '../../http/recent.ts';
 import { readAccess, writeAccess } from '../diagnoses.ts';
 import type { RepositoryApi } from '../hosted-repository.ts';
 import { Comments, pageOf, Pull } from './answers.ts';
@@ -21,20 +21,19 @@ async function diagnose(client: Client, name: string): Promise<Diagnosis[]> {
     writeAccess(name, undefined),
     readAccess(name, 'pull requests', '"Pull requests: Write"', await client.mayRead(`${root}/pullrequests`)),
     (await client.mayRead(permissionsPath(name)))
-      ? { level: 'pass', subject, detail: 'The token may ask who has write access.' }
-      : {
-          level: 'warning',
+      ? pass(subject, 'The token may ask who has write access.')
+      : warning(
           subject,
-          detail: 'The token may not ask who has write access, so only listed reviewers can request changes.',
-          fix: "Add reviewers to each pull request, or use an admin's token.",
-        },
+          'The token may not ask who has write access, so only listed reviewers can request changes.',
+          "Add reviewers to each pull request, or use an admin's token.",
+        ),
   ];
 }
 
 export function bitbucketApi(client: Client, name: string, site: URL): RepositoryApi {
   const root = `/repositories/${name}`;
   const pulls = `${root}/pullrequests`;
-  const fullHashes = new Recent<string>(1000);
+  const fullHashes = new LRUCache<string, string>({ max: 1000 });
 
   // A pull request gives only twelve characters of its head.
   async function headOf({ source, state }: Pull): Promise<string> {

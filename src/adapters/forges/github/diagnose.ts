@@ -1,4 +1,4 @@
-import type { Diagnosis } from '../../../ports/diagnosis.ts';
+import { failure, pass, warning, type Diagnosis } from '../../../ports/diagnosis.ts';
 import type { Client } from '../../http/client.ts';
 import { readAccess, writeAccess } from '../diagnoses.ts';
 import { RepositoryFacts } from '../github-style.ts';
@@ -13,7 +13,7 @@ function appAccess(name: string, appPermissions: Record<string, string>): Diagno
   if (missing.length === 0) return writeAccess(name, true);
   const detail = `The App may not write ${missing.join(', ')}.`;
   const fix = "Add that to the App's permissions, then accept the change in its installation.";
-  return { level: 'failure', subject: `${name}: access`, detail, fix };
+  return failure(`${name}: access`, detail, fix);
 }
 
 export async function diagnose(
@@ -29,18 +29,18 @@ export async function diagnose(
     const subject = `${name}: check runs`;
     const readsChecks = await mayRead(`${commit}/check-runs`);
     const readsActions = await mayRead('/actions/runs');
-    if (readsChecks && readsActions) return { level: 'pass', subject, detail: 'The token may read them.' };
+    if (readsChecks && readsActions) return pass(subject, 'The token may read them.');
     if (readsChecks) {
       const detail =
         'The token may not read workflow runs, so a failed run stands even after a newer one passes.';
-      return { level: 'warning', subject, detail, fix: 'Give the token "Actions: read".' };
+      return warning(subject, detail, 'Give the token "Actions: read".');
     }
     if (readsActions) {
       const detail = "The token may read only Actions jobs, so other apps' checks go unseen.";
-      return { level: 'warning', subject, detail, fix: 'To see them, use a classic token or a GitHub App.' };
+      return warning(subject, detail, 'To see them, use a classic token or a GitHub App.');
     }
     const detail = 'The token may read neither check runs nor Actions jobs, so checks stay pending.';
-    return { level: 'failure', subject, detail, fix: 'Give the token "Actions: read".' };
+    return failure(subject, detail, 'Give the token "Actions: read".');
   }
 
   return [

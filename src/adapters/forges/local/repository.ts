@@ -1,9 +1,10 @@
 import { pathToFileURL } from 'node:url';
 import { isDeepStrictEqual } from 'node:util';
 import { ServiceError } from '../../../basics/errors.ts';
+import { oneLine } from '../../../basics/markdown.ts';
+import { pass } from '../../../ports/diagnosis.ts';
 import type { ForgeRepository, PullRequest } from '../../../ports/forge.ts';
 import type { ForgeGit } from '../deps.ts';
-import { oneLine } from '../text.ts';
 import type { PullRequestFiles, StoredPull } from './pull-request-files.ts';
 
 export function localRepository(files: PullRequestFiles, git: ForgeGit, url: string): ForgeRepository {
@@ -81,8 +82,6 @@ export function localRepository(files: PullRequestFiles, git: ForgeGit, url: str
     checksOn: async () => [],
     checkOutput: async () => '',
     changeRequests: async () => [],
-    diagnose: async () => [
-      { level: 'pass', subject: 'Local forge', detail: `Pull requests are files in ${files.dir}.` },
-    ],
+    diagnose: async () => [pass('Local forge', `Pull requests are files in ${files.dir}.`)],
   };
 }

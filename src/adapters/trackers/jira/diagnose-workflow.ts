@@ -1,4 +1,4 @@
-import type { Diagnosis } from '../../../ports/diagnosis.ts';
+import { failure, pass, warning, type Diagnosis } from '../../../ports/diagnosis.ts';
 import { Status } from '../../../run/status.ts';
 import type { Issue, JiraStatus } from './api/wire.ts';
 import type { ConfiguredSite } from './configured-site.ts';
@@ -25,19 +25,18 @@ export async function diagnoseStatuses(
   const statuses = await projectStatuses(site, project);
   if (!statuses) {
     const fix = "Check the project's key, and that this account may browse it.";
-    return [
-      { level: 'warning', subject, detail: "Not checked: Jira does not list the project's statuses", fix },
-    ];
+    return [warning(subject, "Not checked: Jira does not list the project's statuses", fix)];
   }
   const missing = missingStatuses(statuses, config.statuses);
-  if (missing.length === 0) return [{ level: 'pass', subject, detail: 'Every stage has its status' }];
+  if (missing.length === 0) return [pass(subject, 'Every stage has its status')];
   const present = statuses.map(({ name }) => name).join(', ');
-  return missing.map((ours) => ({
-    level: 'failure',
-    subject,
-    detail: `There is no status "${config.statuses[ours]}"`,
-    fix: `Add it to the workflow, set tracker.statuses.${ours} to one of ${present}, or set tracker.mode to labels.`,
-  }));
+  return missing.map((ours) =>
+    failure(
+      subject,
+      `There is no status "${config.statuses[ours]}"`,
+      `Add it to the workflow, set tracker.statuses.${ours} to one of ${present}, or set tracker.mode to labels.`,
+    ),
+  );
 }
 
 /** Only an administrator may read a workflow, so a status's transitions are learnt from a ticket that is in it. */
@@ -85,22 +84,17 @@ export async function diagnoseTransitions(
     });
     lines.push(...problems);
     if (problems.length === 0)
-      lines.push({
-        level: 'pass',
-        subject,
-        detail: `From ${name(from)} to ${targets.map(name).join(', ')}`,
-      });
+      lines.push(pass(subject, `From ${name(from)} to ${targets.map(name).join(', ')}`));
   }
   if (unchecked.length === 0) return lines;
   const detail = `Not checked from ${unchecked.map(name).join(', ')}, where no ticket is`;
   return [
     ...lines,
-    {
-      level: 'warning',
+    warning(
       subject,
       detail,
-      fix: 'Allow every status to move to each of ours, or check again when tickets are there.',
-    },
+      'Allow every status to move to each of ours, or check again when tickets are there.',
+    ),
   ];
 }
 

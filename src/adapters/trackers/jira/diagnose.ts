@@ -1,7 +1,7 @@
 import { getMyPermissions } from 'jira.js/cloud';
 import * as z from 'zod';
 import { messageOf, ServiceError } from '../../../basics/errors.ts';
-import type { Diagnosis } from '../../../ports/diagnosis.ts';
+import { failure, pass, warning, type Diagnosis } from '../../../ports/diagnosis.ts';
 import { expecting } from './api/client.ts';
 import type { Site } from './api/site.ts';
 import type { Issue } from './api/wire.ts';
@@ -25,7 +25,7 @@ export async function diagnose(site: Site, open: () => Promise<ConfiguredSite>):
   } catch (error) {
     const fix =
       'Check tracker.url, tracker.email and tracker.token, and that this machine can reach the site.';
-    return [{ level: 'failure', subject: 'Jira credentials', detail: messageOf(error), fix }];
+    return [failure('Jira credentials', messageOf(error), fix)];
   }
 
   const { query, sample } = await diagnoseQuery(jira);
@@ -37,19 +37,14 @@ export async function diagnose(site: Site, open: () => Promise<ConfiguredSite>):
   const lines = [account, query];
   if (projects.length === 0) {
     const detail = 'Not checked, nor are permissions: the query names no project and finds no ticket';
-    return [...lines, { level: 'warning', subject: 'Jira workflow', detail, fix: 'Set tracker.project.' }];
+    return [...lines, warning('Jira workflow', detail, 'Set tracker.project.')];
   }
   async function check(subject: string, linesOf: (subject: string) => Promise<Diagnosis[]>): Promise<void> {
     try {
       lines.push(...(await linesOf(subject)));
     } catch (error) {
       if (!(error instanceof ServiceError)) throw error;
-      lines.push({
-        level: 'warning',
-        subject,
-        detail: `Not checked. ${error.message}`,
-        fix: 'Check this in Jira.',
-      });
+      lines.push(warning(subject, `Not checked. ${error.message}`, 'Check this in Jira.'));
     }
   }
 
@@ -66,9 +61,9 @@ export async function diagnose(site: Site, open: () => Promise<ConfiguredSite>):
 async function diagnoseAccount(site: Site): Promise<Diagnosis> {
   const subject = 'Jira credentials';
   const me = await site.http.retrying(() => site.whoAmI());
-  if (me) return { level: 'pass', subject, detail: `Signed in as ${authorOf(me).name} (${authorOf(me).id})` };
+  if (me) return pass(subject, `Signed in as ${authorOf(me).name} (${authorOf(me).id})`);
   const fix = 'Check tracker.url and tracker.deployment.';
-  return { level: 'warning', subject, detail: 'The server does not say whom the token signs in as', fix };
+  return warning(subject, 'The server does not say whom the token signs in as', fix);
 }
 
 async function diagnoseQuery({
@@ -81,13 +76,13 @@ async function diagnoseQuery({
     const { issues, next } = await site.searchPage({ jql, fields: ['status'] }, null);
     if (issues.length === 0) {
       const fix = 'File one that matches, or check tracker.jql.';
-      return { query: { level: 'warning', subject, detail: 'It finds no ticket', fix }, sample: [] };
+      return { query: warning(subject, 'It finds no ticket', fix), sample: [] };
     }
     const detail = `Tickets found: ${issues.length}${next === null ? '' : ' or more'}`;
-    return { query: { level: 'pass', subject, detail }, sample: issues };
+    return { query: pass(subject, detail), sample: issues };
   } catch (error) {
     const fix = "Try tracker.jql in Jira's own search, signed in as this account.";
-    return { query: { level: 'failure', subject, detail: messageOf(error), fix }, sample: [] };
+    return { query: failure(subject, messageOf(error), fix), sample: [] };
   }
 }
 
@@ -110,17 +105,9 @@ async function diagnosePermissions(
   const { permissions } = await http.retrying(() => expecting(Permissions, getMyPermissions(http, asked)));
   const lacking = needed.filter(([key]) => !permissions[key]?.havePermission).map(([, name]) => name);
   const fix = "Ask the project's administrator to grant that to this account.";
-  if (lacking.length > 0)
-    return [{ level: 'failure', subject, detail: `The account lacks: ${lacking.join(', ')}`, fix }];
+  if (lacking.length > 0) return [failure(subject, `The account lacks: ${lacking.join(', ')}`, fix)];
   if (!permissions.CREATE_ISSUES?.havePermission) {
-    return [
-      {
-        level: 'warning',
-        subject,
-        detail: 'The account lacks Create issues, which only `submit` needs',
-        fix,
-      },
-    ];
+    return [warning(subject, 'The account lacks Create issues, which only `submit` needs', fix)];
   }
-  return [{ level: 'pass', subject, detail: needed.map(([, name]) => name).join(', ') }];
+  return [pass(subject, needed.map(([, name]) => name).join(', '))];
 }

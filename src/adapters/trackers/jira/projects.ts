@@ -1,5 +1,6 @@
 import { getAllStatuses } from 'jira.js/cloud';
 import * as z from 'zod';
+import { distinctBy } from '../../../basics/lists.ts';
 import { expecting } from './api/client.ts';
 import { optional } from './api/faults.ts';
 import type { Site } from './api/site.ts';
@@ -30,5 +31,5 @@ export async function projectStatuses({ http }: Site, project: string): Promise<
     optional(expecting(ByIssueType, getAllStatuses(http, { projectIdOrKey }))),
   );
   const statuses = types?.flatMap((type) => type.statuses);
-  return statuses ? [...new Map(statuses.map((status) => [status.name, status])).values()] : null;
+  return statuses ? distinctBy(statuses, ({ name }) => name) : null;
 }

@@ -1,7 +1,8 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { messageOf, ServiceError } from '../../../basics/errors.ts';
+import { ServiceError } from '../../../basics/errors.ts';
 import type { LocalTrackerConfig } from '../../../config/tracker.ts';
+import { checking, pass } from '../../../ports/diagnosis.ts';
 import type { Tracker, UserActions } from '../../../ports/tracker.ts';
 import type { SearchResult, Ticket } from '../../../run/ticket.ts';
 import { requireRecordFits } from '../record-limit.ts';
@@ -101,20 +102,9 @@ export function createLocalTracker(
 
     statusName: (status) => statuses[status],
 
-    async diagnose() {
-      const subject = 'Local tracker';
-      try {
-        return [{ level: 'pass', subject, detail: `Tickets in ${dir}: ${table.changedSince(0).length}` }];
-      } catch (error) {
-        return [
-          {
-            level: 'failure',
-            subject,
-            detail: messageOf(error),
-            fix: 'Mend the file, or set another stateDir.',
-          },
-        ];
-      }
-    },
+    diagnose: () =>
+      checking('Local tracker', 'Mend the file, or set another stateDir.', async (subject) =>
+        pass(subject, `Tickets in ${dir}: ${table.changedSince(0).length}`),
+      ),
   };
 }

@@ -1,8 +1,7 @@
 import { posix } from 'node:path';
 import { isGenerated, isTestFile } from '../../../basics/file-kinds.ts';
 import type { FileChange } from '../../../ports/file-change.ts';
-import type { Finding } from '../../../run/finding.ts';
-import { blockingFindings, type Objection } from '../findings.ts';
+import { blockingFindings, type Finding, type Objection } from '../../../run/finding.ts';
 import { isNamedAsTest } from './cases/discovery.ts';
 import { judgeIdleTests } from './cases/idle-tests.ts';
 import { judgeTests } from './cases/judge-tests.ts';

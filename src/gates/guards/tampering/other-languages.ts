@@ -1,6 +1,6 @@
 import { isTestFile } from '../../../basics/file-kinds.ts';
 import type { FileChange, Line } from '../../../ports/file-change.ts';
-import type { Objection } from '../findings.ts';
+import type { Objection } from '../../../run/finding.ts';
 import { staysDiscovered } from './cases/discovery.ts';
 import { RESTORE } from './cases/judge-tests.ts';
 import type { MayRemove } from './removals.ts';

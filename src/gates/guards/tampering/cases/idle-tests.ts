@@ -1,6 +1,6 @@
 import { isTestFile } from '../../../../basics/file-kinds.ts';
 import type { FileChange } from '../../../../ports/file-change.ts';
-import type { Objection } from '../../findings.ts';
+import type { Objection } from '../../../../run/finding.ts';
 import { descendants, lastName } from '../syntax/tree.ts';
 import type { Test } from './read-tests.ts';
 

@@ -1,4 +1,4 @@
-import type { Objection } from '../../findings.ts';
+import type { Objection } from '../../../../run/finding.ts';
 import type { MayRemove } from '../removals.ts';
 import { truth } from '../syntax/tree.ts';
 import { isConstant } from './claims.ts';

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import type { Objection } from '../../findings.ts';
+import type { Objection } from '../../../../run/finding.ts';
 import { chain, descendants, lastName, part, print, type Syntax } from '../syntax/tree.ts';
 import type { Source } from './read-tests.ts';
 

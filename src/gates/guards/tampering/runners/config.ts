@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import type { FileChange } from '../../../../ports/file-change.ts';
-import type { Objection } from '../../findings.ts';
+import type { Objection } from '../../../../run/finding.ts';
 import { covers, isWholeSuite, narrowing } from './runs.ts';
 import { KEEP_RUNNING, runsOf } from './scripts.ts';
 import { isRunnerConfig, readSettings, type Setting } from './settings.ts';

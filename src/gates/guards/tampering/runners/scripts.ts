@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import * as z from 'zod';
 import { tidyPath } from '../../../../basics/paths.ts';
 import type { FileChange } from '../../../../ports/file-change.ts';
-import type { Objection } from '../../findings.ts';
+import type { Objection } from '../../../../run/finding.ts';
 import { narrowing, runOf, withArguments, type Run } from './runs.ts';
 import { commandsOf, expandVariables } from './shell.ts';
 import { testEditsIn } from './test-edits.ts';
