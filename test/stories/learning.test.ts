@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { openSqliteStore } from '../../src/adapters/store/sqlite.ts';
+import { RunFromStored, toStored } from '../../src/run/stored.ts';
 import { nameOf } from '../support/world/agents.ts';
 import { createWorld, honestFiles, rejecting, TEN_OUT_OF_TEN } from '../support/world/index.ts';
 
@@ -14,11 +15,11 @@ const withFloats = ({ key, write }) =>
 /** Stores copies of a real run under other keys, which is much quicker than building each. */
 async function copyRun(world, key, numbers, changes) {
   const store = await openSqliteStore(world.stateDir);
-  const run = await store.runByKey(key);
+  const run = toStored(await store.runByKey(key));
   for (const number of numbers) {
     const own = { id: `copy-${number}`, key: `OLD-${number}`, keys: [`OLD-${number}`, key] };
     const copy = { ...run, ...own, state: 'finished', wait: null, ...changes(run, number) };
-    await store.commit(await store.claim(own.id), { run: copy });
+    await store.commit(await store.claim(own.id), { run: RunFromStored.parse(copy) });
   }
   await store.close();
 }

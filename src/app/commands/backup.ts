@@ -7,7 +7,7 @@ import { copyDatabase, databaseFile, openDatabase } from '../../adapters/store/s
 import { messageOf, UsageError } from '../../basics/errors.ts';
 import { loadConfig } from '../../config/load.ts';
 import { FROM_A_BACKUP } from '../../run/record.ts';
-import type { Run } from '../../run/run.ts';
+import { changed, type Run } from '../../run/run.ts';
 import type { CommandRuntime } from '../runtime.ts';
 
 /** The rest of the state folder is either a database, a clone, or made again when needed. */
@@ -66,7 +66,7 @@ async function markUnfinished(database: string): Promise<Run[]> {
   try {
     const runs = await store.runs(Number.MAX_SAFE_INTEGER);
     for (const run of runs) {
-      const marked = { ...run, seen: { ...run.position.seen, revision: FROM_A_BACKUP } };
+      const marked = changed(run, { position: { seen: { ...run.position.seen, revision: FROM_A_BACKUP } } });
       await store.commit(await store.claim(run.id), { run: marked });
     }
     return runs;
