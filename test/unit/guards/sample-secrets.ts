@@ -14,7 +14,8 @@ const token = (prefix: string, rest: string): [string, string] => [`value = "${p
 
 export const PRIVATE_KEY = String(
   generateKeyPairSync('ec', { namedCurve: 'P-256' }).privateKey.export({ type: 'pkcs8', format: 'pem' }),
-);
+  // A line that happened to start with a plus would keep it, as a diff's marker.
+).replace(/^\+/gm, 'A');
 
 /** For each kind: a line that holds one, and the part that must never be shown. */
 export const SECRETS: [kind: string, line: string, secret: string][] = Object.entries({
