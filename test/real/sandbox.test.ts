@@ -4,7 +4,8 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync }
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { agentPresence, createAgent } from '../../src/adapters/agents/create-agent.ts';
+import { createAgent } from '../../src/adapters/agents/create-agent.ts';
+import { agentPresence } from '../../src/adapters/agents/presence.ts';
 import { endOrphans } from '../../src/adapters/process/orphans.ts';
 import { listFromPs, listProcesses } from '../../src/adapters/process/process-table.ts';
 import { findSandbox } from '../../src/adapters/process/sandbox.ts';
