@@ -1,3 +1,4 @@
+import { sum } from '../basics/lists.ts';
 import type { Finding } from '../run/finding.ts';
 import { addSpend, NO_SPEND, type Spend } from '../run/spend.ts';
 import type { Defect } from './case.ts';
@@ -75,7 +76,7 @@ export function figuresOf(results: CaseResult[], totalMs: number): Figures {
 export function wilson(shares: number[]): Rate | null {
   const cases = shares.length;
   if (cases === 0) return null;
-  const rate = shares.reduce((sum, share) => sum + share, 0) / cases;
+  const rate = sum(shares) / cases;
   const pull = Z_95 ** 2 / cases;
   const centre = (rate + pull / 2) / (1 + pull);
   const margin = (Z_95 * Math.sqrt((rate * (1 - rate) + pull / 4) / cases)) / (1 + pull);
@@ -85,9 +86,8 @@ export function wilson(shares: number[]): Rate | null {
 
 /** The share of pairs of repeats with the same outcome. Two errors are no agreement. */
 function agreementIn({ trials }: CaseResult): number {
-  const alike = trials
-    .filter(({ outcome }) => outcome !== 'error')
-    .reduce((sum, { outcome }) => sum + count(trials, outcome) - 1, 0);
+  const judged = trials.filter(({ outcome }) => outcome !== 'error');
+  const alike = sum(judged.map(({ outcome }) => count(trials, outcome) - 1));
   return alike / (trials.length * (trials.length - 1));
 }
 

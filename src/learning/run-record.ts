@@ -102,8 +102,8 @@ function isWorthKeeping({ kind, path }: FileChange): boolean {
   return kind === 'text' && !isGenerated(path) && !isKnowledge(path);
 }
 
-function artefactOf(scope: TicketDiff | null): Artefact {
-  return (scope?.changes ?? [])
+function artefactOf(diff: TicketDiff | null): Artefact {
+  return (diff?.changes ?? [])
     .filter(isWorthKeeping)
     .map(({ path, added, patch }) => ({ path, added, patch }));
 }

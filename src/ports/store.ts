@@ -70,7 +70,8 @@ export function needOf(run: Run): RunSummary['need'] {
 }
 
 /** By id, the runs whose tickets full searches omit: how many in a row have, and when the ticket was last read. */
-export type Absences = Record<string, { searches: number; readAt: number }>;
+export const Absences = z.record(z.string(), z.object({ searches: z.number(), readAt: z.number() }));
+export type Absences = z.infer<typeof Absences>;
 
 /** What one worker of a fleet last said of itself. */
 export const WorkerReport = z.object({

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { digest } from '../basics/digest.ts';
+import { distinctBy } from '../basics/lists.ts';
 
 export const Severity = z.enum(['blocking', 'important', 'suggestion']);
 export type Severity = z.infer<typeof Severity>;
@@ -48,6 +49,6 @@ export interface Objection {
 
 /** A path can appear once for each commit that touched it, so the same objection is made only once. */
 export function blockingFindings(source: string, objections: Objection[]): Finding[] {
-  const distinct = new Map(objections.map((one) => [`${one.file}\0${one.line}\0${one.text}`, one]));
-  return [...distinct.values()].map((objection) => ({ source, severity: 'blocking', ...objection }));
+  const distinct = distinctBy(objections, ({ file, line, text }) => `${file}\0${line}\0${text}`);
+  return distinct.map((objection) => ({ source, severity: 'blocking', ...objection }));
 }

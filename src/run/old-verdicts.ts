@@ -1,6 +1,6 @@
 import { findingId, isWaivable } from './finding.ts';
 import { isOldFingerprint } from './fingerprint.ts';
-import { NO_RESULT, type GateResult, type Objection } from './parts/review.ts';
+import { NO_RESULT, type GateResult, type Waivable } from './parts/review.ts';
 import type { Run } from './run.ts';
 
 // Release 0.1.0 stored neither a gate's result nor which gate had stopped a run. These read both from what it did store.
@@ -22,7 +22,7 @@ export function objectionIn({
   review: { judged },
   position: { stop },
   build: { findings },
-}: Run): Objection | null {
+}: Run): Waivable | null {
   if (judged?.objection !== undefined || judged === null) return judged?.objection ?? null;
   const silent = STOPS.find(([start]) => start.test(stop?.reason ?? ''))?.[1];
   if (silent !== undefined) return { gate: silent, findings: [] };

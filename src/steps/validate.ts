@@ -1,5 +1,6 @@
 import { digest } from '../basics/digest.ts';
 import { messageOf, throwIfDiskFault } from '../basics/errors.ts';
+import { sum } from '../basics/lists.ts';
 import { code, paragraphs } from '../basics/markdown.ts';
 import { mayPush, type RunContext } from '../branches/context.ts';
 import type { Lane } from '../config/schema.ts';
@@ -52,7 +53,7 @@ export const validate: Step<'planning' | 'build' | 'review' | 'release'> = {
 
 function problemsOf({ labels, summary, description, comments }: Ticket, lanes: string[]): Problem[] {
   const named = lanesNamedBy(labels, lanes);
-  const discussion = comments.reduce((sum, { body }) => sum + body.length, 0);
+  const discussion = sum(comments.map(({ body }) => body.length));
   const checks: [boolean, string][] = [
     [named.length === 0, `It has no lane label: add exactly one of ${lanes.map(code).join(', ')}.`],
     [named.length > 1, `It has more than one lane label (${named.map(code).join(', ')}): keep exactly one.`],

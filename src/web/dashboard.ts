@@ -1,3 +1,4 @@
+import { sum } from '../basics/lists.ts';
 import { isNewWork, type Outlook } from '../engine/agenda.ts';
 import type { Engine } from '../engine/setup.ts';
 import { needOf, type WorkerReport } from '../ports/store.ts';
@@ -44,7 +45,7 @@ export async function dashboardOf({ store, clock, setup }: Engine, outlook: Outl
 
   const byId = new Map(runs.map((run) => [run.id, run]));
   const workers = (await store.workers?.()) ?? null;
-  const slots = workers?.reduce((total, worker) => total + worker.slots, 0) ?? concurrency;
+  const slots = workers ? sum(workers.map((worker) => worker.slots)) : concurrency;
   const inSlots = new Set([
     ...outlook.working,
     ...(workers ?? []).flatMap(({ tickets }) => tickets.map(({ id }) => id)),

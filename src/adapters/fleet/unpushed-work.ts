@@ -8,7 +8,7 @@ import type { Repository } from '../../ports/repository.ts';
 import { StaleLease, type Lease } from '../../ports/store.ts';
 import { createGit, type Git } from '../git/git-cli.ts';
 import { stored } from '../store/rows.ts';
-import { upsert } from '../store/tables.ts';
+import { upsert } from '../store/upsert.ts';
 import type { Database } from './tables.ts';
 
 /** A header and a checksum. */

@@ -1,8 +1,8 @@
 import type { Kysely } from 'kysely';
 import * as z from 'zod';
 import {
+  Absences,
   StaleLease,
-  type Absences,
   type CommandPass,
   type Lease,
   type RunEvent,
@@ -14,10 +14,10 @@ import type { Run } from '../../run/run.ts';
 import { addSpend, NO_SPEND, spendBeyond, type Spend } from '../../run/spend.ts';
 import { callRow, earlierSpendRow, runFrom, runRow, spendFrom, stored, summaryFrom } from './rows.ts';
 import { sqlSubmissions } from './sql-submissions.ts';
-import { upsert, type Tables } from './tables.ts';
+import type { Tables } from './tables.ts';
+import { upsert } from './upsert.ts';
 
 const EventData = z.record(z.string(), z.unknown());
-const StoredAbsences = z.record(z.string(), z.object({ searches: z.number(), readAt: z.number() }));
 
 export async function claimIn(db: Kysely<Tables>, runId: string): Promise<Lease> {
   const { epoch } = await db
@@ -144,7 +144,7 @@ export class SqlStore implements Store {
   }
 
   async absences(): Promise<Absences> {
-    return stored(StoredAbsences, (await this.#setting('absences')) ?? '{}');
+    return stored(Absences, (await this.#setting('absences')) ?? '{}');
   }
 
   setAbsences(absences: Absences): Promise<void> {

@@ -1,4 +1,4 @@
-import type * as kysely from 'kysely';
+import type { Generated } from 'kysely';
 
 export interface Tables {
   leases: { run_id: string; epoch: number };
@@ -12,14 +12,7 @@ export interface Tables {
     summary: string;
     json: string;
   };
-  events: {
-    id: kysely.Generated<number>;
-    run_id: string;
-    at: number;
-    kind: string;
-    summary: string;
-    data: string;
-  };
+  events: { id: Generated<number>; run_id: string; at: number; kind: string; summary: string; data: string };
   artefacts: { run_id: string; name: string; text: string };
   /** One row an agent call, and one for all the calls that only a ticket's record knew of. */
   calls: {
@@ -44,16 +37,4 @@ export interface Tables {
     first_at: number;
   };
   settings: { name: string; value: string };
-}
-
-/** Inserts the row, or replaces the one that has the same `key` columns. */
-export async function upsert<Schema, Table extends keyof Schema & string>(
-  db: kysely.Kysely<Schema>,
-  table: Table,
-  key: kysely.AnyColumn<Schema, Table>[],
-  row: kysely.InsertObject<Schema, Table> &
-    kysely.UpdateObject<kysely.OnConflictUpdateDatabase<Schema, Table>, kysely.OnConflictTables<Table>>,
-): Promise<void> {
-  const insert = db.insertInto(table).values(row);
-  await insert.onConflict((conflict) => conflict.columns(key).doUpdateSet(row)).execute();
 }

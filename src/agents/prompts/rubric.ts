@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { sum } from '../../basics/lists.ts';
 
 /** The total runs from 0 to this, whatever the dimensions' own ranges. */
 export const FULL_MARKS = 10;
@@ -57,5 +58,5 @@ export const Rubric = z
 export type Rubric = z.infer<typeof Rubric>;
 
 export function totalWeight(dimensions: { weight: number }[]): number {
-  return dimensions.reduce((sum, { weight }) => sum + weight, 0);
+  return sum(dimensions.map(({ weight }) => weight));
 }

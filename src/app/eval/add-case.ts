@@ -59,10 +59,10 @@ async function writeCase(
   const repository = await lazyRepositories(loaded, () => null).open(lane.repo, signal);
   const git = createGit(loaded.env, { GIT_DIR: repository.clonePath }, signal);
   const isHeld = await repository.has(commit);
-  const scope =
+  const diff =
     isHeld && run.build.work && (await diffOfWork({ run }, repository, { ...run.build.work, head: commit }));
-  if (!scope) throw new UsageError(`The change that ${name} judged is no longer in ${repository.clonePath}.`);
-  const { leftOut, isCut, ...files } = await snapshotOf(git, repository, { commit, changes: scope.changes });
+  if (!diff) throw new UsageError(`The change that ${name} judged is no longer in ${repository.clonePath}.`);
+  const { leftOut, isCut, ...files } = await snapshotOf(git, repository, { commit, changes: diff.changes });
 
   const stored = await store.artefact(run.id, `${name}.json`);
   const criteria = stored === null ? [] : Review.parse(JSON.parse(stored)).criteria;

@@ -1,4 +1,5 @@
 import { nulSeparated, type Git } from '../../adapters/git/git-cli.ts';
+import { sum } from '../../basics/lists.ts';
 import type { CaseFile } from '../../evaluation/case.ts';
 import type { FileChange } from '../../ports/file-change.ts';
 import type { History } from '../../ports/repository.ts';
@@ -27,7 +28,7 @@ export async function snapshotOf(
 ): Promise<Snapshot> {
   const entries = nulSeparated((await git(['ls-tree', '-r', '-l', '-z', commit])).text).map(entryIn);
   const files = entries.filter(({ mode }) => mode.startsWith('100'));
-  const isCut = files.reduce((sum, { bytes }) => sum + bytes, 0) > WHOLE_TREE_BYTES;
+  const isCut = sum(files.map(({ bytes }) => bytes)) > WHOLE_TREE_BYTES;
   const wanted = files.map(({ path }) => path).filter((path) => !isCut || GUIDANCE.test(path));
   const documents = (await history.read(commit, wanted)).filter(({ text }) => !text.includes('\0'));
 

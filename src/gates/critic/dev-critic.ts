@@ -3,6 +3,7 @@ import { describeFinding, type NamedText } from '../../agents/prompts/data.ts';
 import type { Playbook } from '../../agents/prompts/playbook.ts';
 import type { Checklist } from '../../agents/prompts/reviewers.ts';
 import { isGenerated } from '../../basics/file-kinds.ts';
+import { sum } from '../../basics/lists.ts';
 import type { FileChange } from '../../ports/file-change.ts';
 import { isBlocking, type Finding } from '../../run/finding.ts';
 import { DevCriticAnswer, findingsFrom } from './answers.ts';
@@ -42,7 +43,7 @@ export function devCriticApplies(
   if (!enabled) return false;
   if (minLines === undefined && paths.length === 0) return true;
   const written = changes.filter(({ path }) => !isGenerated(path));
-  const lines = written.reduce((sum, { added, removed }) => sum + added.length + removed.length, 0);
+  const lines = sum(written.map(({ added, removed }) => added.length + removed.length));
   return lines >= (minLines ?? Infinity) || touches(changes, paths);
 }
 

@@ -1,4 +1,5 @@
 import { isGenerated } from '../../basics/file-kinds.ts';
+import { sum } from '../../basics/lists.ts';
 import type { FileChange } from '../../ports/file-change.ts';
 
 /** Roughly 35,000 tokens, which leaves a model room for the rest of the prompt and for reading files. */
@@ -26,11 +27,11 @@ export function divide(changes: FileChange[]): Division {
   }
 
   const textual = changes.filter(({ kind }) => kind !== 'binary');
-  const fitsWhole = textual.reduce((sum, { patch }) => sum + patch.length, 0) <= PART_CHARACTERS;
+  const fitsWhole = sum(textual.map(({ patch }) => patch.length)) <= PART_CHARACTERS;
   const shown = new Set(
     textual.filter(({ path, oldPath }) => fitsWhole || ![path, oldPath].every(isGenerated)),
   );
-  const megabytes = [...shown].reduce((sum, { patch }) => sum + Buffer.byteLength(patch), 0) / 1e6;
+  const megabytes = sum([...shown].map(({ patch }) => Buffer.byteLength(patch))) / 1e6;
   if (megabytes > MAX_DIFF_MB) {
     const reason = `The diff is ${Math.ceil(megabytes * 10) / 10} MB, past the review limit of ${MAX_DIFF_MB} MB. Split the work into smaller tickets.`;
     return { kind: 'broken', reason };

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { FULL_MARKS, totalWeight, type Dimension, type Rubric } from '../../agents/prompts/rubric.ts';
+import { sum } from '../../basics/lists.ts';
 import { Finding, isBlocking } from '../../run/finding.ts';
 
 const Score = z.object({
@@ -67,7 +68,7 @@ export function judge(assessment: Assessment, rubric: Rubric, coverage: Coverage
   const measured = coverageCaps(rubric, coverage);
   const caps = [...blockerCaps(rubric, blockers), ...measured];
   const graded = dimensions.map((dimension) => grade(dimension, assessment.scores[dimension.id] ?? 0, caps));
-  const earned = (FULL_MARKS * graded.reduce((sum, { points }) => sum + points, 0)) / totalWeight(dimensions);
+  const earned = (FULL_MARKS * sum(graded.map(({ points }) => points))) / totalWeight(dimensions);
   const exact = Math.min(earned, blockers.length > 0 ? rubric.caps.blockedTotal : FULL_MARKS) + TOLERANCE;
   // Rounded down, so that a total which misses the threshold never reads as if it met it.
   const total = Math.floor(exact * 100) / 100;

@@ -1,8 +1,8 @@
 import * as z from 'zod';
-import { Objection } from './review.ts';
+import { Waivable } from './review.ts';
 
 /** Those of release 0.1.0 name no objection. */
-export const Override = Objection.partial().extend({
+export const Override = Waivable.partial().extend({
   author: z.string(),
   reason: z.string(),
   commit: z.string(),

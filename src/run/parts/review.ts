@@ -21,17 +21,17 @@ export const Evidence = z.object({
 export type Evidence = z.infer<typeof Evidence>;
 
 /** What a gate stopped a commit for, and a person may waive. */
-export const Objection = z.object({
+export const Waivable = z.object({
   gate: z.string(),
   /** As `findingId` names them. */
   findings: z.array(z.string()),
 });
-export type Objection = z.infer<typeof Objection>;
+export type Waivable = z.infer<typeof Waivable>;
 
 /** What the gates have made of the work. */
 export const RunReview = z.object({
   /** The commit that the gates last judged, and the fingerprint of the ticket's work there. */
-  judged: z.object({ commit: z.string(), scope: z.string(), objection: Objection.nullish() }).nullable(),
+  judged: z.object({ commit: z.string(), scope: z.string(), objection: Waivable.nullish() }).nullable(),
   /** For each gate, the fingerprint that it last let through: passed, waived, or with nothing to run. */
   passes: z.record(z.string(), z.string()),
   /** What each gate made of the judged work. */

@@ -7,7 +7,7 @@ import type { Tools } from '../../gates/tools.ts';
 import { waivedBy, waiversOf } from '../../gates/waivers.ts';
 import { findingId, isWaivable, type Finding } from '../../run/finding.ts';
 import { isOldFingerprint } from '../../run/fingerprint.ts';
-import { NO_RESULT, type Objection } from '../../run/parts/review.ts';
+import { NO_RESULT, type Waivable } from '../../run/parts/review.ts';
 import type { Run } from '../../run/run.ts';
 import { afterChanges, type StepPart } from '../../run/step-changes.ts';
 import type { Effects, StepResult } from '../../run/step-result.ts';
@@ -118,7 +118,7 @@ function outcomeOf(
 function objectionOf(
   { name, kind }: Pick<GateRow, 'name' | 'kind'>,
   { findings = [] }: Failure,
-): Objection | null {
+): Waivable | null {
   if (kind === 'command') return null;
   if (kind === 'opinion') return { gate: name, findings: [] };
   const waivable = findings.filter(isWaivable).map(findingId);

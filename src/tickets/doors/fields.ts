@@ -1,4 +1,5 @@
 import { UsageError } from '../../basics/errors.ts';
+import { oneLine } from '../../basics/markdown.ts';
 import { LIST_MARKER } from '../criteria-section.ts';
 import { formatTicketFile } from '../ticket-file.ts';
 
@@ -15,7 +16,7 @@ export function ticketFileOf({ summary, description, criteria = [], labels = [],
   if (summary.trim() === '')
     throw new UsageError('The ticket has no summary. Say in one line what should change.');
   const items = criteria
-    .map((criterion) => criterion.replace(LIST_MARKER, '').replace(/\s+/g, ' ').trim())
+    .map((criterion) => oneLine(criterion.replace(LIST_MARKER, '')))
     .filter(Boolean)
     .map((criterion) => `- ${criterion}`);
   const section = items.length > 0 ? `\n\n## Acceptance criteria\n\n${items.join('\n')}` : '';

@@ -36,10 +36,10 @@ export function diffsOf(signal: AbortSignal): (services: Services, run: Run) => 
 
 async function drawn(services: Services, run: Run, work: Work, signal: AbortSignal): Promise<Awaited<Html>> {
   const context = { ...services, run, signal };
-  const scope = await diffOfWork(context, await repositoryIn(context), work);
-  if (!scope?.changes.length) return nothing('Nothing is committed yet.');
+  const diff = await diffOfWork(context, await repositoryIn(context), work);
+  if (!diff?.changes.length) return nothing('Nothing is committed yet.');
   let room = LINES_SHOWN;
-  const files = scope.changes.map((change, index) => {
+  const files = diff.changes.map((change, index) => {
     const lines = room > 0 ? hunksIn(services.redact(change.patch)) : null;
     const shown = lines?.slice(0, room) ?? [];
     room -= shown.length;
