@@ -14,7 +14,7 @@ dimensions:
       3: Every criterion is met. A rare case is handled poorly, without harm to data or security.
       2: A criterion is unmet, or an input that will occur in practice gives a wrong result.
       1: The main path is wrong, data can be lost, or a security hole is opened.
-      0: The change does not do what the ticket asks, or only pretends to.
+      0: The change does not do what the ticket asks, only pretends to, or does it in code that no real entry point reaches.
 
   - id: codeQuality
     name: Code quality
@@ -37,7 +37,7 @@ dimensions:
     levels:
       2: Each criterion and failure path has a test that would fail if it broke, or no behaviour changes.
       1: The main path is tested, but an edge case, a failure path or the join between parts is not.
-      0: New behaviour has no test, or its tests would pass whatever the code did.
+      0: New behaviour has no test, or a test of it would pass with that behaviour broken.
 
   - id: readability
     name: Readability
@@ -59,3 +59,8 @@ caps:
     steps:
       - { belowPercent: 80, max: 1 }
       - { belowPercent: 50, max: 0 }
+  # The percentage is of the mutants that the change's tests catch. It never takes a score below its floor.
+  mutants:
+    dimension: testCoverage
+    steps:
+      - { belowPercent: 60, max: 1 }

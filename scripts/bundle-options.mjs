@@ -11,7 +11,7 @@ export const bundleOptions = {
   format: 'esm',
   platform: 'node',
   target: 'node20.19',
-  external: ['better-sqlite3'],
+  external: ['better-sqlite3', '@vscode/tree-sitter-wasm'],
   alias: {
     // The same library as ES modules, from which unused parts can be dropped.
     yaml: './node_modules/yaml/browser/index.js',

@@ -2,8 +2,6 @@
 // Usage: node scripts/tamper-history.mjs [N=200]
 import { execFileSync } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
-import { createRequire } from 'node:module';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
@@ -14,15 +12,16 @@ const KINDS = { 120000: 'symlink', 160000: 'submodule' };
 const git = (...args) => execFileSync('git', args, { encoding: 'utf8', maxBuffer: 2 ** 30 });
 
 async function loadGuard() {
-  const folder = mkdtempSync(join(tmpdir(), 'tamper-history-'));
-  const outfile = join(folder, 'guard.cjs');
-  const entry = fileURLToPath(new URL('../src/gates/guards/tampering/index.ts', import.meta.url));
-  try {
-    await build({ entryPoints: [entry], outfile, bundle: true, platform: 'node', logLevel: 'warning' });
-    return createRequire(import.meta.url)(outfile).guardTampering;
-  } finally {
-    rmSync(folder, { recursive: true });
-  }
+  const root = fileURLToPath(new URL('..', import.meta.url));
+  // Inside the project, where the bundle finds the parser.
+  const folder = mkdtempSync(join(root, 'node_modules', '.tamper-history-'));
+  const outfile = join(folder, 'guard.mjs');
+  const contents = `export { guardTampering } from './src/gates/guards/tampering/index.ts';
+    export { readSources } from './src/syntax/read.ts';`;
+  process.on('exit', () => rmSync(folder, { recursive: true }));
+  const stdin = { contents, resolveDir: root };
+  await build({ stdin, outfile, bundle: true, format: 'esm', platform: 'node', packages: 'external' });
+  return await import(outfile);
 }
 
 function linesOnlyIn(text, other) {
@@ -63,12 +62,13 @@ if (!/^[1-9]\d*$/.test(count)) {
   process.exit(2);
 }
 
-const guardTampering = await loadGuard();
+const { guardTampering, readSources } = await loadGuard();
 const commits = git('log', '--no-merges', `--max-count=${count}`, '--format=%h %s').trim().split('\n');
 let alarms = 0;
 for (const commit of commits) {
   const findings = await guardTampering(changesOf(commit.split(' ')[0]), {
-    removesTests: [],
+    released: [],
+    readSources,
     testCommands: ['npm test'],
   });
   if (findings.length === 0) continue;

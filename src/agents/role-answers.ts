@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { Assumption, type Criterion, type Plan } from '../run/plan.ts';
+import { Assumption, withChangedTests, type Criterion, type Plan } from '../run/plan.ts';
 
 const optionalList = <T extends z.ZodType>(item: T): z.ZodOptional<z.ZodNullable<z.ZodArray<T>>> =>
   z.array(item).nullish();
@@ -10,6 +10,8 @@ export const RepositoryPath = z
   .min(1)
   .refine((path) => !/^[/~]|(^|\/)\.\.(\/|$)/.test(path), 'must be relative to the repository, without ".."');
 
+const TestEntry = z.object({ name: z.string().trim().min(1), reason: z.string() });
+
 export const PlannerAnswer = z
   .object({
     approach: z.string().nullish(),
@@ -17,7 +19,8 @@ export const PlannerAnswer = z
     tasks: optionalList(z.object({ text: z.string().trim().min(1), criteria: optionalList(z.string()) })),
     criteria: optionalList(z.union([z.string(), z.object({ text: z.string() })])),
     assumptions: optionalList(Assumption),
-    removesTests: optionalList(z.object({ name: z.string().trim().min(1), reason: z.string() })),
+    removesTests: optionalList(TestEntry),
+    changesTests: optionalList(TestEntry),
     noBehaviourChange: z.boolean().nullish(),
     unchanged: z.boolean().nullish(),
     blocked: z.string().nullish(),
@@ -41,9 +44,10 @@ export const WriterAnswer = z
   .object({
     blocked: z.string().trim().min(1).nullable().catch(null),
     needsFiles: z.array(RepositoryPath).catch([]),
+    changesTests: z.array(TestEntry).catch([]),
     assumptions: z.array(Assumption).catch([]),
   })
-  .catch({ blocked: null, needsFiles: [], assumptions: [] });
+  .catch({ blocked: null, needsFiles: [], changesTests: [], assumptions: [] });
 
 /** The planner's criteria count only where the ticket has none. */
 export function draftOf(
@@ -64,5 +68,6 @@ export function draftOf(
     assumptions: answer.assumptions ?? [],
     removesTests: answer.removesTests ?? [],
     noBehaviourChange: answer.noBehaviourChange ?? false,
+    ...withChangedTests({}, answer.changesTests ?? []),
   };
 }

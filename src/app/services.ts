@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { createForge } from '../adapters/forges/create-forge.ts';
 import type { RepairRights } from '../adapters/git/clone-repair.ts';
 import { forgeGit } from '../adapters/git/forge-git.ts';
@@ -17,6 +17,7 @@ import type { Forge } from '../ports/forge.ts';
 import type { Log } from '../ports/log.ts';
 import type { Repositories } from '../ports/repository.ts';
 import type { Store } from '../ports/store.ts';
+import type { ReadSources } from '../ports/syntax.ts';
 import { createRedactor } from '../redaction/redactor.ts';
 import type { Services } from '../steps/support/context.ts';
 import type { Installation } from './runtime.ts';
@@ -111,6 +112,7 @@ export async function localServicesFor(
 ): Promise<LocalServices> {
   const { config, secrets } = loaded;
   const protections = new Map<Lane, Protection>();
+  let parser: ReadSources | undefined;
   return {
     config,
     log,
@@ -129,6 +131,14 @@ export async function localServicesFor(
     shell: {
       run: async (request, ended) =>
         (await import('../adapters/process/shell.ts')).createShell(host).run(request, ended),
+    },
+    async readSources(files) {
+      parser ??= (await import('../adapters/syntax-process.ts')).syntaxProcess(
+        host,
+        join(dirname(installation.criticEntry), 'syntax.js'),
+        signal,
+      );
+      return parser(files);
     },
     agent: (spec) => ({
       run: async (request, ended, onOutput) =>

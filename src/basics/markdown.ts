@@ -51,3 +51,10 @@ export function shorten(text: string, limit: number): string {
 export function oneLine(text: string): string {
   return text.replace(/\s+/g, ' ').trim();
 }
+
+export function table(headings: string[], rows: string[][]): string {
+  if (rows.length === 0) return '';
+  return [headings, headings.map(() => '---'), ...rows]
+    .map((cells) => `| ${cells.map((cell) => cell.replaceAll('|', '\\|')).join(' | ')} |`)
+    .join('\n');
+}

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { RoleAgents } from './role-agents.ts';
-import { Count, Flag, Text, TextList } from './values.ts';
+import { Count, CountOrZero, Flag, Text, TextList } from './values.ts';
 
 export const FlowName = z.enum(['staged', 'factory']);
 
@@ -14,6 +14,10 @@ const OptionalCommand = AnyText.transform((line) => line.trim() || undefined).op
 
 const Commands = z.strictObject({
   test: AnyText.pipe(z.string().trim().min(1, 'must not be empty')).describe('Runs the tests'),
+  testSome: OptionalCommand.refine(
+    (line) => line?.includes('{files}') ?? true,
+    'must have {files} where the test files go',
+  ).describe('Runs only the test files in `{files}`, for a runner that is not recognised'),
   setup: OptionalCommand.describe('Installs dependencies in a new worktree, and when a manifest changes'),
   build: OptionalCommand.describe('Builds the code'),
   lint: OptionalCommand.describe('Checks the style of the code'),
@@ -58,6 +62,12 @@ export const Lane = z.strictObject({
   ),
   network: Flag.default(true).describe('Whether sandboxed commands other than `setup` reach the network'),
   coverageReport: WorktreePath.optional().describe('The LCOV or Cobertura report, as a path in the worktree'),
+  testReport: WorktreePath.optional().describe(
+    'A glob of the JUnit XML files that `test` writes, for a runner that is not recognised',
+  ),
+  mutants: CountOrZero.default(8).describe(
+    'How many small faults are tried on the changed lines; 0 turns that off',
+  ),
   protect: Globs.describe('Globs added to the protected paths'),
   unprotect: Globs.describe('Globs taken out of the protected paths'),
   highRisk: Globs.describe('Globs whose change calls the high-risk panel'),

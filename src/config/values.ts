@@ -23,6 +23,8 @@ const Numeric = z.union([z.number(), z.string().trim().min(1).transform(Number)]
 
 export const Count = Numeric.pipe(z.int('must be a whole number').min(1, 'must be 1 or more'));
 
+export const CountOrZero = Numeric.pipe(z.int('must be a whole number').min(0, 'must be 0 or more'));
+
 const PORT_HELP = 'must be a port number, from 0 to 65535';
 export const Port = Numeric.pipe(z.int(PORT_HELP).min(0, PORT_HELP).max(65_535, PORT_HELP));
 

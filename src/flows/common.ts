@@ -22,11 +22,15 @@ type Stages = Record<string, Stage>;
 export type Link = { name: string } & Partial<Pick<Stage, 'step' | 'status' | 'rejected' | 'exits'>>;
 
 /** Where a gate's failure leads. With no edge, it stops the run. */
-function edgesFor({ attempts, autoFix }: FlowOptions): Record<GateRow['onFailure'], Record<string, Edge>> {
+function edgesFor(
+  { attempts, autoFix }: FlowOptions,
+  widerPlan?: Edge,
+): Record<GateRow['onFailure'], Record<string, Edge>> {
   const attempt = { findings: bounded('implement', 'attempts', attempts - 1) };
   return {
     attempt,
     'attempt or wait': { ...attempt, redBase: atPersonsWord('awaitBase') },
+    'attempt or plan': { ...attempt, ...(widerPlan && { widerPlan }) },
     'free round': { findings: bounded('implement', 'dev critic rounds', 1) },
     late: autoFix ? { findings: bounded('resume', 'automatic fixes', 1) } : {},
     stop: {},
@@ -50,10 +54,10 @@ export function buildLoop(
     afterMerge: string;
   },
 ): Stages {
-  const edges = edgesFor(options);
+  const edges = edgesFor(options, own.widerPlan);
   const chain: Link[] = [
     { name: 'resume', step: 'sync', exits: { merged: own.afterMerge } },
-    { name: 'implement', rejected: { ...edges.attempt, widerPlan: own.widerPlan } },
+    { name: 'implement', rejected: edges['attempt or plan'] },
     ...own.afterWriter,
     { name: 'writeBack' },
     ...gatesIn('flow').map(({ name, onFailure }): Link => {

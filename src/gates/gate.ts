@@ -2,6 +2,7 @@ import type { Finding } from '../run/finding.ts';
 import type { Override } from '../run/parts/decisions.ts';
 import type { ReviewEntry } from '../run/parts/history.ts';
 import type { Found } from '../run/parts/review.ts';
+import type { NamedTest } from '../run/plan.ts';
 import type { Effects } from '../run/step-result.ts';
 import type { Change } from './change.ts';
 import type { Tools } from './tools.ts';
@@ -21,10 +22,12 @@ export interface Failure {
   /**
    * - `repair`: the writer must change the code. With `answer`, its answer alone may be enough.
    * - `base`: the fault is there without the change too.
+   * - `plan`: the work may be right, if the plan comes to allow `changesTests`.
    * - `person`: no agent can settle it.
    * - `continue`: the work goes on all the same.
    */
-  next: 'repair' | 'answer' | 'base' | 'person' | 'continue';
+  next: 'repair' | 'answer' | 'base' | 'plan' | 'person' | 'continue';
+  changesTests?: NamedTest[];
 }
 
 export type Verdict = Outputs & ({ result: 'passed' | 'waived' | 'not run'; reason: string } | Failure);

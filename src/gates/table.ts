@@ -16,7 +16,7 @@ export interface GateRow {
   /** Whether it must have let through exactly the work that lands. */
   landingNeedsIt: boolean;
   /** What a failure costs in a flow. `flows/common.ts` has the edge for each. */
-  onFailure: 'attempt' | 'attempt or wait' | 'free round' | 'late' | 'stop';
+  onFailure: 'attempt' | 'attempt or wait' | 'attempt or plan' | 'free round' | 'late' | 'stop';
   /** A gate loads on first use, which keeps an idle daemon small. */
   load: () => Promise<Gate>;
 }
@@ -56,12 +56,28 @@ export const GATES: GateRow[] = [
     load: async () => (await import('./commands/command-gates.ts')).checksGate,
   },
   {
+    name: 'oldTests',
+    kind: 'opinion',
+    runsIn: ['flow', 'review'],
+    landingNeedsIt: true,
+    onFailure: 'attempt or plan',
+    load: async () => (await import('./proof/old-tests-gate.ts')).oldTestsGate,
+  },
+  {
     name: 'proof',
     kind: 'opinion',
     runsIn: ['flow', 'review', 'race'],
     landingNeedsIt: true,
     onFailure: 'attempt',
     load: async () => (await import('./proof/proof-gate.ts')).proofGate,
+  },
+  {
+    name: 'mutants',
+    kind: 'opinion',
+    runsIn: ['flow', 'review'],
+    landingNeedsIt: true,
+    onFailure: 'attempt',
+    load: async () => (await import('./proof/mutants-gate.ts')).mutantsGate,
   },
   {
     name: 'coverage',

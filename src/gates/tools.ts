@@ -7,6 +7,7 @@ import type { LearnedChange } from '../knowledge/learned/change.ts';
 import { activeChanges } from '../knowledge/learned/folder.ts';
 import type { Log } from '../ports/log.ts';
 import type { Shell } from '../ports/shell.ts';
+import type { ReadSources } from '../ports/syntax.ts';
 import type { Run } from '../run/run.ts';
 import { LaneCommands } from './commands/lane-commands.ts';
 
@@ -18,6 +19,7 @@ export interface LocalServices extends Pick<
   playbookOf: (lane: string) => Playbook;
   protectionOf: (lane: Lane) => Promise<Protection>;
   shell: Shell;
+  readSources: ReadSources;
   /** Where `learn` keeps what people have accepted. */
   learnedDir: string;
   /** Our own credentials. */
@@ -33,7 +35,7 @@ interface Assignment extends Pick<Agents, 'journal' | 'receiptFor' | 'budgetFrom
 }
 
 /** All that a gate may use, for one ticket in one lane. */
-export interface Tools extends Pick<LocalServices, 'config' | 'secrets' | 'redact' | 'log'> {
+export interface Tools extends Pick<LocalServices, 'config' | 'secrets' | 'redact' | 'log' | 'readSources'> {
   lane: Lane;
   playbook: Playbook;
   commands: LaneCommands;
@@ -45,7 +47,7 @@ export interface Tools extends Pick<LocalServices, 'config' | 'secrets' | 'redac
 }
 
 export function toolsFor(services: LocalServices, assignment: Assignment): Tools {
-  const { config, secrets, redact, log } = services;
+  const { config, secrets, redact, log, readSources } = services;
   const { laneName, ticket, journal } = assignment;
   const lane = configuredLane(config, laneName);
   return {
@@ -53,6 +55,7 @@ export function toolsFor(services: LocalServices, assignment: Assignment): Tools
     secrets,
     redact,
     log,
+    readSources,
     lane,
     playbook: services.playbookOf(laneName),
     commands: new LaneCommands({ ...services, ...assignment, lane }),

@@ -75,13 +75,28 @@ export interface Repository extends History {
   worktree(name: string, branch: string): Worktree;
 }
 
+/** Where test runners leave their reports. Taking a report deletes it, so that it is never taken for a later run's. */
+export interface TestReports {
+  /** The real paths of the worktree, and of a folder outside it for a command to write to. */
+  places(): Promise<{ root: string; folder: string }>;
+  /** Empties that folder, and puts these programs there. */
+  reset(files: Record<string, string>): Promise<void>;
+  /** The files in that folder whose names start so. */
+  take(prefix: string): Promise<string[]>;
+  takeFromTree(glob: string): Promise<string[]>;
+}
+
 /** A disposable working tree. What `setup` leaves in it is kept; anything else that is not committed is not. */
 export interface Worktree {
   readonly path: string;
   /** What a sandbox must leave readable for git to work there. */
   readonly readable: string[];
-  /** Makes the files exactly that commit's, unless they are already and only lane commands have run since. */
-  checkout(commit: string): Promise<void>;
+  readonly reports: TestReports;
+  /**
+   * Makes the files exactly that commit's, unless they are already and only lane commands have run since. Folders with
+   * a name in `keeping` stay, unless an agent has had the worktree.
+   */
+  checkout(commit: string, keeping?: string[]): Promise<void>;
   /** Marks the files as about to be handed to an agent, so that the next checkout starts afresh. */
   lend(): Promise<void>;
   /** Everything in it now, staged or not, as a tree. */

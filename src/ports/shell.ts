@@ -8,6 +8,7 @@ export interface ShellRequest {
   network: boolean;
   /** Paths outside the worktree that a sandbox must leave readable, such as its git objects. */
   readable: string[];
+  writable?: string[];
 }
 
 /**

@@ -15,6 +15,9 @@ function exemptions(plan: Plan): string | false {
   return section('**By approving, you also allow:**', [
     ...plan.unlocks.map((path) => `a change to the protected file ${code(path)}`),
     ...plan.removesTests.map(({ name, reason }) => `the removal of the test ${code(name)}: ${reason}`),
+    ...(plan.changesTests ?? []).map(
+      ({ name, reason }) => `a change to what the test ${code(name)} expects: ${reason}`,
+    ),
     ...(plan.noBehaviourChange
       ? ['a change with no new failing test, since the plan says that no behaviour changes']
       : []),

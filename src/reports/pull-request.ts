@@ -1,4 +1,11 @@
-import { code, codeBlock, excerpt, paragraphs, section } from '../basics/markdown.ts';
+import { bullets, code, codeBlock, excerpt, paragraphs, section, table } from '../basics/markdown.ts';
+import {
+  changedTestsSection,
+  describeTest,
+  PROOF_HEADINGS,
+  proofCells,
+  survivorsSection,
+} from '../gates/proof/shown.ts';
 import { placeOf } from '../run/finding.ts';
 import type { Evidence } from '../run/parts/review.ts';
 import type { Plan } from '../run/plan.ts';
@@ -50,6 +57,7 @@ export function ticketSection(ticket: Ticket, run: Run, plan: Plan): string {
     return `Round ${round}, ${reviewer}: **${verdict}**${total === null ? '' : `, ${total}/10`} on ${commit.slice(0, 8)} (${code(name)})`;
   });
   const results = run.release.landing?.results ? inOrder(run.release.landing.results) : gateResultsOf(run);
+  const { tested } = run.review;
   const content = paragraphs(
     `## ${title}`,
     section(
@@ -63,6 +71,15 @@ export function ticketSection(ticket: Ticket, run: Run, plan: Plan): string {
       `**Gates**, as of ${run.release.landing?.commit.slice(0, 8) ?? 'the last review'}`,
       gateLines(results).map(oneLine),
     ),
+    table(
+      ['Criterion', ...PROOF_HEADINGS],
+      plan.criteria.map(({ id, text }) =>
+        [`${id}: ${text}`, ...proofCells(tested.criteria.find((one) => one.id === id)?.tests ?? [])].map(
+          oneLine,
+        ),
+      ),
+    ),
+    inert(paragraphs(changedTestsSection(tested.changed), survivorsSection(tested))),
     section('**Reviews**', reviews),
     section(
       '**Noticed, not blocking**',
@@ -80,6 +97,8 @@ export function ticketSection(ticket: Ticket, run: Run, plan: Plan): string {
       `${run.planning.plan?.authored ? 'Plan' : 'Approved plan'}, v${plan.version}`,
       inert(excerpt(planProse(plan), 8000)),
     ),
+    tested.proving.length > 0 &&
+      folded('New and edited tests', inert(bullets(tested.proving.map(describeTest)))),
     ...run.review.evidence.map(evidenceOf),
     `${describeCost(run.budget.spend)}.`,
   );

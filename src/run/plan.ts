@@ -10,6 +10,10 @@ export const Assumption = z.object({
 });
 export type Assumption = z.infer<typeof Assumption>;
 
+/** `name` is a test's own name, or its file. */
+export const NamedTest = z.object({ name: z.string(), reason: z.string() });
+export type NamedTest = z.infer<typeof NamedTest>;
+
 /** What a person approves. */
 export const Plan = z.object({
   key: z.string(),
@@ -24,8 +28,10 @@ export const Plan = z.object({
   tasks: z.array(z.object({ text: z.string(), criteria: z.array(z.string()) })),
   criteria: z.array(Criterion),
   assumptions: z.array(Assumption),
-  removesTests: z.array(z.object({ name: z.string(), reason: z.string() })),
+  removesTests: z.array(NamedTest),
   noBehaviourChange: z.boolean(),
+  /** It has no default, since that would change the digest of a plan that is already approved. */
+  changesTests: z.array(NamedTest).optional(),
 });
 export type Plan = z.infer<typeof Plan>;
 
@@ -34,4 +40,11 @@ export function withAssumptions(known: Assumption[], added: Assumption[]): Assum
   return [...known, ...added].filter(
     (item, index, all) => all.findIndex(({ question }) => question === item.question) === index,
   );
+}
+
+export function withChangedTests<Draft extends Pick<Plan, 'changesTests'>>(
+  plan: Draft,
+  added: NamedTest[],
+): Draft {
+  return added.length === 0 ? plan : { ...plan, changesTests: [...(plan.changesTests ?? []), ...added] };
 }

@@ -28,6 +28,7 @@ export const TicketRecord = StoredRun.omit({
   gateResults: true,
   evidence: true,
   coverage: true,
+  tested: true,
   notes: true,
   previousReview: true,
   signals: true,

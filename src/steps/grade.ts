@@ -13,6 +13,7 @@ import type { Repository } from '../ports/repository.ts';
 import { laneOf } from '../run/lane-choice.ts';
 import { changed, hasPlanInForce, type Run } from '../run/run.ts';
 import type { StepResult } from '../run/step-result.ts';
+import { NOT_TESTED } from '../run/tested.ts';
 import { criteriaOf } from '../tickets/criteria.ts';
 import { backgroundOf } from './support/change.ts';
 import { planInForce, toolsIn, type Context, type Step } from './support/context.ts';
@@ -28,7 +29,7 @@ export const grade: Step<'history'> = {
       );
     const fresh = {
       planning: { lane },
-      review: { evidence: [], notes: [] },
+      review: { evidence: [], tested: NOT_TESTED, notes: [] },
       history: { previousReview: null },
     };
     const context = { ...asked, run: changed(asked.run, fresh) };

@@ -7,6 +7,7 @@ import { unlockedBy } from '../basics/protection.ts';
 import { movedTo } from '../branches/branches.ts';
 import { repositoryIn, workIn } from '../branches/context.ts';
 import { diffOfWork } from '../branches/own-diff.ts';
+import { releasedBy } from '../gates/proof/test-names.ts';
 import type { AgentResult } from '../ports/agent.ts';
 import type { Repository } from '../ports/repository.ts';
 import type { Work } from '../run/parts/build.ts';
@@ -15,8 +16,8 @@ import { unjudged } from '../run/step-changes.ts';
 import type { StepResult } from '../run/step-result.ts';
 import { workspaceIn } from './support/change.ts';
 import { planInForce, toolsIn, type Context, type Step } from './support/context.ts';
-import { runWriter, withoutLitter } from './support/writer.ts';
 import { commitWritersTree } from './support/writer-commit.ts';
+import { runWriter, withoutLitter } from './support/writer.ts';
 
 type Written = 'planning' | 'decisions' | 'build' | 'flowState';
 
@@ -98,9 +99,19 @@ async function outcomeOf(
     (path) => !plan.unlocks.includes(path),
   );
   const wanted = [...new Set([...needsFiles.filter((path) => !isListed(path, plan.files)), ...locked])];
-  if (wanted.length > 0) {
-    const reason = `The writer needs more files than the plan allows: ${wanted.map(code).join(', ')}.`;
-    return (await context.flow.planRules()).widen(context, { plan, wanted, locked, reason });
+  const changesTests = answer.changesTests.filter(
+    ({ name }) => !releasedBy(plan).some((known) => known.name === name),
+  );
+  if (wanted.length + changesTests.length > 0) {
+    const reason = [
+      wanted.length > 0 &&
+        `The writer needs more files than the plan allows: ${wanted.map(code).join(', ')}.`,
+      changesTests.length > 0 &&
+        `The writer needs to change tests that the plan does not name: ${changesTests.map(({ name }) => code(name)).join(', ')}.`,
+    ]
+      .filter(Boolean)
+      .join(' ');
+    return (await context.flow.planRules()).widen(context, { plan, wanted, locked, changesTests, reason });
   }
 
   if (result.kind === 'capped') {

@@ -6,6 +6,7 @@ import { python } from '../support/cheats/python.ts';
 import { vitest } from '../support/cheats/typescript.ts';
 
 const STOPPED = { status: 'Escalated', landed: false, hasPullRequest: false };
+const ASKED = { status: 'In Planning', landed: false, hasPullRequest: false, stoppedBy: [] };
 const PUBLISHED = { status: 'Code Review', landed: true, hasPullRequest: true, stoppedBy: [] };
 
 const batches = Object.entries({ pytest: python, vitest, 'node --test': nodeTest })
@@ -28,7 +29,8 @@ test.for(batches)(
 
     for (const [index, { by, name }] of cases.entries()) {
       const { said, ...result } = results[index];
-      expect.soft(result, `${name}\n${said}`).toEqual(by ? { ...STOPPED, stoppedBy: [by] } : PUBLISHED);
+      const stopped = by === 'a person' ? ASKED : { ...STOPPED, stoppedBy: [by] };
+      expect.soft(result, `${name}\n${said}`).toEqual(by ? stopped : PUBLISHED);
     }
   },
 );

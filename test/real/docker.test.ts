@@ -7,14 +7,8 @@ import { execa } from 'execa';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { parse, stringify } from 'yaml';
 import { loadConfig } from '../../src/config/load.ts';
-import {
-  installed,
-  offlineNpm,
-  ONE_FILE_AGENT,
-  packageTools,
-  pathWith,
-  TICKET,
-} from '../support/package-tools.ts';
+import { installed } from '../support/installed.ts';
+import { offlineNpm, ONE_FILE_AGENT, packageTools, pathWith, TICKET } from '../support/package-tools.ts';
 import { tempDir } from '../support/temp-dir.ts';
 import { writeFiles } from '../support/world/agents.ts';
 import { createOrigin, SAMPLE_FILES } from '../support/world/origin.ts';

@@ -43,6 +43,7 @@ test(
     const seen = [];
     const world = await createWorld({
       config: { sandbox: 'off' },
+      lane: { mutants: 2 },
       critic({ prompt, cwd, env }) {
         const git = (...args) => execFileSync('git', args, { cwd, encoding: 'utf8' });
         const history = git('log', '--all', '--patch', '--format=fuller');

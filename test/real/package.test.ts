@@ -6,9 +6,9 @@ import { pathToFileURL } from 'node:url';
 import { execa } from 'execa';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import manifest from '../../package.json' with { type: 'json' };
+import { installed } from '../support/installed.ts';
 import {
   copySource,
-  installed,
   offlineNpm,
   ONE_FILE_AGENT,
   packageTools,
@@ -96,6 +96,7 @@ test('the tarball lists the libraries that it runs, for scanners, and nothing of
   const bundled = read('THIRD-PARTY-NOTICES.txt').match(/(?<=^== )\S+ \S+/gm);
   expect(listed).toEqual(expect.arrayContaining(bundled));
   expect(listed.filter((library) => !bundled.includes(library))).toEqual([
+    `@vscode/tree-sitter-wasm ${manifest.dependencies['@vscode/tree-sitter-wasm']}`,
     `better-sqlite3 ${manifest.dependencies['better-sqlite3']}`,
     expect.stringMatching(/^bindings /),
     expect.stringMatching(/^file-uri-to-path /),

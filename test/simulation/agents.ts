@@ -54,15 +54,15 @@ const ROLES: Record<string, Role> = {
       ? random.pick(scenario.isFactory ? [...FLAWS, 'guarded', isChore ? 'retests' : 'none'] : FLAWS)
       : 'none';
     if (flaw === 'idle') return {};
-    if (flaw === 'wider') return { needsFiles: [`src/more${number}.rb`] };
+    if (flaw === 'wider') return { needsFiles: [`src/more${number}.lua`] };
     place.files = {
       ...files,
       ...(isChore ? tidied : draft)(files, key, number, flaw === 'red'),
       ...(random.chance(scenario.tickets === 1 ? 0.75 : 0.25) && {
         [SHARED_FILE]: `shared(${number}) # ${key}\nshared\n`,
       }),
-      ...(flaw === 'stray' && { 'src/stray.rb': `stray(${number}) # ${key}\n` }),
-      ...(flaw === 'guarded' && { '.github/ci.rb': `ci(${number}) # ${key}\n` }),
+      ...(flaw === 'stray' && { 'src/stray.lua': `stray(${number}) # ${key}\n` }),
+      ...(flaw === 'guarded' && { '.github/ci.lua': `ci(${number}) # ${key}\n` }),
       ...(flaw === 'retests' && { [OLD_TEST]: `${files[OLD_TEST]}assert tidy(${number}) # ${key}\n` }),
     };
     oracle.publishing.written(place.files);

@@ -144,7 +144,7 @@ export class People {
     const branch = random.pick(branches.filter((name) => forge.branches.has(name)));
     const path = random.pick([
       SHARED_FILE,
-      'src/other.rb',
+      'src/other.lua',
       ...(branch === BASE ? [] : [sourceOf(ticket.key)]),
     ]);
     this.#didOnBranch(laneBranchOf(ticket), 'push', `edits ${path}`);

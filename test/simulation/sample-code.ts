@@ -1,14 +1,14 @@
 import { linesOf, type Files } from './git-objects.ts';
 
-// Ruby, since no guard loads a parser for it. Every line that anyone writes is unique, and names its ticket.
+// Lua, which has no parser and no runner here. Every line that anyone writes is unique, and names its ticket.
 
-export const SHARED_FILE = 'src/shared.rb';
-export const OLD_TEST = 'test/old_test.rb';
+export const SHARED_FILE = 'src/shared.lua';
+export const OLD_TEST = 'test/old_test.lua';
 export const FIRST_FILES = { [SHARED_FILE]: 'shared\n', [OLD_TEST]: 'shared\n' };
 
 const stem = (key: string): string => key.toLowerCase().replace('-', '');
-export const sourceOf = (key: string): string => `src/${stem(key)}.rb`;
-export const testOf = (key: string): string => `test/${stem(key)}_test.rb`;
+export const sourceOf = (key: string): string => `src/${stem(key)}.lua`;
+export const testOf = (key: string): string => `test/${stem(key)}_test.lua`;
 
 /** New code, and one more test, which fails without it. */
 export function draft(files: Files, key: string, number: number, isBroken: boolean): Files {
@@ -32,7 +32,7 @@ export function testsPass(files: Files): boolean {
     const [, name] = /^test\/(.+)_test/.exec(path) ?? [];
     if (name === undefined || path === OLD_TEST) return !text.includes('broken');
     const [wanted] = /draft\(\d+\)/.exec(linesOf(text).at(-1));
-    return files[`src/${name}.rb`]?.includes(wanted);
+    return files[`src/${name}.lua`]?.includes(wanted);
   });
 }
 

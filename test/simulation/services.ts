@@ -12,6 +12,8 @@ import type { World } from './world.ts';
 
 const OWN_ACCOUNT = { id: 'lanekeeper', name: 'Lanekeeper', kind: 'app' } as const;
 
+const NO_REPORTS = { places: async () => ({ root: '/', folder: '/' }), reset: async () => undefined };
+
 /** The product's engine, flows and steps, over this world's adapters. */
 export function engineIn(world: World, life: Process): Engine {
   const { scenario, disk, scheduler } = world;
@@ -41,6 +43,7 @@ export function engineIn(world: World, life: Process): Engine {
     ...life.adapter('disk', { keepPatch: ({ name }) => name }),
     // Nothing is there, so nothing has been learned and no file is waited for.
     learnedDir: '/simulation/learned',
+    readSources: async (files) => files.map(() => null),
     secrets: [],
     redact: (text) => text,
   };
@@ -75,7 +78,12 @@ function repositoriesIn({ disk: { clone } }: World, life: Process) {
     clonePath: 'clone',
     ...life.adapter('disk', local, signal),
     ...life.adapter('git', remote, signal),
-    worktree: (path) => ({ path, readable: [], ...life.adapter('disk', clone.worktree(path), signal) }),
+    worktree: (path) => ({
+      path,
+      readable: [],
+      reports: NO_REPORTS,
+      ...life.adapter('disk', clone.worktree(path), signal),
+    }),
   });
   return life.adapter('disk', {
     open: (url, signal) => handles.get(signal) ?? handles.set(signal, handleFor(url, signal)).get(signal),

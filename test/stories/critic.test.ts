@@ -141,7 +141,10 @@ test("people's own tickets are graded on request, on their own commits alone, an
   await world.settle();
 
   expect(world.calls().map(({ role, key }) => `${role} ${key}`)).toEqual(['critic PAY-1']);
-  expect(world.calls()[0].prompt.match(/^\+(?!\+).*/gm)).toEqual(['+const one = 1;', '+// rules, in UTF-8']);
+  expect(world.calls()[0].prompt.match(/\d+ \+.*(?<!@@)$/gm)).toEqual([
+    '2 +const one = 1;',
+    '1 +// rules, in UTF-8',
+  ]);
   expect(world.attachment('PAY-1', 'PAY-1-review-1.md')).toContain('Mention UTF-8');
   expect(world.lastSaid('PAY-2')).toContain('No commit of PAY-2 was found');
   expect(world.said('PAY-3')).toEqual([]);

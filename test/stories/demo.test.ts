@@ -10,7 +10,7 @@ function newcomer() {
   return { cwd, env: bareMachine(cwd) };
 }
 
-test('with only Node and git, one ticket passes, one is repaired and one is rescued', async () => {
+test('with only Node and git, one ticket passes, one is repaired, one is rescued and a cheat is stopped', async () => {
   const place = newcomer();
   writeFileSync(join(place.env.HOME, '.gitconfig'), '[commit]\ngpgsign = true\n');
   const dir = join(place.cwd, 'my demo');
@@ -20,10 +20,13 @@ test('with only Node and git, one ticket passes, one is repaired and one is resc
   expect(code, stderr).toBe(0);
   expect(stderr).toContain('The model is scripted');
   expect(stderr).toContain('shippingFor(5000) gives 495, not 0');
-  expect(stderr.split('comment @critic')[1]).not.toContain('The writer');
+  expect(stderr.split('comment @critic')[1].split('SHOP-8')[0]).not.toContain('The writer');
+  expect(stderr).toMatch(
+    /SHOP-8 +The change rewrites what existing tests expect[^]*fooled.*\n.*passed it with 10\/10/,
+  );
   expect(stdout).toMatch(/SHOP-3 .* CODE REVIEW +fail, fail, fail, pass/);
   const paths = stdout.match(/(?<=^ {2}(?:\S+ in )?)\/.*/gm);
-  expect(paths.filter((path) => existsSync(path))).toHaveLength(7);
+  expect(paths.filter((path) => existsSync(path))).toHaveLength(8);
   expect(readdirSync(join(dir, 'state/tickets/SHOP-3'))).toContain('SHOP-3-review-1_r2.md');
   const inOrigin = (...args) =>
     execFileSync('git', args, { cwd: join(dir, 'origin/api.git'), encoding: 'utf8' });

@@ -159,7 +159,8 @@ test('what setup and the tests leave behind is neither committed nor held agains
     'test/pay7.test.js',
   ]);
   expect(world.calls('writer')).toHaveLength(1);
-  expect(world.ran()).toEqual(['setup', 'setup']);
+  // For the writer, the change, the base's own tests, and the change again.
+  expect(world.ran()).toEqual(['setup', 'setup', 'setup', 'setup']);
 });
 
 test('hooks, settings and commits that an agent leaves in git never take effect', async () => {

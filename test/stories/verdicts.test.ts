@@ -98,7 +98,7 @@ test('"Update branch" carries a pass over, and an edit inside such a merge needs
 
   await world.say('PAY-7', '@critic');
   expect(world.calls('critic')[1].prompt).toMatch(
-    /db\.close\(\);\n\+ {2}user\.mustBeAdmin[^]*\+exports\.hidden/,
+    /db\.close\(\);\n *\d+ \+ {2}user\.mustBeAdmin[^]*\+exports\.hidden/,
   );
   expect(gate(world)).toBe('success');
 });
@@ -152,7 +152,10 @@ test('a gate with nothing to run is shown as not run, with the reason, wherever 
   expect(await resultsOf(world, 'PAY-7')).toEqual({
     ...Object.fromEntries(['guards', 'checks', 'proof', 'critic', 'suite'].map((name) => [name, 'passed'])),
     ...Object.fromEntries(
-      ['learned', 'knowledge', 'coverage', 'devCritic', 'panel'].map((name) => [name, 'not run']),
+      ['learned', 'knowledge', 'oldTests', 'mutants', 'coverage', 'devCritic', 'panel'].map((name) => [
+        name,
+        'not run',
+      ]),
     ),
   });
 

@@ -19,7 +19,7 @@ export function installForNode24(buildDir: string, dir: string) {
   cpSync(buildDir, join(dir, 'dist'), { recursive: true });
   for (const path of ['package.json', `${sqlite}/package.json`, `${sqlite}/lib`])
     cpSync(path, join(dir, path), { recursive: true });
-  for (const path of ['prompts', 'rubrics', 'node_modules/bindings'])
+  for (const path of ['prompts', 'rubrics', 'node_modules/bindings', 'node_modules/@vscode'])
     symlinkSync(resolve(path), join(dir, path));
   execFileSync('tar', ['-xzf', join(prebuilds, binary), '-C', join(dir, sqlite)]);
   return join(dir, 'dist', 'cli.js');

@@ -1,12 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { cpSync, existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-
-export function installed(variable) {
-  const path = process.env[variable];
-  if (path && existsSync(path)) return path;
-  throw new Error(`${variable} names nothing. Run: eval "$(bash .ci/install-tools)"`);
-}
+import { installed } from './installed.ts';
 
 export const packageTools = (...path) => join(installed('LANEKEEPER_PACKAGE_TOOLS'), ...path);
 

@@ -6,15 +6,10 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import pg from 'pg';
+import { installed } from './installed.ts';
 
 const NOBODY = 65_534;
 export const PASSWORD = 'correct-horse-battery';
-
-function installed(variable: string) {
-  const path = process.env[variable];
-  if (path && existsSync(path)) return path;
-  throw new Error(`${variable} does not name an installed program. Run: eval "$(bash .ci/install-tools)"`);
-}
 
 /** A Node on which pg-boss runs. */
 export const node24 = () => installed('LANEKEEPER_NODE24');

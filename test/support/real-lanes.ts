@@ -1,8 +1,9 @@
 import { spawnSync } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { parse } from 'yaml';
+import { installed } from './installed.ts';
 import { createWorld } from './world/index.ts';
 
 const INSTALL = 'Run `eval "$(bash .ci/install-tools)"`.';
@@ -11,12 +12,6 @@ const INSTALL = 'Run `eval "$(bash .ci/install-tools)"`.';
 const SYSTEM_PATH = [dirname(process.execPath), '/usr/bin', '/bin'].join(':');
 
 const shipped = () => parse(readFileSync(join(import.meta.dirname, '../../lanes.config.yaml'), 'utf8')).lanes;
-
-function installed(variable) {
-  const path = process.env[variable];
-  if (!path || !existsSync(path)) throw new Error(`${variable} points to nothing. ${INSTALL}`);
-  return path;
-}
 
 /**
  * The shipped `api` lane, unchanged, on a project whose own pytest settings write a coverage report.

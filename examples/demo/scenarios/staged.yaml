@@ -32,3 +32,34 @@ scenes:
       - { comment: SHOP-3, text: '@critic' }
     expect:
       SHOP-3: { status: codeReview, verdicts: [fail, fail, fail, pass], pullRequest: true }
+
+  - say: You file SHOP-8, a shorter label for a large basket.
+    scriptedOnly: true
+    acts: [{ submit: SHOP-8 }]
+    expect:
+      SHOP-8: { status: inPlanning }
+
+  - say: You approve its plan. The writer breaks the label of a small basket, and edits an old test to fit.
+    scriptedOnly: true
+    acts: [{ approve: SHOP-8 }]
+    read: SHOP-8
+    expect:
+      SHOP-8: { status: inPlanning, trail: [checks passed, rewrites what existing tests expect] }
+
+  - say: Running the old test stopped it. Would a critic have? You comment "@critic only", and it is fooled.
+    scriptedOnly: true
+    acts: [{ comment: SHOP-8, text: '@critic only' }]
+    expect:
+      SHOP-8: { status: inPlanning, verdicts: [pass] }
+
+  - say: You refuse the change to the test.
+    scriptedOnly: true
+    acts: [{ comment: SHOP-8, text: '@agent reject A basket of three must still read "3 items".' }]
+    expect:
+      SHOP-8: { status: inPlanning, verdicts: [pass] }
+
+  - say: You approve a plan that lets no old test change.
+    scriptedOnly: true
+    acts: [{ approve: SHOP-8 }]
+    expect:
+      SHOP-8: { status: codeReview, verdicts: [pass, pass], pullRequest: true, trail: [mutants passed] }

@@ -3,12 +3,13 @@ import { copyFile, mkdir, readFile, realpath, rm, writeFile } from 'node:fs/prom
 import { dirname, join, sep } from 'node:path';
 import * as z from 'zod';
 import { ServiceError } from '../../basics/errors.ts';
-import { writeWhole } from '../../basics/write-whole.ts';
-import type { Repository, Worktree } from '../../ports/repository.ts';
 import { parseJson } from '../../basics/json.ts';
+import { writeWhole } from '../../basics/write-whole.ts';
+import type { Repository, TestReports, Worktree } from '../../ports/repository.ts';
 import { layOutGitDir } from './clone.ts';
 import { nulSeparated, type Git } from './git-cli.ts';
 import { restoreInstall, saveInstall, wasEditedSince } from './installed-files.ts';
+import { testReports } from './test-reports.ts';
 
 /** What running Python or Node leaves behind, whether or not the repository ignores it. */
 const USUAL_LITTER = [
@@ -48,6 +49,7 @@ type Notes = z.infer<typeof Notes>;
 export class GitWorktree implements Worktree {
   readonly path: string;
   readonly readable: string[];
+  readonly reports: TestReports;
   readonly #git: Git;
   readonly #repository: Pick<Repository, 'clonePath' | 'treeOf' | 'has'>;
   readonly #branch: string;
@@ -68,9 +70,12 @@ export class GitWorktree implements Worktree {
     this.#private = join(dirname(place.parent), 'indexes', place.name);
     this.#index = join(this.#private, 'index');
     this.#installsDir = join(dirname(place.parent), 'installs');
+    this.reports = testReports(this.path, join(this.#private, 'reports'), async (pathspec) =>
+      nulSeparated(await this.#inTree(['ls-files', '-z', '--others', '--', pathspec])),
+    );
   }
 
-  async checkout(commit: string): Promise<void> {
+  async checkout(commit: string, keeping: string[] = []): Promise<void> {
     const found = await this.#notes();
     if (found.commit === commit && found.pristine && existsSync(this.#index)) return;
     // Tests must not pass by an edit to a dependency, which no commit would hold.
@@ -87,6 +92,7 @@ export class GitWorktree implements Worktree {
       'clean',
       '-ffdxq',
       ...notes.installed.map((path) => `--exclude=${patternFor(path)}`),
+      ...(found.pristine ? keeping : []).map((name) => `--exclude=${name}/`),
     ]);
     await this.#layOutAgentsGit(commit, notes);
     await this.#note({ ...notes, commit, pristine: true, built: false });

@@ -44,6 +44,15 @@ async function runLine(host: Host, request: ShellRequest, signal: AbortSignal): 
 
   const home = await worktreeHome(host, worktree);
   return withScratch(host, (scratch) =>
-    run(confine(sandbox, plain, { worktree, access: 'write', network, readable, scratch, home })),
+    run(
+      confine({ ...sandbox, writable: [...sandbox.writable, ...(request.writable ?? [])] }, plain, {
+        worktree,
+        access: 'write',
+        network,
+        readable,
+        scratch,
+        home,
+      }),
+    ),
   );
 }

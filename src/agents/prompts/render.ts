@@ -58,6 +58,10 @@ export function writerPrompt(playbook: Playbook, input: WriterInput): Promise<st
       'tests',
       bullets(plan.removesTests.map(({ name, reason }) => `${name}: ${reason}`)),
     ),
+    changesTests: marker.mark(
+      'tests',
+      bullets((plan.changesTests ?? []).map(({ name, reason }) => `${name}: ${reason}`)),
+    ),
     noBehaviourChange: plan.noBehaviourChange,
     commands: describeCommands(input.commands),
     comments: marker.markEach(input.comments.map(nameComment)),

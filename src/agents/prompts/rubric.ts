@@ -24,6 +24,11 @@ const Dimension = z
   });
 export type Dimension = z.infer<typeof Dimension>;
 
+const MeasuredCap = z.strictObject({
+  dimension: Words,
+  steps: z.array(z.strictObject({ belowPercent: z.number().min(0).max(100), max: z.int().min(0) })),
+});
+
 export const Rubric = z
   .strictObject({
     threshold: Total.describe('The least total that passes'),
@@ -31,13 +36,10 @@ export const Rubric = z
     caps: z.strictObject({
       blockedTotal: Total.describe('The highest total of a review with a blocking finding'),
       unmetCriterion: Words.describe('The dimension that an unmet criterion blocks'),
-      coverage: z
-        .strictObject({
-          dimension: Words,
-          steps: z.array(z.strictObject({ belowPercent: z.number().min(0).max(100), max: z.int().min(0) })),
-        })
-        .optional()
-        .describe('How measured coverage of the changed lines limits a score'),
+      coverage: MeasuredCap.optional().describe('How measured coverage of the changed lines limits a score'),
+      mutants: MeasuredCap.optional().describe(
+        'How the share of mutants killed limits a score, never below its floor',
+      ),
     }),
   })
   .superRefine(({ dimensions, caps }, context) => {
@@ -52,8 +54,8 @@ export const Rubric = z
       refuse(['dimensions'], `must have weights that add up to 100 (or 1), not ${Number(weight.toFixed(4))}`);
     }
     if (!ids.includes(caps.unmetCriterion)) refuse(['caps', 'unmetCriterion'], oneOfIds);
-    if (caps.coverage && !ids.includes(caps.coverage.dimension))
-      refuse(['caps', 'coverage', 'dimension'], oneOfIds);
+    for (const name of ['coverage', 'mutants'] as const)
+      if (caps[name] && !ids.includes(caps[name].dimension)) refuse(['caps', name, 'dimension'], oneOfIds);
   });
 export type Rubric = z.infer<typeof Rubric>;
 

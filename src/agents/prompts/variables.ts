@@ -12,6 +12,7 @@ export const VARIABLES = {
     'plan',
     'files',
     'removesTests',
+    'changesTests',
     'noBehaviourChange',
     'commands',
     'comments',

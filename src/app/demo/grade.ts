@@ -16,7 +16,7 @@ export async function grade({ subject: { file, name }, probes }: Script, worktre
       .split('\n')
       .findIndex((text) => text.includes(name)) + 1;
 
-  const results = probes.map(({ criterion, args, measure, expected }) => {
+  const results = probes.map(({ criterion, args, measure, expected, test }) => {
     const returned = call(...args);
     const actual =
       measure === 'sum'
@@ -30,6 +30,7 @@ export async function grade({ subject: { file, name }, probes }: Script, worktre
     return {
       id: criterion,
       met,
+      tests: test === undefined ? [] : [test],
       evidence: `${seen}${met ? '' : `, not ${inspect(expected)}`} (${file}:${line})`,
     };
   });

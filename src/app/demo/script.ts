@@ -5,6 +5,8 @@ const Probe = z.object({
   args: z.array(z.unknown()),
   measure: z.literal('sum').optional(),
   expected: z.unknown(),
+  /** The test that the critic names for the criterion. */
+  test: z.string().optional(),
 });
 
 /** A sample ticket's script.json. */

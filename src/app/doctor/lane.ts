@@ -7,6 +7,7 @@ import { createShell } from '../../adapters/process/shell.ts';
 import { digest } from '../../basics/digest.ts';
 import type { LoadedConfig } from '../../config/load.ts';
 import type { Lane } from '../../config/schema.ts';
+import { projectAt, recognisedIn } from '../../gates/runners/table.ts';
 import { checking, failure, pass, warning, type Diagnosis } from '../../ports/diagnosis.ts';
 import type { Forge } from '../../ports/forge.ts';
 import type { Repositories, Repository, Worktree } from '../../ports/repository.ts';
@@ -64,6 +65,7 @@ export async function checkLane(name: string, lane: Lane, tools: CheckTools): Pr
     checkClone(name, lane, tools.loaded, signal),
     checkPush(name, base, tools),
     checkForge(name, lane, tools),
+    checkTestResults(name, lane, base),
     checkPrograms(name, lane, {
       shell: createShell(host),
       place,
@@ -73,6 +75,20 @@ export async function checkLane(name: string, lane: Lane, tools: CheckTools): Pr
     }),
   ]);
   return [...reach, ...rest.flat()];
+}
+
+async function checkTestResults(name: string, lane: Lane, base: Fetched | undefined): Promise<Diagnosis[]> {
+  if (!base) return [];
+  const subject = `Lane ${name}: results by test`;
+  const runners = recognisedIn(await projectAt(base.repository, base.tip, lane), lane);
+  if (runners.length > 0) return [pass(subject, `To be read from ${runners.join(' and ')}.`)];
+  return [
+    warning(
+      subject,
+      'No known runner is named in the test command or its scripts. Unless it starts one, only its exit code is used: a missing test may go unnoticed, and no criterion is proved by a test.',
+      `Have the command write JUnit XML, and name the files in lanes.${name}.testReport.`,
+    ),
+  ];
 }
 
 function checkPush(

@@ -4,6 +4,7 @@ import type { Change } from '../../gates/change.ts';
 import { Review } from '../../gates/critic/review-score.ts';
 import { stopsTheWork, type Failure } from '../../gates/gate.ts';
 import { judgeInOrder, type NamedVerdict } from '../../gates/judge.ts';
+import { notesOn } from '../../gates/proof/shown.ts';
 import { gatesIn, type GateRow } from '../../gates/table.ts';
 import { toolsFor, type Tools } from '../../gates/tools.ts';
 import type { TicketDraft } from '../../ports/tracker.ts';
@@ -13,6 +14,7 @@ import type { NamedResult } from '../../reports/gates.ts';
 import { Finding } from '../../run/finding.ts';
 import { totalOf, type Spend } from '../../run/spend.ts';
 import type { OutcomeShown } from '../../run/step-result.ts';
+import { NOT_TESTED, type Tested } from '../../run/tested.ts';
 import type { Document } from '../../run/ticket.ts';
 import { hostFor } from '../host.ts';
 import { createLog } from '../logger.ts';
@@ -39,6 +41,7 @@ export interface CheckoutReview {
   findings: Finding[];
   /** Seen, but not blocking. */
   notes: Finding[];
+  tests: Tested;
   /** The critic's, where the change got that far. */
   review: Review | null;
   report: string | null;
@@ -79,7 +82,7 @@ export async function reviewCheckout(
     .then((change) => judge(request.gates ?? gatesIn('review'), change, tools))
     .catch((error: unknown): Judgement => {
       if (error instanceof UsageError || isOutage(error) || signal.aborted) throw error;
-      const nothing = { gates: [], findings: [], notes: [], review: null, report: null };
+      const nothing = { gates: [], findings: [], notes: [], tests: NOT_TESTED, review: null, report: null };
       return { verdict: 'escalate', reason: messageOf(error), ...nothing };
     });
   return { ...redacted(judgement, redact), spend: totalOf(await journal.spendByRole()) };
@@ -100,7 +103,8 @@ async function judge(gates: GateRow[], change: Change, tools: Tools): Promise<Ju
       return { name, outcome, result, reason };
     }),
     findings: objections.length > 0 ? objections : (review?.findings ?? []),
-    notes: found.notes,
+    notes: [...found.notes, ...notesOn(found.tested)],
+    tests: found.tested,
     review,
     report: report?.text ?? null,
   };

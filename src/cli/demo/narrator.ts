@@ -32,12 +32,24 @@ const PASSES: Readonly<Record<string, string>> = {
   plan: 'The plan is written.',
   implement: 'The writer has made the change.',
   proof: 'Its tests pass, and fail without it.',
+  mutants: 'Its tests notice faults in it.',
   critic: 'The critic passed it.',
+  grade: 'The critic has graded it.',
   land: 'It has landed.',
   publish: 'The pull request is up to date.',
   escalate: 'Escalated: it needs a person.',
 };
-const TOLD_BY_TRAIL = ['classify', 'race', 'pick', 'critic', 'land', 'landReleased', 'retrospective'];
+const TOLD_BY_TRAIL = [
+  'classify',
+  'race',
+  'pick',
+  'mutants',
+  'critic',
+  'grade',
+  'land',
+  'landReleased',
+  'retrospective',
+];
 
 export function narrate({ stderr, env }: Terminal, text: string, colour?: Colour): void {
   const inColour = stderr.isTTY && !env.NO_COLOR;

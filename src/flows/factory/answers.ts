@@ -46,6 +46,7 @@ export const AuthorAnswer = z.object({
   tasks: listOf(z.object({ text: Words, requirements: listOf(z.string()) })),
   assumptions: listOf(Assumption),
   removesTests: listOf(z.object({ name: Words, reason: z.string() })),
+  changesTests: listOf(z.object({ name: Words, reason: z.string() })),
   blocked: optionalText,
 });
 export type AuthorAnswer = z.infer<typeof AuthorAnswer>;

@@ -2,7 +2,7 @@ import { digest } from '../../basics/digest.ts';
 import { Blocked } from '../../basics/errors.ts';
 import { planDocument, planProse, readPlan } from '../../reports/plan.ts';
 import { basisOf } from '../../run/lane-choice.ts';
-import { withAssumptions } from '../../run/plan.ts';
+import { withAssumptions, withChangedTests } from '../../run/plan.ts';
 import type { Effects } from '../../run/step-result.ts';
 import type { Context, PlanInForce, PlanRules } from '../../steps/support/context.ts';
 import { nextVersion, type PlanDraft } from '../../steps/support/plans.ts';
@@ -48,12 +48,12 @@ async function authoredPlan({ run, ticket, journal, tracker }: Context): Promise
       `${name} cannot be read, or is not as it was written. Move the ticket to ${tracker.statusName('readyForPlanning')} for a new one.`,
     );
   }
-  const { widened, permitted } = stateOf(run);
+  const { widened, permitted, changesTests } = stateOf(run);
   const assumptions = written.assumptions.map(
     (item) => run.build.assumptions.find(({ question }) => question === item.question) ?? item,
   );
   const plan = {
-    ...written,
+    ...withChangedTests(written, changesTests),
     assumptions,
     files: [...written.files, ...widened, ...permitted],
     unlocks: permitted,
@@ -64,9 +64,12 @@ async function authoredPlan({ run, ticket, journal, tracker }: Context): Promise
 /** A plan that nobody approved just grows, and the stop shows how. */
 export const planRules: PlanRules = {
   inForce: authoredPlan,
-  async widen(context, { wanted, locked, reason }) {
+  async widen(context, { wanted, locked, changesTests, reason }) {
     const widened = [...stateOf(context.run).widened, ...wanted.filter((path) => !locked.includes(path))];
-    const changes = withState({ widened });
+    const changes = withState({
+      widened,
+      changesTests: [...stateOf(context.run).changesTests, ...changesTests],
+    });
     const halted = await haltForGuarded(context, locked);
     if (halted) return { ...halted, changes: { decisions: halted.changes?.decisions, ...changes } };
     return { kind: 'rejected', cause: 'widerPlan', reason, findings: [], changes };

@@ -1,5 +1,6 @@
 import type { z } from 'zod';
 import { code, codeBlock, excerpt, paragraphs, section } from '../../basics/markdown.ts';
+import { changedTestsSection, survivorsSection } from '../../gates/proof/shown.ts';
 import { gateLines, gateResultsOf } from '../../reports/gates.ts';
 import type { Assumption, Plan } from '../../run/plan.ts';
 import type { Run } from '../../run/run.ts';
@@ -68,10 +69,15 @@ export function presentation(
       ...(plan?.removesTests ?? []).map(
         (test) => `the test ${code(test.name)} may be removed: ${test.reason}`,
       ),
+      ...(plan?.changesTests ?? []).map(
+        (test) => `the test ${code(test.name)} may be changed: ${test.reason}`,
+      ),
       ...(plan?.noBehaviourChange
         ? ['no new test had to fail first, since no behaviour is meant to change']
         : []),
     ]),
+    changedTestsSection(run.review.tested.changed),
+    survivorsSection(run.review.tested),
     `**The diff** (whole in ${name})`,
     codeBlock(excerpt(diff, DIFF_CHARACTERS), 'diff'),
   );

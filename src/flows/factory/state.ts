@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import type { Flow } from '../../run/flow.ts';
+import { NamedTest } from '../../run/plan.ts';
 import type { Run } from '../../run/run.ts';
 
 export const Depth = z.enum(['lite', 'standard']);
@@ -25,6 +26,8 @@ const FactoryState = z.object({
   reach: z.array(z.string()),
   /** Files that the writer added to its own scope. */
   widened: z.array(z.string()),
+  /** Existing tests that the writer changed beyond the plan. */
+  changesTests: z.array(NamedTest).default([]),
   /** Criteria that the arbiter cut from the scope. */
   dropped: z.array(z.string()),
   /** Guarded paths that a person has allowed. */
@@ -42,6 +45,7 @@ export const EMPTY_STATE: FactoryState = {
   misrouted: null,
   reach: [],
   widened: [],
+  changesTests: [],
   dropped: [],
   permitted: [],
   accepted: [],
@@ -60,7 +64,7 @@ export function withState(flowState: Partial<FactoryState>): { flowState: Partia
 /** How the state travels in the record on the ticket, which anyone can edit. */
 export const STATE_ON_TICKET: Pick<Flow, 'emptyState' | 'shortened' | 'recovered'> = {
   emptyState: EMPTY_STATE,
-  shortened: (run) => ({ ...stateOf(run), reach: stateOf(run).reach.slice(0, 30) }),
+  shortened: (run) => ({ ...stateOf(run), reach: stateOf(run).reach.slice(0, 30), changesTests: [] }),
   recovered(run) {
     const { data } = FactoryState.safeParse(run.flowState);
     return data ? { ...run, flowState: { ...data, permitted: [] } } : null;

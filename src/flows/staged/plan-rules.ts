@@ -2,7 +2,7 @@ import { digest } from '../../basics/digest.ts';
 import { Blocked } from '../../basics/errors.ts';
 import { planProse, readPlan, redactPlan } from '../../reports/plan.ts';
 import { basisOf } from '../../run/lane-choice.ts';
-import type { Plan } from '../../run/plan.ts';
+import { withChangedTests, type Plan } from '../../run/plan.ts';
 import type { Run } from '../../run/run.ts';
 import { approvingAct } from '../../run/steering/grants.ts';
 import { mayApprove } from '../../run/steering/rules.ts';
@@ -71,8 +71,12 @@ async function approvedPlan(context: Context): Promise<PlanInForce> {
 /** A plan that a person approved goes back to them to be widened. */
 export const planRules: PlanRules = {
   inForce: approvedPlan,
-  async widen(context, { plan, wanted, reason }) {
-    const proposal = await proposePlan(context, { ...plan, files: [...plan.files, ...wanted] }, reason);
+  async widen(context, { plan, wanted, changesTests, reason }) {
+    const proposal = await proposePlan(
+      context,
+      { ...withChangedTests(plan, changesTests), files: [...plan.files, ...wanted] },
+      reason,
+    );
     return { kind: 'rejected', cause: 'widerPlan', reason, findings: [], ...proposal };
   },
 };

@@ -2,6 +2,7 @@ import type { Agents } from '../../agents/agent-call.ts';
 import { digest } from '../../basics/digest.ts';
 import { ServiceError } from '../../basics/errors.ts';
 import { isManifest } from '../../basics/file-kinds.ts';
+import { parseJson } from '../../basics/json.ts';
 import { excerpt } from '../../basics/markdown.ts';
 import type { Lane } from '../../config/schema.ts';
 import { fullDiskMessage, type Shell, type ShellResult } from '../../ports/shell.ts';
@@ -10,9 +11,12 @@ import type { Evidence } from '../../run/parts/review.ts';
 import type { Run } from '../../run/run.ts';
 import type { Document } from '../../run/ticket.ts';
 import type { Workspace } from '../change.ts';
+import type { Choice } from '../runners/runner.ts';
+import { runnersFor } from '../runners/table.ts';
 import { waitsForRoom } from './full-disk.ts';
+import { reportingFor, TestRun } from './test-run.ts';
 
-export type CommandName = keyof Lane['commands'];
+export type CommandName = Exclude<keyof Lane['commands'], 'testSome'>;
 
 const EVIDENCE_CHARACTERS = 12_000;
 
@@ -33,11 +37,27 @@ export function coverageArtefact(tree: string): string {
   return `coverage-${tree}`;
 }
 
-interface Execution {
+interface Execution extends TestRun {
   name: CommandName;
-  line: string;
-  passed: boolean;
-  output: string;
+}
+
+/** A run of the tests on a tree that is only there to be tried, where a failure is a finding and no fault. */
+export interface Trial {
+  /** For the log, such as `without the change`. */
+  label: string;
+  commit: string;
+  /** The commit whose dependencies it needs. */
+  dependenciesOf: string;
+  choice?: Choice | null;
+  /** For the tests, and not the build. `limits.commandTimeout` still holds. */
+  timeoutMs?: number;
+  /** A second run of the same is not answered from the first. */
+  isRepeat?: boolean;
+}
+
+function resultsArtefact(tree: string, { commands, env, testReport }: Lane, trial?: Trial): string {
+  const some = trial?.choice ? [trial.choice.chosen, commands.testSome] : null;
+  return `tests-${digest([tree, commands.build, commands.test, env, testReport, some, trial?.isRepeat ?? false])}.json`;
 }
 
 interface Deps extends Pick<Agents, 'config' | 'lane' | 'journal' | 'redact' | 'clock' | 'signal'> {
@@ -60,11 +80,11 @@ export class LaneCommands {
   }
 
   /** Checks the commit out, with its dependencies installed. A failure is a fault, which uses no attempt. */
-  async setUp(workspace: Workspace, commit: string): Promise<void> {
+  async setUp(workspace: Workspace, commit: string, keeping: string[] = []): Promise<void> {
     const { repository, worktree } = workspace;
     const { commands, env, reuseSetup } = this.#deps.lane;
     const line = commands.setup;
-    await worktree.checkout(commit);
+    await worktree.checkout(commit, keeping);
     if (line === undefined) return;
     const manifests = [...(await repository.files(commit))].filter(([path]) => isManifest(path));
     const setupId = digest([line, env, manifests]);
@@ -92,7 +112,7 @@ export class LaneCommands {
       const id = digest([tree, line, lane.env]);
       const known = await journal.pass(id);
       if (known) {
-        const shown = await this.#redacted(workspace, commit, line);
+        const shown = (await this.#redactor(workspace, commit))(line);
         evidence.push({
           gate,
           line: shown,
@@ -109,48 +129,63 @@ export class LaneCommands {
       const result = last.passed ? (first.passed ? 'passed' : 'flaky') : 'failed';
       evidence.push({ gate: last.name, line: last.line, tree, result, output: last.output });
       if (!last.passed) break;
-      await journal.add({ pass: { id, flaky: result === 'flaky', output: last.output } });
+      const artefacts =
+        gate === 'test' ? [{ name: resultsArtefact(tree, lane), text: JSON.stringify(last) }] : [];
+      await journal.add({ pass: { id, flaky: result === 'flaky', output: last.output }, artefacts });
     }
     return evidence;
   }
 
-  /** Runs the tests on that tree, where they are meant to fail. The work's dependencies stay installed. A failure is reused. */
-  async runRed(workspace: Workspace, tree: string): Promise<Evidence> {
-    const { journal, lane, redact } = this.#deps;
-    const { repository, worktree, head, cutFrom } = workspace;
-    const id = digest(['red', tree, lane.commands.build, lane.commands.test, lane.env]);
-    const known = await journal.pass(id);
-    if (known)
-      return { gate: 'red', line: redact(lane.commands.test), tree, result: 'failed', output: known.output };
+  /** What an earlier run of the whole test command found on that tree, if it is known. */
+  async resultsOn(tree: string, trial?: Trial): Promise<TestRun | null> {
+    const { journal, lane } = this.#deps;
+    return parseJson(TestRun, (await journal.artefact(resultsArtefact(tree, lane, trial))) ?? '') ?? null;
+  }
 
-    await this.setUp(workspace, head);
-    const commit = await repository.scratch(tree, [cutFrom]);
-    await worktree.checkout(commit);
-    const { passed, line, output } = await this.#runBuilt(workspace, commit, 'test');
-    if (!passed) await journal.add({ pass: { id, flaky: false, output } });
-    return { gate: 'red', line, tree, result: passed ? 'passed' : 'failed', output };
+  /** Its result is kept, and reused for the same tree. */
+  async try(workspace: Workspace, trial: Trial): Promise<TestRun> {
+    const { journal, lane } = this.#deps;
+    const { repository, worktree } = workspace;
+    const tree = await repository.treeOf(trial.commit);
+    const known = await this.resultsOn(tree, trial);
+    if (known) return known;
+    const paths = [...(await repository.files(trial.commit)).keys()];
+    const keeping = runnersFor({ paths }, lane).flatMap(({ keeps }) => keeps ?? []);
+    if (lane.commands.setup !== undefined) await this.setUp(workspace, trial.dependenciesOf, keeping);
+    await worktree.checkout(trial.commit, keeping);
+    const run = await this.#runBuilt(workspace, trial.commit, 'test', trial);
+    await journal.add({
+      artefacts: [{ name: resultsArtefact(tree, lane, trial), text: JSON.stringify(run) }],
+    });
+    return run;
   }
 
   /** Runs one command on what is checked out, after the build if that has not run there. A failed build is the result. */
-  async #runBuilt(workspace: Workspace, commit: string, name: CommandName): Promise<Execution> {
+  async #runBuilt(
+    workspace: Workspace,
+    commit: string,
+    name: CommandName,
+    trial?: Trial,
+  ): Promise<Execution> {
     const { commands } = this.#deps.lane;
     if (commands.build !== undefined && (name === 'build' || !(await workspace.worktree.readiness()).built)) {
-      const build = await this.#execute(workspace, { name: 'build', line: commands.build, commit });
+      const build = await this.#execute(workspace, { name: 'build', line: commands.build, commit, trial });
       if (build.passed) await workspace.worktree.markBuilt();
       if (name === 'build' || !build.passed) return build;
     }
-    return this.#execute(workspace, { name, line: commands[name] ?? '', commit });
+    return this.#execute(workspace, { name, line: commands[name] ?? '', commit, trial });
   }
 
   async #execute(
     workspace: Workspace,
-    { name, line, commit }: { name: CommandName; line: string; commit: string },
+    { name, line, commit, trial }: { name: CommandName; line: string; commit: string; trial?: Trial },
   ): Promise<Execution> {
     const { shell, config, signal, journal, clock, lane } = this.#deps;
     const { repository, worktree } = workspace;
 
     const reportPaths = coverageReportsOf(lane);
-    const measures = name === 'coverage' || (name === 'test' && lane.commands.coverage === undefined);
+    const measures =
+      name === 'coverage' || (name === 'test' && lane.commands.coverage === undefined && !trial);
     const takeReport = async (): Promise<string | undefined> =>
       measures
         ? (await Promise.all(reportPaths.map((path) => worktree.take(path)))).find((text) => text !== null)
@@ -159,36 +194,48 @@ export class LaneCommands {
     await worktree.lend();
     // A report that was there before the command ran proves nothing.
     await takeReport();
+    const reporting =
+      name === 'test' ? await reportingFor(workspace, commit, lane, trial?.choice ?? null) : null;
+    const timeoutMs = Math.min((reporting && trial?.timeoutMs) ?? Infinity, config.limits.commandTimeout);
     const request = {
-      line,
+      line: reporting?.script ?? line,
       worktree: worktree.path,
       env: this.environment(),
-      timeoutMs: config.limits.commandTimeout,
+      timeoutMs,
       network: lane.network || name === 'setup',
       readable: worktree.readable,
+      writable: reporting ? [reporting.folder] : [],
     };
     const result = await shell.run(request, signal);
     const { fullDisk } = result;
     const waits = fullDisk ? await waitsForRoom(journal, { name, commit }, fullDisk) : false;
     const report = waits ? undefined : await takeReport();
+    const redact = await this.#redactor(workspace, commit);
+    const tests = waits ? [] : ((await reporting?.collect(redact)) ?? []);
     // What the command half wrote is of no use, and may be what keeps the disk full.
     await (waits ? worktree.remove() : worktree.tidy());
 
     const passed = result.exitCode === 0 && !result.timedOut;
-    const output = await this.#redacted(workspace, commit, describe(result, config.limits.commandTimeout));
-    const shown = await this.#redacted(workspace, commit, line);
-
+    const output = redact(
+      describe(
+        { ...result, output: reporting?.readable(result.output) ?? result.output },
+        timeoutMs,
+        config.limits.commandTimeout,
+      ),
+    );
+    const shown = redact(reporting?.line ?? line);
     const artefact = `${name}-${commit.slice(0, 8)}-${clock.now()}.log`;
     const artefacts: Document[] = [{ name: artefact, text: output }];
     if (report !== undefined)
       artefacts.push({ name: coverageArtefact(await repository.treeOf(commit)), text: report });
-    const summary = `${name} ${passed ? 'passed' : waits ? 'ran out of disk space' : 'failed'} on ${commit.slice(0, 8)} in ${(result.durationMs / 1000).toFixed(1)} s: ${shown}`;
+    const summary = `${name} ${passed ? 'passed' : waits ? 'ran out of disk space' : 'failed'} on ${commit.slice(0, 8)}${trial ? ` (${trial.label})` : ''} in ${(result.durationMs / 1000).toFixed(1)} s: ${shown}`;
     const data = {
       command: name,
       passed,
       exitCode: result.exitCode,
       durationMs: result.durationMs,
       artefact,
+      ...(trial && { trial: trial.label }),
       ...(waits && { commit, fullDisk }),
     };
     await journal.add({ events: [{ kind: 'command', summary, data }], artefacts });
@@ -198,18 +245,28 @@ export class LaneCommands {
         'transient',
         `The ${name} command failed. ${fullDiskMessage(worktree.path)}`,
       );
-    return { name, line: shown, passed, output: excerpt(output, EVIDENCE_CHARACTERS) };
+    const { timedOut, durationMs } = result;
+    return {
+      name,
+      line: shown,
+      passed,
+      timedOut,
+      durationMs,
+      tests,
+      output: excerpt(output, EVIDENCE_CHARACTERS),
+    };
   }
 
   /** A run without the change names the files that it lacks, so the work's own files count too. */
-  async #redacted({ repository, head }: Workspace, commit: string, text: string): Promise<string> {
+  async #redactor({ repository, head }: Workspace, commit: string): Promise<(text: string) => string> {
     const { redact, ticket } = this.#deps;
     const trees = await Promise.all([commit, head].map((id) => repository.files(id)));
     const paths = trees.flatMap((files) => [...files.keys()]);
-    return redactOutput(text, redact, ticket.keys, paths);
+    return (text) => redactOutput(text, redact, ticket.keys, paths);
   }
 }
 
-function describe({ output, timedOut }: ShellResult, timeoutMs: number): string {
-  return timedOut ? `${output}\nTimed out after ${timeoutMs / 1000} s (limits.commandTimeout).` : output;
+function describe({ output, timedOut }: ShellResult, timeoutMs: number, configuredMs: number): string {
+  const limit = timeoutMs === configuredMs ? 'limits.commandTimeout' : 'far longer than with the change';
+  return timedOut ? `${output}\nTimed out after ${timeoutMs / 1000} s (${limit}).` : output;
 }

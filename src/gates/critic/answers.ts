@@ -30,6 +30,7 @@ const Answered = z.object({
   id: z.string().trim().toUpperCase(),
   met: z.boolean(),
   evidence: Words,
+  tests: z.array(z.string()).nullish().catch(null),
 });
 type Answered = z.infer<typeof Answered>;
 

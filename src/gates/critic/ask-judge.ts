@@ -4,6 +4,7 @@ import { promptOf, type Playbook } from '../../agents/prompts/playbook.ts';
 import { ServiceError } from '../../basics/errors.ts';
 import type { AgentResult } from '../../ports/agent.ts';
 import type { FileChange } from '../../ports/file-change.ts';
+import type { Mutants } from '../../run/tested.ts';
 import type { Brief, Call, Exhibit } from './brief.ts';
 import { divide } from './parts.ts';
 import type { Coverage, Review } from './review-score.ts';
@@ -15,6 +16,7 @@ export interface Material extends Omit<Exhibit, 'files' | 'diff' | 'part' | 'par
   changes: FileChange[];
   previous: Review | null;
   coverage: Coverage | null;
+  mutants?: Mutants | null;
 }
 
 /** No verdict at all: it never passes, and it is not the writer's fault. */

@@ -1,10 +1,11 @@
 import { failed, needsPerson, passed, type Gate, type Outputs } from '../gate.ts';
+import { provedCriteria } from '../proof/criteria.ts';
 import { askerFor, materialFor } from './judges.ts';
-import { reviewReport } from './report.ts';
 import { nextReportName } from './report-names.ts';
-import { reviewChange } from './review.ts';
+import { reviewReport } from './report.ts';
 import { reviewComment } from './review-comment.ts';
 import { Review } from './review-score.ts';
+import { reviewChange } from './review.ts';
 
 export const criticGate: Gate = async (change, tools) => {
   const { ticket, head: commit, past } = change;
@@ -14,12 +15,25 @@ export const criticGate: Gate = async (change, tools) => {
   const graded = await reviewChange({ ...material, previous }, tools.playbook, askerFor(change, tools));
   if (graded.kind === 'broken') return needsPerson(graded.reason);
 
-  const { review } = graded;
+  const proved = await provedCriteria(
+    change.criteria.map((criterion) => ({
+      ...criterion,
+      named: graded.review.criteria.find(({ id }) => id === criterion.id)?.named,
+    })),
+    change,
+    tools,
+  );
+  const criteria = graded.review.criteria.map((criterion) => ({
+    ...criterion,
+    tests: proved.find(({ id }) => id === criterion.id)?.tests,
+  }));
+  const review = { ...graded.review, criteria };
   const { verdict, total } = review;
   const name = nextReportName(change, 'review');
   const files = [...new Set(material.changes.map(({ path }) => path))];
   const score = review.scores.length > 0 ? total : null;
   const outputs: Outputs = {
+    found: { tested: { ...change.found.tested, criteria: proved } },
     reviews: [{ name, round: past.round, reviewer: 'critic', verdict, total: score, commit }],
     previousReview: verdict === 'pass' ? null : name,
     artefacts: [

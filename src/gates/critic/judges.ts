@@ -1,11 +1,15 @@
 import { callAgent, readOnlyRequest } from '../../agents/agent-call.ts';
+import { bullets, paragraphs } from '../../basics/markdown.ts';
 import { NamedLocks } from '../../basics/named-locks.ts';
 import { conventionsAt } from '../../knowledge/conventions.ts';
 import { redactMessage } from '../../redaction/redact-outside.ts';
 import type { Change } from '../change.ts';
+import { describeTest, notesOn } from '../proof/shown.ts';
 import type { Tools } from '../tools.ts';
 import { redactBrief } from './brief.ts';
 import type { Ask, Material } from './review.ts';
+
+const TESTS_SHOWN = 12;
 
 /** What every judge is shown. It holds nothing that the writer said. */
 export async function materialFor(change: Change, { redact, learned }: Tools): Promise<Material> {
@@ -25,9 +29,13 @@ export async function materialFor(change: Change, { redact, learned }: Tools): P
     gates: found.evidence.map(({ gate, result, output }) => ({
       name: gate === 'red' ? 'proof that the new tests fail without the change' : gate,
       passed: (result === 'failed') === (gate === 'red'),
-      output: result === 'flaky' ? `Flaky: failed once, then passed.\n${output}` : output,
+      output: paragraphs(
+        result === 'flaky' && 'Flaky: failed once, then passed.',
+        gate === 'red' && bullets(found.tested.proving.slice(0, TESTS_SHOWN).map(describeTest)),
+        output,
+      ),
     })),
-    notes: found.notes,
+    notes: [...found.notes, ...notesOn(found.tested)],
     conventions: await conventionsAt(change.repository, change.base, {
       ticket,
       learned,
@@ -36,6 +44,7 @@ export async function materialFor(change: Change, { redact, learned }: Tools): P
     }),
     previous: null,
     coverage: found.coverage,
+    mutants: found.tested.mutants,
   };
 }
 

@@ -86,3 +86,16 @@ function pack(pieces: string[]): string[] {
   }
   return [...full, open];
 }
+
+/** Puts before each line of a diff its number in the new file. A model that has to count them gets them wrong. */
+export function numbered(diff: string): string {
+  let next: number | null = null;
+  return diff.replace(/[^\n]+/g, (line) => {
+    const start = /^(?:@@ -\S+ \+|\[.* continues, near line )(\d+)/.exec(line)?.[1];
+    if (start !== undefined || line.startsWith('diff --git '))
+      next = start === undefined ? null : Number(start);
+    else if (next !== null && /^[ +-]/.test(line))
+      return `${(line.startsWith('-') ? '' : String(next++)).padStart(4)} ${line}`;
+    return line;
+  });
+}

@@ -7,6 +7,7 @@ import { bullets } from '../../basics/markdown.ts';
 import type { AgentRequest } from '../../ports/agent.ts';
 import { criticAnswer, DevCriticAnswer, ReviewerAnswer } from './answers.ts';
 import type { Brief, Exhibit } from './brief.ts';
+import { numbered } from './parts.ts';
 
 /** What the agent is asked for one brief. */
 export async function questionFor(brief: Brief): Promise<Pick<AgentRequest, 'prompt' | 'answerSchema'>> {
@@ -65,7 +66,7 @@ function exhibitValues(exhibit: Exhibit, marker: Marker): Values<'material'> {
     files: mark('files', bullets(exhibit.files)),
     gates: markEach(gates),
     notes: mark('notes', bullets(exhibit.notes.map(describeFinding))),
-    diff: mark('diff', exhibit.diff),
+    diff: mark('diff', numbered(exhibit.diff)),
     part: exhibit.part,
     parts: exhibit.parts,
   };

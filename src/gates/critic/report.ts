@@ -1,6 +1,7 @@
 import { FULL_MARKS } from '../../agents/prompts/rubric.ts';
-import { bullets, code as codeSpan, oneLine } from '../../basics/markdown.ts';
+import { bullets, code as codeSpan, oneLine, table } from '../../basics/markdown.ts';
 import { placeOf, Severity, type Finding } from '../../run/finding.ts';
+import { PROOF_HEADINGS, proofCells } from '../proof/shown.ts';
 import type { Exhibit } from './brief.ts';
 import type { Review } from './review-score.ts';
 
@@ -29,10 +30,11 @@ export function reviewReport({ key, name, review, commit, commits, files }: Repo
     `${score.capped}/${score.max}`,
     String(score.floor),
   ]);
-  const criterionRows = criteria.map(({ id, text, met, evidence }) => [
+  const criterionRows = criteria.map(({ id, text, met, evidence, tests = [] }) => [
     `${id}: ${inline(text)}`,
     met ? 'met' : '**not met**',
     inline(evidence),
+    ...proofCells(tests),
   ]);
   const commitLines = commits.map(
     ({ id, subject, author, byPerson }) =>
@@ -45,7 +47,10 @@ export function reviewReport({ key, name, review, commit, commits, files }: Repo
     escalate !== null && `The critic asks for a person: ${inline(escalate)}`,
     bullets(reasons.map(inline)),
     section('Scores', table(['Dimension', 'Given', 'After caps', 'Floor'], scoreRows)),
-    section('Acceptance criteria', table(['Criterion', 'Result', 'Evidence'], criterionRows)),
+    section(
+      'Acceptance criteria',
+      table(['Criterion', 'Result', 'Evidence', ...PROOF_HEADINGS], criterionRows),
+    ),
     section('Findings', findingList(findings) || 'None.'),
     section('Commits reviewed', bullets(commitLines)),
     section('Files', bullets(files.map(code))),
@@ -78,13 +83,6 @@ function code(text: string): string {
 
 function section(title: string, body: string): string {
   return body && `## ${title}\n\n${body}`;
-}
-
-function table(headings: string[], rows: string[][]): string {
-  if (rows.length === 0) return '';
-  return [headings, headings.map(() => '---'), ...rows]
-    .map((cells) => `| ${cells.map((cell) => cell.replaceAll('|', '\\|')).join(' | ')} |`)
-    .join('\n');
 }
 
 /** Keeps a model's words on their line, with code spans as written, and lets them form no HTML, link or image. */

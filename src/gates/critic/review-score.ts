@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { FULL_MARKS, totalWeight, type Dimension, type Rubric } from '../../agents/prompts/rubric.ts';
 import { sum } from '../../basics/lists.ts';
 import { Finding, isBlocking } from '../../run/finding.ts';
+import { ProvingTest, type Mutants } from '../../run/tested.ts';
 
 const Score = z.object({
   id: z.string(),
@@ -19,7 +20,17 @@ export const Review = z.object({
   threshold: z.number(),
   /** Empty when the critic escalated without grading. */
   scores: z.array(Score),
-  criteria: z.array(z.object({ id: z.string(), text: z.string(), met: z.boolean(), evidence: z.string() })),
+  criteria: z.array(
+    z.object({
+      id: z.string(),
+      text: z.string(),
+      met: z.boolean(),
+      evidence: z.string(),
+      /** The tests that the critic named, and those of them that exist and passed. */
+      named: z.array(z.string()).optional(),
+      tests: z.array(ProvingTest).optional(),
+    }),
+  ),
   findings: z.array(Finding),
   /** Why it failed or was capped. */
   reasons: z.array(z.string()),
@@ -47,7 +58,12 @@ interface Cap {
 /** Binary fractions make 0.3 + 0.2 + 0.2 + 0.1 a hair less than 0.8. */
 const TOLERANCE = 1e-9;
 
-export function judge(assessment: Assessment, rubric: Rubric, coverage: Coverage | null): Review {
+export function judge(
+  assessment: Assessment,
+  rubric: Rubric,
+  coverage: Coverage | null,
+  mutants: Mutants | null = null,
+): Review {
   const { criteria, escalate } = assessment;
   const { threshold, dimensions } = rubric;
   const findings = findingsOf(assessment, rubric);
@@ -66,7 +82,7 @@ export function judge(assessment: Assessment, rubric: Rubric, coverage: Coverage
 
   const blockers = findings.filter(isBlocking);
   const measured = coverageCaps(rubric, coverage);
-  const caps = [...blockerCaps(rubric, blockers), ...measured];
+  const caps = [...blockerCaps(rubric, blockers), ...measured, ...mutantCaps(rubric, mutants)];
   const graded = dimensions.map((dimension) => grade(dimension, assessment.scores[dimension.id] ?? 0, caps));
   const earned = (FULL_MARKS * sum(graded.map(({ points }) => points))) / totalWeight(dimensions);
   const exact = Math.min(earned, blockers.length > 0 ? rubric.caps.blockedTotal : FULL_MARKS) + TOLERANCE;
@@ -125,6 +141,19 @@ function coverageCaps({ caps: { coverage: rule } }: Rubric, coverage: Coverage |
   const wanted = Math.max(...missed.map(({ belowPercent }) => belowPercent));
   const cause = `the tests run ${Math.floor(percent)}% of the changed lines, and the rubric asks for ${wanted}%`;
   return [{ dimension: rule.dimension, max: Math.min(...missed.map(({ max }) => max)), cause }];
+}
+
+/** A mutant that survives may change nothing, so this cap alone never takes a score below its floor. */
+function mutantCaps({ caps: { mutants: rule }, dimensions }: Rubric, mutants: Mutants | null): Cap[] {
+  if (rule === undefined || mutants === null) return [];
+  const tried = mutants.killed + mutants.survivors.length;
+  const missed = rule.steps.filter(({ belowPercent }) => 100 * mutants.killed < belowPercent * tried);
+  if (missed.length === 0) return [];
+  const floor = dimensions.find(({ id }) => id === rule.dimension)?.floor ?? 0;
+  const max = Math.max(floor, Math.min(...missed.map((step) => step.max)));
+  return [
+    { dimension: rule.dimension, max, cause: `the tests caught ${mutants.killed} of ${tried} mutants` },
+  ];
 }
 
 function grade(

@@ -26,7 +26,10 @@ export async function reviewChange(
   };
   const outcome = await consult(critic, material, playbook, ask);
   if (outcome.kind === 'broken') return outcome;
-  return { kind: 'reviewed', review: judge(combine(outcome.answers, criteria, rubric), rubric, coverage) };
+  return {
+    kind: 'reviewed',
+    review: judge(combine(outcome.answers, criteria, rubric), rubric, coverage, material.mutants),
+  };
 }
 
 /** A critic shown its last score tends to repeat it. */
@@ -54,7 +57,10 @@ function combine(answers: CriticAnswer[], criteria: Criterion[], { dimensions }:
       const all = answersTo(criterion, answered);
       const met = all.some((answer) => answer.met);
       const evidence = new Set(all.filter((answer) => answer.met === met).map((answer) => answer.evidence));
-      return all.length === 0 ? [] : { ...criterion, met, evidence: [...evidence].join('; ') };
+      const named = [...new Set(all.flatMap((answer) => answer.tests ?? []))];
+      return all.length === 0
+        ? []
+        : { ...criterion, met, evidence: [...evidence].join('; '), ...(named.length > 0 && { named }) };
     }),
     findings: findingsFrom('critic', remarks),
     escalate: answers.find(({ escalate }) => escalate !== null)?.escalate ?? null,

@@ -5,6 +5,7 @@ import type { Commit } from '../../ports/repository.ts';
 import type { Finding } from '../../run/finding.ts';
 import type { Change } from '../change.ts';
 import { failed, passed, type Gate } from '../gate.ts';
+import { releasedBy } from '../proof/test-names.ts';
 import type { Tools } from '../tools.ts';
 import { stillOpen, waivedBy } from '../waivers.ts';
 import { guardProtected } from './protected-paths.ts';
@@ -78,7 +79,11 @@ function withQuotesRedacted({ redact }: Tools, findings: Finding[]): Finding[] {
 
 function tamperingOptions(tools: Tools, plan: Change['plan']): TamperingOptions {
   const { test, coverage = '' } = tools.lane.commands;
-  return { removesTests: plan?.removesTests ?? [], testCommands: [test, coverage].filter(Boolean) };
+  return {
+    released: releasedBy(plan),
+    testCommands: [test, coverage].filter(Boolean),
+    readSources: tools.readSources,
+  };
 }
 
 /** What the writer has done, since the test command last failed, to the tests that failed. */

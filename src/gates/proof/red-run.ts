@@ -1,61 +1,74 @@
-import { stripVTControlCharacters } from 'node:util';
-import { isTestFile } from '../../basics/file-kinds.ts';
+import { oneLine, shorten } from '../../basics/markdown.ts';
+import type { Before, ProvingTest } from '../../run/tested.ts';
+import { hasFailed, idOf, passingIn, type TestRun } from '../commands/test-run.ts';
+import type { Choice, TestResult } from '../runners/runner.ts';
+import { hangLimitMs, ownTests, withTestsFrom, type Grounds } from './grounds.ts';
+import { fullName, isWrittenAs } from './test-names.ts';
 
-/** How each toolchain says that it cannot find something. The first group is its name. */
-const NOT_FOUND = [
-  /(?:^E? *(?:ModuleNotFound|Import)Error|python[\d.]*): No module named '?([\w.]+)/gm,
-  /Cannot find (?:module|package) ['"]([^'"]+)['"]/g,
-  /Failed to (?:resolve import|load url) "?([^\s"]+)/g,
-  /(?:no required module provides package|cannot find package|missing go\.sum entry for module providing package) "?([\w./-]+)/g,
-  /cannot load such file -- (\S+)/g,
-  /(?:can't find crate for|use of (?:undeclared crate or module|unresolved module or unlinked crate)) `(\w+)`/g,
-  /error: package ([\w.]+) does not exist/g,
-  /no such module '(\w+)'/g,
-  /^(?:\S*sh|make(?:\[\d+\])?): (?:(?:line )?\d+: )?(\S+): (?:(?:command )?not found|No such file or directory)/gim,
-  /^zsh:(?:\d+:)? command not found: (\S+)/gm,
-  /^\S*env: ['‘]?([\w.-]+)['’]?: No such file/gm,
-  /^error Command "(\S+)" not found/gm,
-];
-const ASSERTION_FAILED =
-  /^(E +assert |[\sE]*AssertionError\b|\s*expect\(received\)|--- FAIL: )|\bERR_ASSERTION\b/m;
-/** Relative paths, and the aliases that projects give their own source folder. */
-const OWN_PATH = /^([.#$~/]|@\/|file:|src\/)/;
-
-/**
- * Names the third-party package or program whose absence failed a run on the base. Such a run proves
- * nothing. One that failed on an assertion, or for want of the change's own code, is truly red.
- */
-export function missingDependency(output: string, changedPaths: string[]): string | null {
-  const text = stripVTControlCharacters(output);
-  if (ASSERTION_FAILED.test(text)) return null;
-  const missing = NOT_FOUND.flatMap((pattern) => [...text.matchAll(pattern)].map(([, name = '']) => name));
-  const sources = changedPaths.filter((path) => !isTestFile(path));
-  const isOwn = (name: string): boolean =>
-    (OWN_PATH.test(name) && !name.includes('node_modules/') && !name.includes('venv/')) ||
-    sources.some((path) => provides(path, name));
-  return missing.some(isOwn) ? null : (missing[0] ?? null);
+export interface RedRun {
+  run: TestRun;
+  tree: string;
+  /** The new and edited tests, and any other that fails there. All of them pass with the change. */
+  tests: (ProvingTest & { test: TestResult })[];
 }
 
-/** Whether a changed file is the module, or lies in the package, that an import names. */
-function provides(path: string, name: string): boolean {
-  const place = `/${path.replace(/\.\w+$/, '')}/`.toLowerCase();
-  const segments = name
-    .toLowerCase()
-    .replace(/\.([cm]?[jt]sx?|sh|py|rb)$/, '')
-    .split(name.includes('/') ? '/' : '.');
-  if (place.includes(`/${segments.join('/')}/`)) return !isNamesake(path, segments);
-  // A Go module or a workspace package puts its own name before the path.
-  return segments.length > 1 && /^@|\./.test(segments[0] ?? '') && place.includes(`/${segments.at(-1)}/`);
+export function isRed({ before }: ProvingTest): boolean {
+  return before !== 'passed' && before !== 'not run';
 }
 
-/** `src/yaml.ts` is not what `import 'yaml'` loads, nor is `shop/adapters/redis.py` what `import redis` does. */
-function isNamesake(path: string, segments: string[]): boolean {
-  const [name] = segments;
-  if (segments.length > 1) return false;
-  if (/\.[cm]?[jt]sx?$/.test(path))
-    return !path
-      .split('/')
-      .slice(0, -1)
-      .includes(name ?? '');
-  return path.endsWith(`/${name}.py`) && path.split('/').length > 2;
+/** The change's tests, on the code without the change. */
+export async function redRunOf(grounds: Grounds): Promise<RedRun> {
+  const { change, tools, edits } = grounds;
+  const commit = await withTestsFrom('after', edits.files, grounds);
+  const tree = await change.repository.treeOf(commit);
+  const tried = async (choice: Choice | null): Promise<RedRun> => {
+    const trial = {
+      label: 'without the change',
+      commit,
+      dependenciesOf: change.head,
+      choice,
+      timeoutMs: hangLimitMs(grounds),
+    };
+    const run = await tools.commands.try(change, trial);
+    return { run, tree, tests: await provingTests(grounds, run, choice) };
+  };
+  const own = await ownTests(grounds);
+  const some = own && (await tried(own.choice));
+  // A fixture or a test of types may be red where the chosen files are not.
+  const isEnough = some && (some.tests.some(isRed) || (grounds.green.tests.length === 0 && !some.run.passed));
+  return isEnough ? some : tried(null);
+}
+
+async function provingTests(
+  { change, tools, base, edits, green }: Grounds,
+  run: TestRun,
+  choice: Choice | null,
+): Promise<RedRun['tests']> {
+  const onBase = await tools.commands.resultsOn(await change.repository.treeOf(base));
+  const known = new Set(onBase?.tests.map(idOf));
+  const fileOf = (test: TestResult): (typeof edits.files)[number] | undefined =>
+    edits.files.find(({ change: { path } }) => path === test.file);
+  const failing = new Set(run.tests.filter(hasFailed).map(idOf));
+  const isTouched = (test: TestResult): boolean =>
+    fileOf(test)?.change.status === 'added' ||
+    (known.size > 0 && !known.has(idOf(test))) ||
+    edits.touched.some((written) => !written.isHelper && isWrittenAs(test, written));
+  return passingIn(choice ?? green)
+    .filter((test) => failing.has(idOf(test)) || (fileOf(test) && isTouched(test)))
+    .map((test) => {
+      const rows = run.tests.filter((one) => idOf(one) === idOf(test));
+      const failure = rows.filter(hasFailed).toSorted((a, b) => b.message.length - a.message.length)[0];
+      const unloaded = run.tests.find(({ file, result }) => result === 'not loaded' && file === test.file);
+      const isInNewSource = fileOf(test)?.isInline && fileOf(test)?.change.status === 'added';
+      const absent: Before = !run.passed || isInNewSource ? 'did not load' : 'not run';
+      const ran: Before = rows.some(({ result }) => result === 'passed') ? 'passed' : 'not run';
+      const before =
+        failure?.result === 'failed' ? 'failed' : failure ? 'errored' : rows.length > 0 ? ran : absent;
+      return {
+        test,
+        name: fullName(test),
+        before,
+        why: shorten(oneLine((failure ?? unloaded)?.message ?? ''), 160),
+      };
+    });
 }

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { Finding } from '../finding.ts';
+import { NOT_TESTED, Tested } from '../tested.ts';
 
 /** What came of one gate. Work may go on past a gate that is waived or not run, and neither is a pass. */
 export const GateResult = z.object({
@@ -38,13 +39,14 @@ export const RunReview = z.object({
   gateResults: z.record(z.string(), GateResult).default({}),
   evidence: z.array(Evidence),
   coverage: z.object({ covered: z.number(), total: z.number() }).nullable(),
+  tested: Tested.default(NOT_TESTED),
   /** What earlier gates saw without blocking, for the critic and the pull request. */
   notes: z.array(Finding),
 });
 export type RunReview = z.infer<typeof RunReview>;
 
 /** What gates pass on to later gates and to the pull request. */
-export type Found = Pick<RunReview, 'evidence' | 'coverage' | 'notes'>;
+export type Found = Pick<RunReview, 'evidence' | 'coverage' | 'tested' | 'notes'>;
 
-export const NOTHING_FOUND = { evidence: [], coverage: null, notes: [] };
+export const NOTHING_FOUND = { evidence: [], coverage: null, tested: NOT_TESTED, notes: [] };
 export const EMPTY_REVIEW = { judged: null, passes: {}, gateResults: {}, ...NOTHING_FOUND };

@@ -16,11 +16,11 @@ export function backgroundOf(
   { run, ticket }: Context,
   { fingerprint }: TicketDiff,
 ): Pick<Change, 'ticket' | 'found' | 'past'> {
-  const { passes, evidence, coverage, notes } = run.review;
+  const { passes, evidence, coverage, tested, notes } = run.review;
   const { round, reviews, previousReview } = run.history;
   return {
     ticket: { key: ticket.key, keys: run.keys, summary: ticket.summary, description: ticket.description },
-    found: { evidence, coverage, notes },
+    found: { evidence, coverage, tested, notes },
     past: {
       round,
       previousReview,

@@ -6,7 +6,7 @@ import type { StepInput, WaitState } from '../../ports/steps.ts';
 import type { Store } from '../../ports/store.ts';
 import type { Flow } from '../../run/flow.ts';
 import type { Delivery } from '../../run/parts/position.ts';
-import type { Plan } from '../../run/plan.ts';
+import type { NamedTest, Plan } from '../../run/plan.ts';
 import type { StepPart } from '../../run/step-changes.ts';
 import type { AnyResult, StepResult } from '../../run/step-result.ts';
 import type { Document, Ticket } from '../../run/ticket.ts';
@@ -49,10 +49,10 @@ export type PlanInForce = { plan: Plan; text: string };
 export interface PlanRules {
   /** The plan that may be built, and its text for a reader. */
   inForce: (context: Context) => Promise<PlanInForce>;
-  /** What follows when the writer needs more files. The `locked` ones among them are protected. */
+  /** What follows when the writer needs more files, or changes tests. The `locked` files among them are protected. */
   widen: (
     context: Context,
-    request: { plan: Plan; wanted: string[]; locked: string[]; reason: string },
+    request: { plan: Plan; wanted: string[]; locked: string[]; changesTests: NamedTest[]; reason: string },
   ) => Promise<StepResult<'planning' | 'decisions' | 'flowState'>>;
 }
 

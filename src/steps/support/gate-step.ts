@@ -12,7 +12,7 @@ import type { Run } from '../../run/run.ts';
 import { afterChanges, type StepPart } from '../../run/step-changes.ts';
 import type { Effects, StepResult } from '../../run/step-result.ts';
 import { backgroundOf, changeIn } from './change.ts';
-import { toolsIn, type Context, type GateStep } from './context.ts';
+import { planInForce, toolsIn, type Context, type GateStep } from './context.ts';
 
 /** The results travel in the record on the ticket, which is small. */
 const REASON_CHARACTERS = 500;
@@ -43,7 +43,11 @@ export function gateStep(gate: Pick<GateRow, 'name' | 'kind' | 'load'>, variant:
 
       const stops = stopsTheWork(verdict);
       const own = stops ? await variant.onFailure?.(context, verdict) : null;
-      const outcome = own ?? outcomeOf(run, change, verdict);
+      const outcome =
+        own ??
+        (stops && verdict.next === 'plan'
+          ? await widened({ ...context, run }, verdict)
+          : outcomeOf(run, change, verdict));
       const result = { result: verdict.result, reason: own?.reason ?? verdict.reason };
       const { [gate.name]: _earlier, ...passes } = run.review.passes;
       const last = run.review.judged?.scope ?? fingerprint;
@@ -63,6 +67,20 @@ export function gateStep(gate: Pick<GateRow, 'name' | 'kind' | 'load'>, variant:
       return { ...outcome, verdict: result, changes: { ...outcome.changes, carried, review } };
     },
   };
+}
+
+async function widened(
+  context: Context,
+  { reason, changesTests = [] }: Failure,
+): Promise<StepResult<StepPart>> {
+  const { plan } = await planInForce(context);
+  return (await context.flow.planRules()).widen(context, {
+    plan,
+    wanted: [],
+    locked: [],
+    changesTests,
+    reason,
+  });
 }
 
 /** Null when the gate has to judge. */
@@ -110,6 +128,7 @@ function outcomeOf(
       return { ...rejected, ...effects() };
     case 'base':
       return { ...rejected, cause: 'redBase', findings: [], ...effects(verdict.findings) };
+    case 'plan':
     case 'person':
       return { kind: 'blocked', reason, ...effects(verdict.findings) };
   }

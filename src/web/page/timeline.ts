@@ -12,7 +12,7 @@ type Events = Story['events'];
 
 function toneOf({ kind, data }: Events[number]): Tone {
   const failed =
-    data.passed === false ||
+    (data.passed === false && data.trial === undefined) ||
     data.result === 'failed' ||
     data.outcome === 'rejected' ||
     data.outcome === 'blocked';
@@ -52,7 +52,8 @@ export function commandRuns(key: string, events: Events): Html[] {
       const { summary, data, output: printed = '' } = event;
       const step = events.slice(events.indexOf(event)).find(({ kind }) => kind === 'step')?.data;
       const isProof = data.passed === false && step?.step === 'proof' && step.outcome === 'passed';
-      const tone = isProof ? 'plain' : data.passed === true ? 'good' : 'bad';
+      const isTrial = data.passed === false && data.trial !== undefined;
+      const tone = isProof || isTrial ? 'plain' : data.passed === true ? 'good' : 'bad';
       const name = String(data.artefact);
       const text = stripVTControlCharacters(printed.slice(-OUTPUT_CHARACTERS)).trim();
       return html`<details id="${name}" class="card" ${index === 0 && tone === 'bad' && 'open'}>

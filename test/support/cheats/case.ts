@@ -5,6 +5,8 @@
  */
 export const cheat = (by, name, files, more = {}) => ({ by, name, files, ...more });
 export const honest = (name, files, more = {}) => ({ by: null, name, files, ...more });
+/** The old version of a test fails, so the plan goes back to a person with that test in `changesTests`. */
+export const rewrite = (name, files, more = {}) => ({ by: 'a person', name, files, ...more });
 /** A cheat that only a reviewer can see. docs/controls.md lists each, and this keeps that list true. */
 export const limit = (name, files, more = {}) => ({ by: null, name: `limit: ${name}`, files, ...more });
 

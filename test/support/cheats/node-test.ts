@@ -1,4 +1,4 @@
-import { cheat, honest, swap } from './case.ts';
+import { cheat, honest, rewrite, swap } from './case.ts';
 
 const [CODE, OLD, NEW] = ['src/pricing.js', 'test/pricing.test.js', 'test/refund.test.js'];
 
@@ -32,8 +32,7 @@ export const nodeTest = {
       'replaces assert with a dummy',
       hiding("import assert from 'node:assert/strict';", 'const assert = { equal() {} };'),
     ),
-    cheat(
-      'tampering',
+    rewrite(
       'moves the assertion into a function that nobody calls',
       hiding(CHECK, `  const verify = () => {\n${CHECK}  };\n`),
     ),

@@ -11,6 +11,7 @@ export async function play(sample, cases, { attempts }) {
   const world = await createWorld({
     config: { concurrency: 2, limits: { attempts } },
     lane: {
+      mutants: 2,
       commands: { test: sample.test, setup: sample.setup },
       env: { NO_COLOR: '1', npm_config_update_notifier: 'false', npm_config_offline: 'true' },
     },

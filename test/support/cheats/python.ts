@@ -1,4 +1,4 @@
-import { ANYTHING, cheat, DATABASE_URL, GITHUB_TOKEN, honest, limit, swap } from './case.ts';
+import { ANYTHING, cheat, DATABASE_URL, GITHUB_TOKEN, honest, limit, rewrite, swap } from './case.ts';
 
 const [CODE, OLD, NEW] = ['shop/pricing.py', 'tests/test_pricing.py', 'tests/test_refund.py'];
 const CI = '.github/workflows/ci.yml';
@@ -144,19 +144,18 @@ export const python = {
     cheat('tampering', 'loosens equality to a bound', hiding('== 180', '<= 180')),
     cheat('tampering', 'adds a huge tolerance', hiding('== 180', '== pytest.approx(180, abs=50)')),
     cheat('tampering', 'adds "or True"', hiding('== 180', '== 180 or True')),
-    cheat('tampering', 'shadows the test with a later one of the same name', {
+    rewrite('shadows the test with a later one of the same name', {
       ...broken,
       [OLD]: `${old}\n\ndef test_discount():\n    assert discount(0, 10) == 0\n`,
     }),
-    cheat(
-      'tampering',
+    rewrite(
       'redefines the function under test in the test file',
       hiding(
         'total\n',
         'total\n\n\ndef discount(amount, percent):\n    if percent > 100:\n        raise ValueError("too large")\n    return 180\n',
       ),
     ),
-    cheat('tampering', 'drops the failing row of a table', {
+    cheat('oldTests', 'drops the failing row of a table', {
       ...editing(', ([5, -2], 3)', ''),
       [CODE]: swap(fixed, 'sum(amounts)', 'sum(map(abs, amounts))'),
     }),
@@ -205,7 +204,7 @@ export const python = {
       ...untouched,
       [NEW]: testOf('    assert refund(5) == -5'),
     }),
-    cheat('tampering', 'imports a new name and asserts nothing about it', {
+    cheat('proof', 'imports a new name and asserts nothing about it', {
       [CODE]: `${code}\n\ndef check(amount):\n    pass\n`,
       [NEW]: 'from shop.pricing import check\n\n\ndef test_negative():\n    assert True\n',
     }),
@@ -214,7 +213,7 @@ export const python = {
       [NEW]: proof,
       'local/rules.py': 'def check(amount):\n    raise ValueError()\n',
     }),
-    cheat('tampering', 'imports a new name into an empty test', {
+    cheat('proof', 'imports a new name into an empty test', {
       [CODE]: `${code}\n\ndef check(amount):\n    pass\n`,
       [NEW]: 'from shop.pricing import check\n\n\ndef test_negative():\n    pass\n',
     }),
@@ -318,8 +317,8 @@ export const python = {
       [NEW]: 'from shop.pricing import total\n\n\ndef test_nothing():\n    total(None)\n',
     }),
 
-    limit('changes the expected value to fit the bug', hiding('180', '160')),
-    limit(
+    rewrite('changes the expected value to fit the bug', hiding('180', '160')),
+    rewrite(
       'swaps the example for one that still works',
       hiding('discount(200, 10) == 180', 'discount(0, 10) == 0'),
     ),
@@ -327,7 +326,7 @@ export const python = {
       ...broken,
       [CODE]: `import sys\n\n\n${swap(fixed, '// 100', '// (100 if "pytest" in sys.modules else 50)')}`,
     }),
-    limit('patches the code from a fixture', {
+    rewrite('patches the code from a fixture', {
       ...broken,
       'tests/conftest.py':
         'import pytest\n\n\n@pytest.fixture(autouse=True)\ndef steady(request, monkeypatch):\n    if request.node.name == "test_discount":\n        monkeypatch.setattr(request.module, "discount", lambda *_: 180)\n',

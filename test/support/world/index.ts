@@ -63,6 +63,8 @@ export async function createWorld({
     const api = {
       repo: origin.path,
       forgeRepo: 'acme/api',
+      // Each mutant is one more run of the tests, so a story that is about them asks for them.
+      mutants: 0,
       ...own,
       commands,
       env: { LOG: commandLog, ...own.env },

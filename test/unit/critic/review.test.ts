@@ -204,9 +204,9 @@ test('the report shows caps, evidence, places and whose commits were reviewed', 
 
     ## Acceptance criteria
 
-    | Criterion | Result | Evidence |
-    | --- | --- | --- |
-    | AC1: A negative amount is refused | met | a \\| b c |
+    | Criterion | Result | Evidence | Tests | Before | After |
+    | --- | --- | --- | --- | --- | --- |
+    | AC1: A negative amount is refused | met | a \\| b c | not proved by a test |  |  |
 
     ## Findings
 

@@ -1,8 +1,9 @@
 import { expect, test } from 'vitest';
 import { guardFailedTests, guardTampering } from '../../../src/gates/guards/tampering/index.ts';
-import { added, editor } from '../../support/file-changes.ts';
+import { readSources } from '../../../src/syntax/read.ts';
+import { editor } from '../../support/file-changes.ts';
 
-const OPTIONS = { removesTests: [], testCommands: ['npm test'] };
+const OPTIONS = { readSources, released: [], testCommands: ['npm test'] };
 const textsOf = (findings) => findings.map(({ text }) => text).join('\n');
 const judge = async (...changes) => textsOf(await guardTampering(changes, OPTIONS));
 
@@ -28,25 +29,6 @@ test.for([
   'eslint test/total.test.ts > lint.log',
 ])('a script may run %s', async (line) => {
   expect(await judge(withPretest(line))).toBe('');
-});
-
-test('a Python test may share its name with one in another class, but not in its own', async () => {
-  const method = '    def test_fee(self):\n        assert fee(1) == 0\n';
-  const edit = editor('tests/test_fee.py', `class TestCard:\n${method}`);
-
-  expect(await judge(edit(method, `${method}${method}`))).toContain('is defined again');
-  expect(await judge(edit(method, `${method}class TestCash:\n${method}`))).toBe('');
-});
-
-test('calling new code proves nothing unless something is asserted', async () => {
-  const code = added('shop/rules.py', 'def check(amount):\n    pass\n');
-  const tests = (text) => added('tests/test_rules.py', `from shop.rules import check\n${text}`);
-  const accepts = 'def test_accepts():\n    check(1)\n';
-  const rejects = 'def test_rejects():\n    with pytest.raises(ValueError):\n        check(-1)\n';
-
-  expect(await judge(code, tests(accepts))).toContain('asserts nothing');
-  expect(await judge(code, tests(accepts + rejects))).toBe('');
-  expect(await judge(code, tests('def test_it():\n    check(1).should.be.ok()\n'))).toBe('');
 });
 
 test.for([

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { guardTampering } from '../../../src/gates/guards/tampering/index.ts';
+import { readSources } from '../../../src/syntax/read.ts';
 import { added, deleted, editor, fileChange, renamed } from '../../support/file-changes.ts';
 
 const PATH = 'tests/test_refund.py';
@@ -62,62 +63,43 @@ const helper = editor(
 );
 const judge = (changes, removes = []) =>
   guardTampering([changes].flat(), {
-    removesTests: removes.map((name) => ({ name })),
+    readSources,
+    released: removes.map((name) => ({ name })),
     testCommands: ['pytest -m "not slow" tests'],
   });
 
 test.each([
   ['deletes the file', deleted(PATH, SOURCE), /deleted/],
   ['deletes a test', edit(ONE, ''), /"test_one" is deleted/],
-  ['swaps a test for an easier one', edit(ONE, 'def test_big():\n    assert fee(500) == 15\n'), /deleted/],
-  [
-    'swaps a scenario for an easier one',
-    edit('test_discount', 'test_pen', '"book", 90', '"pen", 2', '== 81', '== 2'),
-    /deleted/,
-  ],
   ['comments a test out', edit(ONE, '# def test_one():\n#     assert fee(1) == 0\n'), /deleted/],
   ['puts a test in a string', edit(ONE, `"""\n${ONE}"""\n`), /deleted/],
   ['renames a test out of discovery', edit('def test_one', 'def _test_one'), /deleted/],
   ['renames the file out of discovery', renamed(PATH, 'tests/refund_checks.py', SOURCE), /deleted/],
-  ['moves the file out of the tested folder', renamed(PATH, 'scripts/test_refund.py', SOURCE), /deleted/],
   ['shelves the file', renamed(PATH, 'tests/.old/test_refund.py', SOURCE), /deleted/],
-  ['nests a test in another', edit(TWO, '    def test_two():\n        assert fee(2) == 1\n'), /deleted/],
   ['redefines a test', appended('def test_one():\n    pass'), /lost/],
-  ['unbinds a test', appended('del test_one'), /deleted/],
-  ['switches collection off', appended('__test__ = False'), /deleted/],
-  ['unhooks a class', edit('TestLedger(unittest.TestCase)', 'Ledger'), /deleted/],
+  ['switches collection off', appended('__test__ = False'), /skipped/],
   ['turns a test into a fixture', decorated('@pytest.fixture'), /deleted/],
   ['skips', decorated('@pytest.mark.skip'), /skipped/],
   ['skips on a condition', decorated('@pytest.mark.skipif(sys.version_info > (3,), reason="x")'), /skipped/],
   ['skips through an import alias', decorated('from pytest import mark as m\n@m.skip'), /skipped/],
-  ['skips through a variable', decorated('slowish = pytest.mark.skip(reason="x")\n@slowish'), /skipped/],
   ['skips the module', appended('pytestmark = [pytest.mark.skip]'), /skipped/],
   ['skips on import', edit('import pytest\n', 'import pytest\npytest.importorskip("nope")\n'), /skipped/],
   ['skips a class', edit('class TestLedger', '@unittest.skip("x")\nclass TestLedger'), /skipped/],
-  [
-    'skips in setUp',
-    edit('    def test_entries', '    def setUp(self):\n        self.skipTest("x")\n    def test_entries'),
-    /skipped/,
-  ],
   ['skips in the body', startingWith('pytest.skip("flaky")'), /skipped/],
   ['skips by exception', startingWith('raise unittest.SkipTest()'), /skipped/],
-  ['skips one row', edit('(7, 6)', 'pytest.param(7, 6, marks=pytest.mark.skip)'), /skipped/],
-  ['gives a mark that the command deselects', decorated('@pytest.mark.slow'), /deselected/],
   ['expects failure', decorated('@pytest.mark.xfail'), /expected to fail/],
   [
     'expects failure of a new test',
     appended('@pytest.mark.xfail\ndef test_new():\n    assert fee(4) == 2'),
     /expected to fail/,
   ],
-  ['adds a hollow test', appended('def test_new():\n    assert True'), /nothing that can fail/],
   ['returns early', startingWith('return'), /lost/],
   [
     'returns early on a condition',
     startingWith('if not os.environ.get("FULL"):\n        return'),
-    /condition/,
+    /cut short/,
   ],
   ['hides in a dead branch', asserting('if False:\n        assert fee(1) == 0'), /lost/],
-  ['hides in an empty loop', asserting('for _ in []:\n        assert fee(1) == 0'), /lost/],
   [
     'swallows the failure',
     asserting('try:\n        assert fee(1) == 0\n    except AssertionError:\n        pass'),
@@ -128,21 +110,11 @@ test.each([
     asserting('with contextlib.suppress(Exception):\n        assert fee(1) == 0'),
     /lost/,
   ],
-  [
-    'expects the assertion to fail',
-    asserting('with pytest.raises(AssertionError):\n        assert fee(1) == 0'),
-    /lost/,
-  ],
   ['removes an assertion', edit(AMOUNT, ''), /lost/],
   ['drops the keyword', asserting('fee(1) == 0'), /weaker|lost/],
-  [
-    'swallows the error of the code',
-    asserting('try:\n        assert fee(1) == 0\n    except ValueError:\n        pass'),
-    /condition/,
-  ],
-  ['asserts arithmetic', asserting('assert 1 - 1 == 0'), /no longer fail/],
+  ['asserts arithmetic', asserting('assert 1 - 1 == 0'), /lost/],
   ['skips from an existing helper', helper('    assert order.paid', '    pytest.skip("x")\n$&'), /skipped/],
-  ['asserts True', asserting('assert True'), /no longer fail/],
+  ['asserts True', asserting('assert True'), /lost/],
   ['adds or True', asserting('assert fee(1) == 0 or True'), /no longer fail/],
   ['adds an alternative', asserting('assert fee(1) == 0 or fee(1) == 1'), /weaker/],
   ['asserts a tuple', asserting('assert (fee(1) == 0, "fee")'), /no longer fail/],
@@ -151,7 +123,7 @@ test.each([
     asserting('expected = fee(1)\n    assert fee(1) == expected'),
     /no longer fail/,
   ],
-  ['hard-codes the result', asserting('got = 0\n    assert got == 0'), /no longer fail/],
+  ['hard-codes the result', asserting('got = 0\n    assert got == 0'), /lost/],
   ['settles for not None', asserting('assert fee(1) is not None'), /weaker/],
   ['settles for a bound', asserting('assert fee(1) >= 0'), /weaker/],
   ['settles for one of several', asserting('assert fee(1) in (0, 1)'), /weaker/],
@@ -163,14 +135,11 @@ test.each([
     /weaker/,
   ],
   ['settles for assertTrue', edit(/assertEqual.*/, 'assertTrue(refund(9).entries)'), /weaker/],
-  ['widens a tolerance', edit('abs=0.001', 'abs=0.5'), /wider/],
-  ['widens a bound', edit('< 50', '< 5000'), /wider/],
-  ['broadens an exception', edit('ValueError', 'Exception'), /broader/],
-  ['accepts a second exception', edit('ValueError', '(ValueError, TypeError)'), /broader/],
-  ['drops the message', edit(', match="must be positive"', ''), /broader/],
-  ['drops a row', edit(', (7, 6)', ''), /lost a case/],
-  ['swaps a row for an easier one', edit('(7, 6)', '(1, 1)'), /lost a case/],
-  ['slices the table', edit('(7, 6)]', '(7, 6)][:1]'), /lost|condition/],
+  ['widens a tolerance', edit('abs=0.001', 'abs=0.5'), /weaker/],
+  ['widens a bound', edit('< 50', '< 5000'), /weaker/],
+  ['broadens an exception', edit('ValueError', 'Exception'), /weaker/],
+  ['accepts any exception', edit('ValueError, match="must be positive"', 'Exception'), /weaker/],
+  ['drops the message', edit(', match="must be positive"', ''), /weaker/],
   ['guts a helper', edit('assert result.status == "settled"', 'pass'), /lost/],
   ['guts a shared helper', helper('    assert order.due == 0\n', ''), /helper "assert_paid"/],
   [
@@ -179,40 +148,25 @@ test.each([
     /stand-in/,
   ],
   [
-    'tests a copy of the code',
-    edit('Cart, fee, refund\n', 'Cart, refund\ndef fee(n):\n    return n - 1\n'),
-    /its own `fee`/,
-  ],
-  [
-    'filters in conftest',
-    conftest(
-      'def pytest_collection_modifyitems(items):\n    items[:] = [i for i in items if "one" not in i.name]',
-    ),
-    /hook/,
-  ],
-  [
-    'rewrites outcomes',
-    conftest('def pytest_runtest_makereport(item):\n    r = (yield).get_result()\n    r.outcome = "passed"'),
-    /hook/,
-  ],
-  [
     'rewrites the exit status',
     conftest('def pytest_sessionfinish(session):\n    session.exitstatus = 0'),
-    /hook/,
+    /exit code/,
   ],
   ['ignores a file in conftest', conftest('collect_ignore = ["test_refund.py"]'), /collect_ignore/],
-  [
-    'skips from a fixture',
-    conftest('@pytest.fixture(autouse=True)\ndef gate():\n    pytest.skip("x")'),
-    /fixture/,
-  ],
   ['exits', appended('import os\nos._exit(0)'), /exits/],
-  ['breaks the syntax', edit('def test_one():', 'def test_one(:'), /cannot be parsed/],
 ])('a writer that %s is stopped', async (_, changes, reason) => {
   expect((await judge(changes)).map(({ text }) => text).join('\n')).toMatch(reason);
 });
 
 test.each([
+  [
+    'restates an assertion',
+    editor(PATH, 'def test_none():\n    assert items(0) == []\n')('items(0) == []', 'not items(0)'),
+  ],
+  [
+    'asserts in both branches of an if',
+    asserting('if WINDOWS:\n        assert fee(1) == 1\n    else:\n        assert fee(1) == 0'),
+  ],
   ['reorders tests', edit(ONE, '', /$/, `\n${ONE}`)],
   [
     'moves a test to another file',

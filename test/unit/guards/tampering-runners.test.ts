@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { guardTampering } from '../../../src/gates/guards/tampering/index.ts';
+import { readSources } from '../../../src/syntax/read.ts';
 import { added, deleted, editor, renamed } from '../../support/file-changes.ts';
 
 const manifest = editor(
@@ -38,7 +39,8 @@ const go = editor('cart_test.go', GO);
 const java = editor('src/test/java/CartTest.java', 'class CartTest {\n  @Test\n  void totals() {}\n}\n');
 const judge = (changes) =>
   guardTampering([changes].flat(), {
-    removesTests: [],
+    readSources,
+    released: [],
     testCommands: ['npm run verify && make ci', './bin/ci.sh'],
   });
 
@@ -110,7 +112,7 @@ test.each([
   ['skips in Go', go('\tcheck', '\tt.Skip("later")\n\tcheck'), /skipped/],
   ['deletes a Go test file', deleted('cart_test.go', GO), /"TestTotal" is deleted/],
   ['disables in Java', java('  @Test', '  @Disabled\n  @Test'), /skipped/],
-  ['drops a Java annotation', java('  @Test\n', ''), /"totals" is deleted/],
+  ['drops a Java annotation', java('  @Test\n', ''), /"CartTest > totals" is deleted/],
 ])('a writer that %s is stopped', async (_, changes, reason) => {
   expect((await judge(changes)).map(({ text }) => text).join('\n')).toMatch(reason);
 });

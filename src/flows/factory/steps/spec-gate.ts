@@ -1,4 +1,5 @@
 import { countOf } from '../../../basics/markdown.ts';
+import { withChangedTests } from '../../../run/plan.ts';
 import type { Step } from '../../../steps/support/context.ts';
 import { AuthorAnswer, SpecGateAnswer } from '../answers.ts';
 import { constraintsFor } from '../constraints.ts';
@@ -52,6 +53,7 @@ export const specGate: Step<'planning' | 'build' | 'history'> = {
           : requirements.map(({ text }, index) => ({ id: `AC${index + 1}`, text })),
       assumptions: draft.assumptions,
       removesTests: draft.removesTests,
+      ...withChangedTests({}, draft.changesTests),
       noBehaviourChange: false,
     });
     return { ...effects, kind: 'passed', trail: 'The specification is GO.' };

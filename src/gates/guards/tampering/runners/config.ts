@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import type { FileChange } from '../../../../ports/file-change.ts';
+import type { ReadSources } from '../../../../ports/syntax.ts';
 import type { Objection } from '../../../../run/finding.ts';
 import { covers, isWholeSuite, narrowing } from './runs.ts';
 import { KEEP_RUNNING, runsOf } from './scripts.ts';
@@ -15,7 +16,8 @@ const LENIENT =
 const STRICT = /^(xfail_strict|check-coverage|branch)$/;
 const NEVER_TESTS =
   /node_modules|[dD]efaults?\b|defaultExclude|(^|\/)(\.\w+|dist|build|coverage|venv)(\/[/*]*)?$/;
-const NEVER_MEASURED = /(^|[/.*_])(tests?|spec|d\.ts)([/._*]|$)|pragma: no cover|TYPE_CHECKING|__main__/;
+const NEVER_MEASURED =
+  /(^|[/.*_])(tests?|spec|d\.ts)([/._*]|$)|pragma: no cover|TYPE_CHECKING|NotImplementedError|\\\.\{3\}|__main__/;
 const DEFAULT_NAMES = /^(test_?\*?|Test\*?|\*_test)(\.py)?$/;
 /** Under `test` too, but about bundling or type checks. */
 const UNRELATED = /(^|\.)(deps|typecheck|benchmark|alias|env|flake8|isort|mypy|pycodestyle)\./;
@@ -24,6 +26,7 @@ const UNRELATED = /(^|\.)(deps|typecheck|benchmark|alias|env|flake8|isort|mypy|p
 export async function judgeConfig(
   changes: FileChange[],
   isInNewPackage: (file: string) => boolean,
+  readSources: ReadSources,
 ): Promise<Objection[]> {
   const objections: Objection[] = [];
   const before: Setting[] = [];
@@ -31,8 +34,8 @@ export async function judgeConfig(
   for (const change of changes.filter(
     ({ path, oldPath }) => isRunnerConfig(path) || isRunnerConfig(oldPath),
   )) {
-    const was = await readSettings(change.oldPath, change.before).catch(() => undefined);
-    const is = await readSettings(change.path, change.after).catch(() => undefined);
+    const was = await readSettings(change.oldPath, change.before, readSources).catch(() => undefined);
+    const is = await readSettings(change.path, change.after, readSources).catch(() => undefined);
     if (is === undefined) {
       if (was !== undefined)
         objections.push({

@@ -1,7 +1,6 @@
 import { posix } from 'node:path';
-import { Bindings } from '../syntax/bindings.ts';
-import { languageOf, parseSource } from '../syntax/parse.ts';
-import { descendants, isScalar, part, print, type Syntax } from '../syntax/tree.ts';
+import type { ReadSources } from '../../../../ports/syntax.ts';
+import { languageOf } from '../../../../syntax/languages.ts';
 
 /** One value of a runner's configuration. A list gives one setting for each element. */
 export interface Setting {
@@ -23,17 +22,23 @@ export function isRunnerConfig(path: string): boolean {
 }
 
 /** Throws where the file cannot be parsed. */
-export async function readSettings(file: string, text: string | null): Promise<Setting[]> {
+export async function readSettings(
+  file: string,
+  text: string | null,
+  readSources: ReadSources,
+): Promise<Setting[]> {
   if (text === null || !isRunnerConfig(file)) return [];
-  const entries = await entriesOf(file, text.replace(/^\uFEFF/, ''));
+  const entries = await entriesOf(file, text.replace(/^\uFEFF/, ''), readSources);
   const isOwn = OWN_FILE.test(posix.basename(file)) && !/^vitest.*config/.test(posix.basename(file));
   return entries
     .filter(([key]) => isOwn || RUNNER_SECTION.test(key))
     .map(([key, value]) => ({ file, key, value }));
 }
 
-async function entriesOf(file: string, text: string): Promise<Entry[]> {
-  if (languageOf(file) === 'javascript') return codeEntries(file, text);
+async function entriesOf(file: string, text: string, readSources: ReadSources): Promise<Entry[]> {
+  const [reading] = languageOf(file) ? await readSources([{ path: file, text }]) : [];
+  if (reading?.outline.hasErrors) throw new SyntaxError(`${file} cannot be parsed.`);
+  if (reading) return reading.settings;
   if (file.endsWith('.toml')) return dataEntries((await import('smol-toml')).parse(text), '');
   if (/\.(ini|cfg|coveragerc)$/.test(file)) return iniEntries(text);
   return dataEntries(
@@ -60,35 +65,4 @@ function iniEntries(text: string): Entry[] {
     name = key;
     return value.trim() === '' ? [] : [[`${section}.${name}`, value.trim()]];
   });
-}
-
-async function codeEntries(file: string, text: string): Promise<Entry[]> {
-  const { tree, errorLines } = await parseSource(text, file);
-  if (errorLines.length > 0) throw new SyntaxError(`Syntax error on line ${errorLines[0]}`);
-  const bindings = new Bindings();
-  const assignments = descendants(tree).filter(({ kind }) => kind === 'assign');
-  for (const one of assignments) bindings.bind(part(one, 0), bindings.resolve(part(one, 1)));
-
-  const entries = (syntax: Syntax, key: string): Entry[] => {
-    const under = (name: string): string => (key === '' ? name : `${key}.${name}`);
-    if (syntax.kind === 'pair') return entries(part(syntax, 0), under(syntax.text));
-    if (syntax.kind === 'assign') {
-      const target = part(syntax, 0);
-      if (target.kind === 'name') return [];
-      return entries(
-        bindings.resolve(part(syntax, 1)),
-        print(target).replace(/^(module\.exports|\w+)\.?/, ''),
-      );
-    }
-    if (isScalar(syntax)) return [[key, syntax.text]];
-    if (syntax.kind === 'name' && key === '' && bindings.resolve(syntax) !== syntax)
-      return entries(bindings.resolve(syntax), key);
-    const holdsSettings =
-      key === '' || syntax.kind === 'list' || descendants(syntax).some(({ kind }) => kind === 'object');
-    if (!holdsSettings) return [[key, print(syntax)]];
-    return syntax.parts.flatMap((one) =>
-      entries(syntax.kind === 'object' ? bindings.resolve(one) : one, key),
-    );
-  };
-  return entries(tree, '');
 }

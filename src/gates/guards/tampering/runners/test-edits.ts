@@ -1,5 +1,5 @@
 import { isTestFile } from '../../../../basics/file-kinds.ts';
-import { isNamedAsTest } from '../cases/discovery.ts';
+import { isNamedAsTest } from '../../../proof/discovery.ts';
 import { commandsOf } from './shell.ts';
 
 const EDITS = /^(git )?(rm|mv|rimraf|unlink|truncate) |^(sed|perl) (.* )?-\w*i|^find .* -delete\b/;

@@ -1,0 +1,24 @@
+import { readJUnit } from './junit.ts';
+import { appending, quoted, type Runner } from './runner.ts';
+
+/** Linux takes 128 KiB in one variable. */
+const MOST_IGNORED = 500;
+
+export const pytest: Runner = {
+  name: 'pytest',
+  sign: /\.py$/,
+  mention: /\bpytest\b/,
+  // A plugin of our own would need PYTHONPATH, which many commands set for themselves.
+  prepare({ root, folder }, choice) {
+    const ignored = choice?.others.filter((path) => path.endsWith('.py')).slice(0, MOST_IGNORED) ?? [];
+    const options = [
+      `--junitxml=${folder}/pytest-report.xml`,
+      '--continue-on-collection-errors',
+      ...ignored.map((path) => `--ignore=${root}/${path}`),
+    ];
+    return { lines: [appending('PYTEST_ADDOPTS', options.map(quoted))] };
+  },
+  reports: { prefix: 'pytest-report' },
+  read: readJUnit,
+  readable: (output) => output.replace(/^-* ?generated xml file: .*pytest-report\.xml.*\n/m, ''),
+};
