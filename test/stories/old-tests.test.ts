@@ -89,6 +89,26 @@ test("what a sibling did to a test is not this ticket's doing", async () => {
   expect(world.jira.status('PAY-8')).toBe('Code Review');
 });
 
+test('nor is what the base did, when it is merged in over a conflict', async () => {
+  const world = await createWorld({
+    ...NODE_TEST,
+    planner: ({ key }) => planFor(key, { files: [...planFor(key).files, 'README.md'] }),
+    writer: [
+      leaving({ ...honestFiles('PAY-7'), 'README.md': '# Payments and refunds\n' }),
+      leaving({ 'README.md': '# Billing and refunds\n' }),
+    ],
+  });
+  await world.build('PAY-7');
+  const theirs = { ...WITH_FEE, [OLD]: REWRITTEN[OLD], ...honestFiles('PAY-9'), 'README.md': '# Billing\n' };
+  world.origin.push('main', onNodeTest(theirs), 'Add a fee');
+
+  await world.settle();
+
+  expect(world.calls('critic')).toHaveLength(2);
+  expect(world.jira.status('PAY-7')).toBe('Code Review');
+  expect(world.forge.pullRequests[0].body).not.toMatch(/::(pay9 rejects|total adds up)/);
+});
+
 test('the factory shows a rewritten test at its one stop', async () => {
   const world = await createWorld({
     ...NODE_TEST,

@@ -42,7 +42,8 @@ export function hangLimitMs({ green }: Grounds): number {
 }
 
 /** Once some of the work has landed, siblings' commits may lie above it, so its own are taken back one by one. */
-export async function baseOf({ repository, head, diff, cutFrom }: Change): Promise<string> {
+export async function baseOf(change: Change): Promise<string> {
+  const { repository, head, diff, cutFrom } = change;
   const isUnlanded = diff.commits.every(({ id }) => diff.unlanded.some((commit) => commit.id === id));
   if (diff.foundation !== null && isUnlanded && diff.strays.length === 0) return diff.foundation;
   let tree = await repository.treeOf(head);
@@ -53,10 +54,17 @@ export async function baseOf({ repository, head, diff, cutFrom }: Change): Promi
     if (parent === undefined) return cutFrom;
     const undone = await repository.scratch(await repository.treeOf(parent), [id]);
     const merge = await repository.merge(await repository.scratch(tree, [id]), undone);
-    if (merge.conflicts.length > 0) return isUnlanded ? (diff.foundation ?? cutFrom) : cutFrom;
+    if (merge.conflicts.length > 0) return (isUnlanded ? diff.foundation : null) ?? startWithBase(change);
     tree = merge.tree;
   }
   return repository.scratch(tree, [head]);
+}
+
+/** Where the work began, with all of the base branch that has been merged in since. */
+async function startWithBase({ repository, head, base, cutFrom }: Change): Promise<string> {
+  const forkPoint = (await repository.mergeBase(head, base)) ?? cutFrom;
+  const { tree, conflicts } = await repository.merge(cutFrom, forkPoint);
+  return conflicts.length > 0 ? forkPoint : repository.scratch(tree, [cutFrom, forkPoint]);
 }
 
 /** A commit with the code of one side of the change, and these files' tests from the other. */
