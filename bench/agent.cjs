@@ -28,10 +28,11 @@ setTimeout(() => {
       (_, index) => `exports.rule${index} = (amount) => amount > ${index};\n`,
     );
     writeFileSync(source, lines.join(''));
-    writeFileSync(
-      test,
-      `test('${name}', () => require('node:assert').equal(require('../${source}').rule0(-1), false));\n`,
+    const checks = lines.map(
+      (_, index) => `  assert.deepEqual([${index}, ${index + 1}].map(rules.rule${index}), [false, true]);\n`,
     );
+    const imports = `const assert = require('node:assert');\nconst rules = require('../${source}');\n`;
+    writeFileSync(test, `${imports}test('${name}', () => {\n${checks.join('')}});\n`);
   } else {
     const scores = { correctness: 4, codeQuality: 3, testCoverage: 2, readability: 1 };
     console.log(

@@ -29,7 +29,7 @@ export async function until(condition, everyMs = 2) {
 }
 
 /** The built daemon against a loopback Jira and GitHub, and a real origin of `files` files. */
-export async function withRig({ config = {}, files = 200, agentEnv = {} }, measure) {
+export async function withRig({ config = {}, lane = {}, files = 200, agentEnv = {} }, measure) {
   const dir = realpathSync(mkdtempSync(join(tmpdir(), 'lanekeeper-bench-')));
   const [home, logs] = ['home', 'logs'].map((name) => (mkdirSync(join(dir, name)), join(dir, name)));
   const env = { PATH: process.env.PATH, HOME: home, GIT_CONFIG_NOSYSTEM: '1', LANEKEEPER_LOG: 'warn' };
@@ -52,6 +52,7 @@ export async function withRig({ config = {}, files = 200, agentEnv = {} }, measu
       repo: origin.path,
       forgeRepo: 'acme/api',
       commands: { test: `echo test 0 >> ${log}; node run-tests.js` },
+      ...lane,
     };
     const settings = {
       pollInterval: '20ms',

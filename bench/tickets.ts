@@ -53,9 +53,9 @@ function profileOf(rig, key) {
     .join(', ');
 }
 
-function oneSize(report, label, { files = 200, lines = 20, comments = 5, sandbox = 'required' }) {
+function oneSize(report, label, { files = 200, lines = 20, comments = 5, sandbox = 'required', lane = {} }) {
   const agentEnv = { BENCH_DIFF_LINES: String(lines) };
-  return withRig({ files, agentEnv, config: { sandbox, pollInterval: '200ms' } }, async (rig) => {
+  return withRig({ files, lane, agentEnv, config: { sandbox, pollInterval: '200ms' } }, async (rig) => {
     rig.start();
     const rounds = [];
     for (let number = 1; number <= ROUNDS; number++) {
@@ -98,6 +98,7 @@ export function oneTicket(report) {
 }
 
 export async function otherSizes(report) {
+  await oneSize(report, ', no mutants', { lane: { mutants: 0 } });
   await oneSize(report, ', no sandbox', { sandbox: 'off' });
   await oneSize(report, ', 2,000 files', { files: 2000 });
   await oneSize(report, ', 200 lines', { lines: 200 });
