@@ -135,7 +135,7 @@ function reachable(range: Commit[], tip: string | null): Set<string> {
 }
 
 /** Where lane and base conflict, the markers stay in, so that the diff shows exactly how they were resolved. */
-async function foundationOf(
+export async function foundationOf(
   history: History,
   forkPoint: string,
   lane: string | null,

@@ -1,4 +1,5 @@
 import { isTestFile } from '../../basics/file-kinds.ts';
+import { foundationOf } from '../../branches/ticket-diff.ts';
 import type { FileChange } from '../../ports/file-change.ts';
 import type { Change } from '../change.ts';
 import { choiceOf, rowIdOf, type TestRun } from '../commands/test-run.ts';
@@ -63,8 +64,8 @@ export async function baseOf(change: Change): Promise<string> {
 /** Where the work began, with all of the base branch that has been merged in since. */
 async function startWithBase({ repository, head, base, cutFrom }: Change): Promise<string> {
   const forkPoint = (await repository.mergeBase(head, base)) ?? cutFrom;
-  const { tree, conflicts } = await repository.merge(cutFrom, forkPoint);
-  return conflicts.length > 0 ? forkPoint : repository.scratch(tree, [cutFrom, forkPoint]);
+  const { commit, isSound } = await foundationOf(repository, forkPoint, cutFrom);
+  return isSound ? commit : forkPoint;
 }
 
 /** A commit with the code of one side of the change, and these files' tests from the other. */
