@@ -4,7 +4,13 @@ import { ServiceError } from '../basics/errors.ts';
 import type { AgentSpec } from '../config/agent.ts';
 import { agentFor } from '../config/roles.ts';
 import type { Config, Lane } from '../config/schema.ts';
-import { AgentResult, type Agent, type AgentRequest, type OnOutput } from '../ports/agent.ts';
+import {
+  AgentResult,
+  type Agent,
+  type AgentRequest,
+  type AttachedFile,
+  type OnOutput,
+} from '../ports/agent.ts';
 import type { Clock } from '../ports/clock.ts';
 import type { Journal } from '../ports/journal.ts';
 import type { Worktree } from '../ports/repository.ts';
@@ -138,9 +144,19 @@ export function readOnlyRequest(
   { ticketKey }: Agents,
   { path, readable }: Worktree,
   limits: AgentRequest['limits'],
+  attachments: AttachedFile[] = [],
 ): JudgeJob['request'] {
   const protectedPaths = { globs: [], unlocked: [] };
-  return { ticketKey, worktree: path, access: 'read', limits, env: {}, readable, protectedPaths };
+  return {
+    ticketKey,
+    worktree: path,
+    access: 'read',
+    limits,
+    env: {},
+    readable,
+    protectedPaths,
+    attachments,
+  };
 }
 
 export const CAPS: Record<Extract<AgentResult, { kind: 'capped' }>['cap'], string> = {

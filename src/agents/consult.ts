@@ -1,5 +1,6 @@
 import type { z } from 'zod';
 import { Blocked } from '../basics/errors.ts';
+import type { AttachedFile } from '../ports/agent.ts';
 import type { Worktree } from '../ports/repository.ts';
 import { redactOwn } from '../redaction/redact-all.ts';
 import { callAgent, CAPS, readOnlyRequest, type Agents } from './agent-call.ts';
@@ -13,6 +14,7 @@ export interface Consultation<T> {
   commit: string;
   /** `problem` says why the last answer was unusable. */
   prompt: (problem: string | null) => Promise<string>;
+  attachments: AttachedFile[];
   answer: z.ZodType<T>;
   /** Why a well-formed answer will not do, or null. */
   objection?: (answer: T) => string | null;
@@ -32,7 +34,7 @@ export async function consultAgent<T>(agents: Agents, consultation: Consultation
         await worktree.lend();
         const turns = spec.turns ?? consultation.turns ?? limits.turns;
         const request = {
-          ...readOnlyRequest(agents, worktree, { ...limits, turns }),
+          ...readOnlyRequest(agents, worktree, { ...limits, turns }, consultation.attachments),
           role,
           prompt: redactOwn(prompt, agents.redact),
           answerSchema: answerSchemaOf(answer),

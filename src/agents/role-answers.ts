@@ -24,12 +24,22 @@ export const PlannerAnswer = z
     noBehaviourChange: z.boolean().nullish(),
     unchanged: z.boolean().nullish(),
     blocked: z.string().nullish(),
+    questions: optionalList(z.string().trim().min(1)),
+    answer: z.string().nullish(),
   })
   .refine(
-    (answer) => Boolean(answer.blocked?.trim() || answer.unchanged || isWholePlan(answer)),
-    'needs an approach, at least one file and at least one task, unless it is blocked or unchanged',
+    (answer) => Boolean(answer.unchanged || needsNoPlan(answer) || isWholePlan(answer)),
+    'needs an approach, at least one file and at least one task, unless it is blocked or unchanged, or gives questions or an answer',
   );
 export type PlannerAnswer = z.infer<typeof PlannerAnswer>;
+
+export function needsNoPlan(said: {
+  blocked?: string | null;
+  questions?: unknown[] | null;
+  answer?: string | null;
+}): boolean {
+  return Boolean(said.blocked?.trim() || said.questions?.length || said.answer?.trim());
+}
 
 export function isWholePlan(answer: {
   approach?: string | null;
@@ -39,6 +49,8 @@ export function isWholePlan(answer: {
   return Boolean(answer.approach?.trim() && answer.files?.length && answer.tasks?.length);
 }
 
+const Reply = z.object({ id: z.string().trim().toUpperCase(), text: z.string().trim().min(1) });
+
 /** The writer may print anything, so a field that is not as described is passed over, never an error. */
 export const WriterAnswer = z
   .object({
@@ -46,8 +58,14 @@ export const WriterAnswer = z
     needsFiles: z.array(RepositoryPath).catch([]),
     changesTests: z.array(TestEntry).catch([]),
     assumptions: z.array(Assumption).catch([]),
+    replies: z
+      .array(Reply.nullable().catch(null))
+      .transform((replies) => replies.filter((reply) => reply !== null))
+      .catch([]),
+    subject: z.string().trim().min(1).nullable().catch(null),
   })
-  .catch({ blocked: null, needsFiles: [], changesTests: [], assumptions: [] });
+  .catch({ blocked: null, needsFiles: [], changesTests: [], assumptions: [], replies: [], subject: null });
+export type WriterAnswer = z.infer<typeof WriterAnswer>;
 
 /** The planner's criteria count only where the ticket has none. */
 export function draftOf(

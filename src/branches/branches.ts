@@ -3,7 +3,7 @@ import type { PullRequest } from '../ports/forge.ts';
 import type { Commit, Repository } from '../ports/repository.ts';
 import type { Work } from '../run/parts/build.ts';
 import type { Ticket } from '../run/ticket.ts';
-import { subjectFor } from './commit-owner.ts';
+import { commitFor, type TicketContext } from './commit-message.ts';
 import { forgeIn, laneIn, mayPush, workIn, type RunContext } from './context.ts';
 
 export type BranchNames = Pick<Work, 'branch' | 'laneBranch'>;
@@ -112,10 +112,10 @@ export async function replayed(
 export type Merged = { commit: string } | { conflicts: string[] };
 
 export async function mergeInto(
+  context: TicketContext,
   repository: Repository,
   head: string,
   other: { commit: string; name: string },
-  key: string,
 ): Promise<Merged> {
   const common = await repository.mergeBase(head, other.commit);
   if (common === other.commit) return { commit: head };
@@ -123,7 +123,11 @@ export async function mergeInto(
   const { tree, conflicts } = await repository.merge(head, other.commit);
   if (conflicts.length > 0) return { conflicts };
   return {
-    commit: await repository.commit(tree, [head, other.commit], subjectFor(`Merge ${other.name}`, key)),
+    commit: await commitFor(context, repository, {
+      tree,
+      parents: [head, other.commit],
+      summary: `Merge ${other.name}`,
+    }),
   };
 }
 

@@ -3,6 +3,8 @@ import type { Commit } from '../ports/repository.ts';
 const KEY = /(?<![\w-])[A-Z][A-Z0-9_]+-\d+(?!\w|\.\d)/g;
 const CLOSING_KEY = /\(([A-Z][A-Z0-9_]+-\d+)\)\s*$/;
 
+const TICKET_TRAILER = /^Lanekeeper-Ticket: (\S+)$/m;
+
 export type Owner = 'this ticket' | 'another ticket' | 'nobody';
 
 export interface TicketKeys {
@@ -14,14 +16,14 @@ export interface TicketKeys {
 
 /** Whose a commit is, by its subject. PAY-1 is neither PAY-12 nor REPAY-1. */
 export async function ownerOf(
-  { subject, byWriter }: Pick<Commit, 'subject' | 'byWriter'>,
+  { subject, message, byWriter }: Pick<Commit, 'subject' | 'message' | 'byWriter'>,
   { keys, hasProject }: TicketKeys,
 ): Promise<Owner> {
   const isTicket = async (key: string): Promise<boolean> =>
     keys.map(projectOf).includes(projectOf(key)) || (await hasProject?.(projectOf(key))) === true;
 
   // Our subjects start with the ticket's summary, which may well mention other tickets.
-  const closing = CLOSING_KEY.exec(subject)?.[1];
+  const closing = ((byWriter && TICKET_TRAILER.exec(message)) || CLOSING_KEY.exec(subject))?.[1];
   if (closing !== undefined && keys.includes(closing)) return 'this ticket';
   if (closing !== undefined && (byWriter || (await isTicket(closing)))) return 'another ticket';
 
@@ -40,11 +42,7 @@ function projectOf(key: string): string {
   return key.replace(/-\d+$/, '');
 }
 
-const SUMMARY_CHARACTERS = 100;
-
-export function subjectFor(summary: string, key: string): string {
-  return `${summary
-    .replace(/[\s\p{Cc}]+/gu, ' ')
-    .trim()
-    .slice(0, SUMMARY_CHARACTERS)} (${key})`;
+/** What a message needs for `ownerOf` to know whose it is, where a team's rule puts the key among other words. */
+export function ownerTrailers(subject: string, key: string): string[] {
+  return subject.endsWith(`(${key})`) ? [] : [`Lanekeeper-Ticket: ${key}`];
 }

@@ -13,7 +13,10 @@ import type { Run } from '../run/run.ts';
 export interface RunContext {
   run: Run;
   config: Config;
-  tracker: Pick<Tracker, 'read' | 'readAttachment' | 'hasProject' | 'statusName'>;
+  tracker: Pick<
+    Tracker,
+    'read' | 'readAttachment' | 'attachmentBytes' | 'neighbour' | 'hasProject' | 'statusName'
+  >;
   forge: Forge;
   repositories: Repositories;
   /** For reading other tickets' runs, and for taking turns with them. */

@@ -3,7 +3,6 @@ import { code, excerpt } from '../basics/markdown.ts';
 import type { Commit, Repository } from '../ports/repository.ts';
 import { redactedDiffOf, redactMessage } from '../redaction/redact-outside.ts';
 import type { Work } from '../run/parts/build.ts';
-import { EMPTY_RELEASE } from '../run/parts/release.ts';
 import { changed } from '../run/run.ts';
 import type { StepChanges } from '../run/step-changes.ts';
 import { movedTo, replayed, type Tips } from './branches.ts';
@@ -57,7 +56,7 @@ export async function transplant(
   const branch = tips.work === null ? work.branch : `lanekeeper/${context.run.key}-${start.slice(0, 7)}`;
   const begun = { ...work, branch, cutFrom: start, pushed: null, merging: null, adopted: [] };
   const build = { work: await movedTo(repository, begun, head ?? start, tips) };
-  const moved = { build, ...(loss.lane && { release: EMPTY_RELEASE }) };
+  const moved = { build, ...(loss.lane && { release: { landing: null, pullRequest: null } }) };
   if (head !== null)
     return {
       ...moved,

@@ -91,6 +91,11 @@ export function programFor(terminal: Terminal, exit: (code: number) => void): Co
 
   command('submit', 'file a ticket, and print its key')
     .argument('<file>', 'the ticket as Markdown, or - for standard input')
+    .option(
+      '--attach <file>',
+      'a log, image or PDF for the agents; repeat it for more',
+      (file, earlier: string[] = []) => [...earlier, file],
+    )
     .action(lazily(async () => (await import('./commands/ticket.ts')).submit));
 
   command('approve', "approve a ticket's plan")

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { HttpUrl, Text } from './values.ts';
+import { HttpUrl, Text, TextList } from './values.ts';
 
 const ForgeUrl = HttpUrl.refine(
   (url) => /^https?:\/\/[^/@?#]+(?:\/[^?#]*)?$/i.test(url),
@@ -10,6 +10,8 @@ const Token = Text.refine(
   (token) => /^[!-~]+$/.test(token),
   'must be the token alone, with no spaces, line breaks or other characters around it',
 );
+
+const Bots = TextList.default([]).describe("Accounts of review bots, whose reviews count like a colleague's");
 
 const LocalForge = z.strictObject({
   kind: z.literal('local').default('local').describe('Pull requests are Markdown files in the state folder'),
@@ -26,6 +28,7 @@ const GitHubForge = z
     installationId: Text.refine((id) => /^\d+$/.test(id), 'must be a number')
       .optional()
       .describe("The App's installation; absent: looked up for each repository"),
+    bots: Bots,
   })
   .superRefine((forge, context) => {
     const refuse = (key: string, message: string): void =>
@@ -47,6 +50,7 @@ const GitLabForge = z.strictObject({
   kind: z.literal('gitlab').describe('GitLab.com or a self-managed GitLab'),
   url: ForgeUrl.default('https://gitlab.com').describe('The address of the server, with or without /api/v4'),
   token: Token.describe('A personal, group or project access token with the api scope'),
+  bots: Bots,
 });
 export type GitLabConfig = z.infer<typeof GitLabForge>;
 
@@ -54,6 +58,7 @@ const GiteaForge = z.strictObject({
   kind: z.literal('gitea').describe('A Gitea server'),
   url: ForgeUrl.describe('The address of the server, with or without /api/v1'),
   token: Token.describe('An access token with the write:repository and write:issue scopes'),
+  bots: Bots,
 });
 export type GiteaConfig = z.infer<typeof GiteaForge>;
 
@@ -62,6 +67,7 @@ const BitbucketForge = z.strictObject({
   url: ForgeUrl.default('https://api.bitbucket.org').describe('The address of the API, with or without /2.0'),
   token: Token.describe("A repository, project or workspace access token, or a person's API token"),
   email: Text.optional().describe('The account that an API token belongs to; absent for an access token'),
+  bots: Bots,
 });
 export type BitbucketConfig = z.infer<typeof BitbucketForge>;
 

@@ -39,6 +39,35 @@ const WorktreePath = Text.refine(
   'must be a path inside the repository, such as coverage/lcov.info',
 );
 
+const PLACEHOLDERS = '{summary}, {lowerSummary}, {key}, {type}, {lane} and {epic}';
+const Heading = Text.refine(
+  (template) => !/[{}]/.test(template.replaceAll(/\{(?:summary|lowerSummary|key|type|lane|epic)\}/g, '')),
+  `may use only the placeholders ${PLACEHOLDERS}`,
+).refine((template) => !/[\r\n]/.test(template), 'must be one line');
+
+const CommitRules = z.strictObject({
+  subject: Heading.refine(
+    (template) => template.includes('{key}'),
+    'must hold {key}, which ties a commit to its ticket',
+  )
+    .optional()
+    .describe('The subject of each commit; absent, `{summary} ({key})`'),
+  signOff: Flag.default(false).describe("Adds `Signed-off-by`, in the name of git's configured user"),
+});
+
+const PullRequestRules = z.strictObject({
+  title: Heading.optional().describe('Its title; absent, `{key}: {summary}`'),
+  draft: Flag.default(false).describe('Opens it as a draft'),
+  labels: TextList.default([]).describe('Labels that it gets when it opens'),
+  reviewers: TextList.default([]).describe('Accounts, or `org/team`, asked for a review when it opens'),
+});
+
+const CheckRules = z.strictObject({
+  ignore: TextList.default([]).describe(
+    'Names of checks that neither fail a ticket nor are waited for; `*` stands for any text',
+  ),
+});
+
 const Globs = TextList.default([]);
 
 export const Lane = z.strictObject({
@@ -68,6 +97,9 @@ export const Lane = z.strictObject({
   mutants: CountOrZero.default(8).describe(
     'How many small faults are tried on the changed lines; 0 turns that off',
   ),
+  commit: CommitRules.prefault({}).describe("The team's rules for commit messages"),
+  pullRequest: PullRequestRules.prefault({}).describe("The team's rules for pull requests"),
+  checks: CheckRules.prefault({}).describe("How the forge's checks count"),
   protect: Globs.describe('Globs added to the protected paths'),
   unprotect: Globs.describe('Globs taken out of the protected paths'),
   highRisk: Globs.describe('Globs whose change calls the high-risk panel'),

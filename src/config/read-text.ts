@@ -24,10 +24,13 @@ export function decodeText(bytes: Uint8Array, name: string): string {
 }
 
 export async function readText(file: string): Promise<string> {
-  // `end` is inclusive, so this reads just enough to know that a file is past the limit.
-  const bytes = await buffer(createReadStream(file, { end: MAX_FILE_BYTES })).catch((cause: unknown) => {
+  return decodeText(await readBytes(file, MAX_FILE_BYTES), file);
+}
+
+/** `end` is inclusive, so this reads just enough to know that a file is past the limit. */
+export function readBytes(file: string, limit: number): Promise<Buffer> {
+  return buffer(createReadStream(file, { end: limit })).catch((cause: unknown) => {
     const code = cause instanceof Error && 'code' in cause ? String(cause.code) : '';
     throw new UsageError(`${file} ${READ_FAULTS[code] ?? `cannot be read: ${messageOf(cause)}`}`, { cause });
   });
-  return decodeText(bytes, file);
 }

@@ -82,6 +82,9 @@ export const JiraTracker = z
     mentions: Mentions.prefault({}).describe(
       'Account ids (user names on Data Center) that stand for a command',
     ),
+    criteriaField: Text.optional().describe(
+      'The id or name of the field that holds acceptance criteria. Default: the one named "Acceptance Criteria"',
+    ),
     project: Text.optional().describe('The project that `submit` files in. Default: the one that jql names'),
     issueType: Text.default('Task').describe('The type of ticket that `submit` files'),
     ...common,

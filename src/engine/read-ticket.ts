@@ -24,6 +24,7 @@ export function redactTicket(ticket: Ticket, redact: Redact): Ticket {
     ...ticket,
     summary: redact(ticket.summary),
     description: redact(ticket.description),
+    criteriaField: { ...ticket.criteriaField, text: redact(ticket.criteriaField.text) },
     comments: ticket.comments.map(redacted),
     moves: ticket.moves.map((move) => ({ ...move, author: named(move.author) })),
   };

@@ -1,5 +1,6 @@
 import { gatesIn, type GateRow } from '../gates/table.ts';
 import type { Edge, Stage } from '../run/flow.ts';
+import { BOT_ROUNDS } from '../run/requests.ts';
 
 export interface FlowOptions {
   attempts: number;
@@ -57,7 +58,14 @@ export function buildLoop(
   const edges = edgesFor(options, own.widerPlan);
   const chain: Link[] = [
     { name: 'resume', step: 'sync', exits: { merged: own.afterMerge } },
-    { name: 'implement', rejected: edges['attempt or plan'] },
+    {
+      name: 'implement',
+      rejected: {
+        ...edges['attempt or plan'],
+        requestedFiles: bounded('implement', 'widenings for requests', 3),
+      },
+      exits: { answered: 'follow' },
+    },
     ...own.afterWriter,
     { name: 'writeBack' },
     ...gatesIn('flow').map(({ name, onFailure }): Link => {
@@ -73,7 +81,15 @@ export function buildLoop(
     const next = chain[index + 1]?.name ?? own.leadsTo;
     return [name, { ...building, step, next, ...link }];
   });
-  return { ...Object.fromEntries(stages), awaitBase: { ...building, step: 'awaitBase', next: 'resume' } };
+  // A question on the pull request takes the same two steps as a rework, without moving the ticket.
+  const answering = stages.slice(0, 2).map(([name, stage]): [string, Stage] => {
+    const inReview = { ...stage, status: 'codeReview' } as const;
+    return name === 'resume' ? ['consider', { ...inReview, next: 'answer' }] : ['answer', inReview];
+  });
+  return {
+    ...Object.fromEntries([...stages, ...answering]),
+    awaitBase: { ...building, step: 'awaitBase', next: 'resume' },
+  };
 }
 
 /** From a cleared commit to a merged pull request. */
@@ -103,7 +119,12 @@ export function release(
       step: 'follow',
       status: 'codeReview',
       next: 'finish',
-      rejected: { ...setbacks, rework: { ...atPersonsWord('resume'), grantsAttempts: true } },
+      rejected: {
+        ...setbacks,
+        rework: { ...atPersonsWord('resume'), grantsAttempts: true },
+        question: { ...atPersonsWord('consider'), grantsAttempts: true },
+        botRework: bounded('resume', BOT_ROUNDS.counter, BOT_ROUNDS.times),
+      },
     },
     finish: { step: 'finish', status: 'done', next: null },
   };

@@ -1,4 +1,5 @@
 import type { TicketDiff } from '../branches/ticket-diff.ts';
+import type { TicketBrief } from '../ports/brief.ts';
 import type { Repository, Worktree } from '../ports/repository.ts';
 import type { Override } from '../run/parts/decisions.ts';
 import type { Found } from '../run/parts/review.ts';
@@ -42,6 +43,10 @@ export const NO_PAST: Past = {
 /** Exactly what a gate judges. */
 export interface Change extends Workspace {
   ticket: Pick<Run, 'key' | 'keys'> & Pick<Ticket, 'summary' | 'description'>;
+  /** Fetched only for a gate that asks a model. */
+  brief: () => Promise<TicketBrief>;
+  /** What people have asked for on the pull request, and the critic must check. */
+  requests: Criterion[];
   tree: string;
   base: string;
   diff: TicketDiff;

@@ -1,8 +1,10 @@
+import type { BriefPart } from '../ports/brief.ts';
 import type { History } from '../ports/repository.ts';
-import type { Document, Ticket } from '../run/ticket.ts';
+import type { Ticket } from '../run/ticket.ts';
 import { filesAt, hasKnowledge } from './files.ts';
 import type { Audience, LearnedChange } from './learned/change.ts';
 import { lessonsFor } from './learned/lessons.ts';
+import { writtenRules } from './written-rules.ts';
 
 export interface Reader {
   ticket: Pick<Ticket, 'summary' | 'description'>;
@@ -20,16 +22,14 @@ export async function conventionsAt(
   history: History,
   base: string,
   { ticket, learned, audience, paths }: Reader,
-): Promise<Document[]> {
-  const documents = await history.read(base, ['AGENTS.md', 'CLAUDE.md']);
-  const written = documents.filter(
-    ({ text }, index) => documents.findIndex((other) => other.text === text) === index,
-  );
-
+): Promise<BriefPart> {
   const files = await filesAt(history, base);
   const topic = { paths, text: `${ticket.summary}\n${ticket.description}` };
+  // Before there is a plan, the files in hand are those that the ticket names.
+  const named = paths.length > 0 ? [] : (topic.text.match(/[\w.-]+(?:\/[\w.-]*\w)+/g) ?? []).slice(0, 50);
+  const written = await writtenRules(files, [...paths, ...named]);
   const known = hasKnowledge(files)
     ? await (await import('./briefing.ts')).knowledgeFor(files, topic, audience === 'writer')
     : [];
-  return [...written, ...known, ...lessonsFor(await learned(), audience)];
+  return { ...written, texts: [...written.texts, ...known, ...lessonsFor(await learned(), audience)] };
 }

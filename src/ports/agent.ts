@@ -17,12 +17,18 @@ export function spendOn({ usd, inputTokens, outputTokens }: Usage): Spend {
   return { calls: 1, unpricedCalls: usd === null ? 1 : 0, usd: usd ?? 0, ...tokens };
 }
 
+/** One of the ticket's attachments. Text is redacted, and `name` is safe in a path. */
+export const AttachedFile = z.object({ name: z.string(), mediaType: z.string(), base64: z.string() });
+export type AttachedFile = z.infer<typeof AttachedFile>;
+
 /** Plain data, so that it can be handed to the critic process. */
 export const AgentRequest = z.object({
   /** `planner`, `writer`, `critic`, `reviewer:NAME`… */
   role: z.string(),
   ticketKey: z.string(),
   prompt: z.string(),
+  /** The agent gets these as read-only files outside the worktree. */
+  attachments: z.array(AttachedFile).optional(),
   worktree: z.string(),
   access: z.enum(['read', 'write']),
   /** JSON Schema of the answer, for CLIs that can hold a model to one. The caller still validates. */

@@ -11,6 +11,8 @@ export interface PullRequest {
   head: string;
   title: string;
   body: string;
+  /** Changes when someone comments or reviews. Empty where the forge does not say. */
+  revision: string;
 }
 
 export interface PullRequestDraft {
@@ -19,6 +21,8 @@ export interface PullRequestDraft {
   title: string;
   /** At most 30,000 characters, which every forge accepts. */
   body: string;
+  /** Applies only to one that is not open yet. */
+  isDraft?: boolean;
 }
 
 /** A check run, job or commit status. */
@@ -26,15 +30,38 @@ export interface Check {
   id: string;
   name: string;
   state: 'pending' | 'passed' | 'failed' | 'skipped';
+  /** Why a pending check will not go on until a person acts. */
+  held?: 'was cancelled' | 'waits for approval' | undefined;
   url: string | null;
 }
 
-/** A standing request for changes by someone with write access. Adapters drop everyone else's words. */
-export interface ChangeRequest {
+/** A comment or review by someone with write access, a listed bot or us. Adapters drop everyone else's words. */
+export interface Remark {
   id: string;
+  /** Null in the main conversation. */
+  thread: string | null;
   author: string;
-  body: string;
-  comments: { file: string; line: number | null; text: string }[];
+  by: 'person' | 'bot' | 'us';
+  at: number;
+  text: string;
+  file: string | null;
+  line: number | null;
+  /** Its thread is resolved, or its review withdrawn. */
+  isSettled: boolean;
+  /** A request for changes that stands: it was not dismissed, or followed by its author's approval. */
+  requestsChanges: boolean;
+}
+
+export interface Reply extends Note {
+  /** Null for the main conversation, where a reply also goes when its thread takes none. */
+  thread: string | null;
+}
+
+/** A comment that starts a thread. */
+export interface LineNote extends Note {
+  commit: string;
+  file: string;
+  line: number;
 }
 
 export interface GateStatus {
@@ -54,9 +81,16 @@ export interface ForgeRepository {
   /** Whatever the forge can tell of why a check failed: its log, annotations or description. */
   checkOutput(commit: string, check: Check): Promise<string>;
   ensureGateStatus(commit: string, gate: GateStatus): Promise<void>;
-  /** Oldest first. One that was dismissed, or followed by its author's approval, no longer stands. */
-  changeRequests(number: number): Promise<ChangeRequest[]>;
-  ensureReply(number: number, note: Note): Promise<void>;
+  /** Oldest first. Given the pull request's `revision`, a recent answer for the same revision may be given again. */
+  conversation(number: number, revision?: string): Promise<Remark[]>;
+  ensureReplies(number: number, replies: Reply[]): Promise<void>;
+  /** Leaves out those that the forge refuses, as it does for a line outside the diff. */
+  ensureLineNotes(number: number, notes: LineNote[]): Promise<void>;
+  /** Removes none. Gives a sentence for each that the forge refuses. */
+  ensureLabelsAndReviewers(
+    number: number,
+    wanted: { labels: string[]; reviewers: string[] },
+  ): Promise<string[]>;
   /** Checks the set-up and writes nothing. */
   diagnose(): Promise<Diagnosis[]>;
 }
@@ -75,6 +109,8 @@ export interface Forge {
    * keeps to any limit on how fast it may ask.
    */
   readonly pollsAreFree: boolean;
+  /** False where `<details>` and HTML comments are shown as text. */
+  readonly rendersHtml: boolean;
   /** Throws a `UsageError` when the repository's name cannot be told. */
   repository(remote: Remote): ForgeRepository;
   /** For git over HTTP when the operator has no credentials of their own. Null for a host that is not this forge's. */

@@ -13,6 +13,12 @@ export interface Commit {
   files: string[];
 }
 
+/** What a commit's message says below its subject. */
+export interface Footer {
+  trailers: string[];
+  signOff: boolean;
+}
+
 export interface Merge {
   /** With conflict markers in the files that `conflicts` lists. */
   tree: string;
@@ -36,7 +42,7 @@ export interface History {
   files(commit: string): Promise<Map<string, string>>;
   read(commit: string, paths: string[]): Promise<Document[]>;
 
-  commit(tree: string, parents: string[], subject: string): Promise<string>;
+  commit(tree: string, parents: string[], subject: string, footer?: Footer): Promise<string>;
   /** An unsigned commit that only serves to name a tree. It is never pushed. */
   scratch(tree: string, parents: string[]): Promise<string>;
   merge(ours: string, theirs: string): Promise<Merge>;

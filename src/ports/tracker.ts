@@ -1,5 +1,13 @@
 import type { Status } from '../run/status.ts';
-import type { Attachment, Document, SearchResult, Ticket, TicketRef } from '../run/ticket.ts';
+import type {
+  Attachment,
+  Document,
+  Neighbour,
+  SearchResult,
+  Ticket,
+  TicketRef,
+  Upload,
+} from '../run/ticket.ts';
 import type { Diagnosis } from './diagnosis.ts';
 
 /** Markdown with an identity: posting the same marker twice leaves one comment. */
@@ -29,6 +37,10 @@ export interface Tracker {
   ensureAttachment(ticket: TicketRef, document: Document): Promise<void>;
   /** Null when it is gone or we may not read it. */
   readAttachment(ticket: TicketRef, attachment: Attachment): Promise<string | null>;
+  /** The same, for a file that need not be text. */
+  attachmentBytes(ticket: TicketRef, attachment: Attachment): Promise<Uint8Array | null>;
+  /** Null when it is gone or we may not read it. */
+  neighbour(key: string): Promise<Neighbour | null>;
   /** Replaces the ticket's record: JSON of at most 32,000 characters. */
   saveRecord(ticket: TicketRef, record: unknown): Promise<void>;
   /** What people call a status here, for use in a sentence. */
@@ -43,6 +55,7 @@ export interface TicketDraft {
   description: string;
   labels: string[];
   epic: string | null;
+  attachments?: Upload[];
 }
 
 /** Acts for the person at the terminal, so nothing here carries a marker. */

@@ -11,16 +11,15 @@ import type { Document } from '../run/ticket.ts';
 export type Handover =
   | { kind: 'none' }
   | { kind: 'pushed'; branch: string }
-  | { kind: 'patch'; name: string; why: string; branch: string };
+  | { kind: 'patch'; name: string; why: string; branch: string | null };
 
 export function escalationComment(run: Run, handover: Handover, ownWaysOut?: string): string {
-  const [headline = '', ...detail] = excerpt(run.position.stop?.reason ?? '', 3000).split('\n');
   const all = findingsAttachment(run);
   return paragraphs(
-    `**${run.position.stop?.askedFor ? 'Stopped.' : 'This ticket needs you.'}** ${headline}`,
+    `**${run.position.stop?.askedFor ? 'Stopped.' : 'This ticket needs you.'}** ${excerpt(run.position.stop?.reason ?? '', 6000)}`,
     ownWaysOut ?? waysOut(run, handover),
     whereabouts(handover),
-    detail.join('\n').trim(),
+
     run.build.findings.length > 0 &&
       paragraphs(
         `**Open findings**${all ? ` (all of them are in ${all.name})` : ''}`,
@@ -41,15 +40,19 @@ export function findingsAttachment({ key, build: { findings } }: Run): Document 
   return { name: `${key}-findings-${digest(text).slice(0, 8)}.md`, text };
 }
 
+/** Only those that would work. */
 function waysOut(run: Run, handover: Handover): string {
+  if (run.position.stop?.askedFor)
+    return 'To go on, comment `@agent resume`. Anything that you comment before that is taken into account.';
   if (!hasPlanInForce(run))
     return 'Mend the cause, editing the ticket if need be, then comment `@agent retry [guidance]` to go on with the plan.';
-  const branch = handover.kind === 'none' ? run.build.work?.branch : handover.branch;
-  const mend = branch === undefined ? 'Mend the code' : `Push a fix to ${code(branch)}`;
+  const retry = '`@agent retry [guidance]` for fresh attempts';
   const gate = objectionIn(run)?.gate;
   const waive =
     gate === undefined ? '' : `, or \`@agent override REASON\` to waive what the ${gate} gate says here`;
-  return `${mend} and comment \`@critic\`; or comment \`@agent retry [guidance]\` for fresh attempts${waive}.`;
+  if (handover.kind === 'none' || handover.branch === null) return `Comment ${retry}${waive}.`;
+  const mend = handover.kind === 'patch' ? 'Apply the patch, push a fix' : 'Push a fix';
+  return `${mend} to ${code(handover.branch)} and comment \`@critic\`; or comment ${retry}${waive}.`;
 }
 
 function whereabouts(handover: Handover): string | false {

@@ -2,6 +2,7 @@ import { code, codeBlock, paragraphs, section } from '../basics/markdown.ts';
 import type { Redact } from '../redaction/redact-all.ts';
 import { redactFields } from '../redaction/redact-outside.ts';
 import { Plan } from '../run/plan.ts';
+import { sourcesNote, type Sources } from './sources.ts';
 
 const COMMENT_CHARACTERS = 4000;
 
@@ -77,16 +78,27 @@ export function redactPlan(plan: Plan, redact: Redact): Plan {
   );
 }
 
+export interface Preface {
+  /** Why there is a new version. */
+  why?: string | undefined;
+  sources?: Sources;
+}
+
+export function howToApprove(version: number, approvedStatus: string): string {
+  return `Nothing is approved yet: to build plan v${version}, move the ticket to ${approvedStatus} or comment \`@agent approve\`.`;
+}
+
 export function planComment(
   plan: Plan,
-  { name, why, approvedStatus }: { name: string; why: string | null; approvedStatus: string },
+  { name, why, sources, approvedStatus }: Preface & { name: string; approvedStatus: string },
 ): string {
   const prose = planProse(plan);
   return paragraphs(
-    `**Plan v${plan.version} is ready for your approval** (${name}).${why === null ? '' : ` ${why}`}`,
+    `**Plan v${plan.version} is ready for your approval** (${name}).${why === undefined ? '' : ` ${why}`}`,
     `To build it, move the ticket to ${approvedStatus} or comment \`@agent approve\`. To change it, comment what you want.`,
     prose.length <= COMMENT_CHARACTERS
       ? prose
       : paragraphs(exemptions(plan), 'The plan is long: read it in the attachment.'),
+    sources && sourcesNote(sources),
   );
 }

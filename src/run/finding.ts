@@ -24,6 +24,10 @@ export function isBlocking(finding: Finding): boolean {
   return finding.severity === 'blocking';
 }
 
+export function gravestFirst(findings: Finding[]): Finding[] {
+  return Severity.options.flatMap((level) => findings.filter(({ severity }) => severity === level));
+}
+
 /** Leaves out the line, which a clean merge can move. */
 export function findingId({ source, file, text }: Finding): string {
   return digest([source, file, text]).slice(0, 12);

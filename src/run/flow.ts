@@ -84,5 +84,7 @@ export function enter(run: Run, target: string): Run {
 }
 
 export function stopped(flow: Flow, run: Run, reason: string, askedFor = false): Run {
-  return changed(enter(run, flow.entries.stop), { position: { stop: { reason, askedFor } } });
+  const { stage } = run.position;
+  const stop = { reason, askedFor, ...(askedFor && stage !== null && { stage }) };
+  return changed(enter(run, flow.entries.stop), { position: { stop } });
 }

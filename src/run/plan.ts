@@ -18,7 +18,7 @@ export type NamedTest = z.infer<typeof NamedTest>;
 export const Plan = z.object({
   key: z.string(),
   version: z.number(),
-  /** A digest of the summary, description and lane that were planned for. */
+  /** A digest of the summary, description, criteria field and lane that were planned for. */
   basis: z.string(),
   approach: z.string(),
   /** Paths or globs. */

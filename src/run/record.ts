@@ -30,6 +30,8 @@ export const TicketRecord = StoredRun.omit({
   coverage: true,
   tested: true,
   notes: true,
+  remaining: true,
+  confirmed: true,
   previousReview: true,
   signals: true,
 }).extend({
@@ -40,6 +42,7 @@ export const TicketRecord = StoredRun.omit({
 export type TicketRecord = z.infer<typeof TicketRecord>;
 
 const RECORD_CHARACTERS = 30_000;
+const REQUEST_CHARACTERS = 8000;
 
 function resumeStage(flow: Flow, stage: string | null): string | null {
   return stage === null ? null : (stageOf(flow, stage).recoverAt ?? stage);
@@ -74,6 +77,15 @@ export function recordOf(flow: Flow, run: Run): TicketRecord {
       ? { ...judged, objection: { ...judged.objection, findings: judged.objection.findings.slice(0, 200) } }
       : judged,
     guidance: record.guidance.slice(-2).map(({ author, body }) => ({ author, body: clip(body) })),
+    // The last one is kept for its number.
+    requests: record.requests
+      .filter(({ isOpen }, index, all) => isOpen || index === all.length - 1)
+      .map((request, _index, all) => ({
+        ...request,
+        text: request.text.slice(0, REQUEST_CHARACTERS / all.length),
+        context: '',
+        reply: null,
+      })),
     trail: record.trail.slice(-5).map(clip),
     reviews: record.reviews.slice(-20),
     factory: flow.shortened?.(run) ?? record.factory,

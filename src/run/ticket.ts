@@ -10,6 +10,8 @@ export interface Ticket {
   type: string;
   summary: string;
   description: string;
+  /** Acceptance criteria that the tracker keeps apart from the description. `editedAt` is zero if they never changed. */
+  criteriaField: { text: string; editedAt: number };
   labels: string[];
   /** The epic's key. For a subtask, the epic of its parent. */
   epic: string | null;
@@ -22,6 +24,9 @@ export interface Ticket {
   /** Changes whenever the ticket does, and equals the revision of a search result of the same state. */
   revision: string;
   blockers: Blocker[];
+  /** The key of the ticket straight above it, which may be its epic. */
+  parent: string | null;
+  links: Link[];
   /** Oldest first, as are `moves` and `attachments`. */
   comments: Comment[];
   moves: Move[];
@@ -59,6 +64,8 @@ export interface Comment {
   at: number;
   /** Set on what Lanekeeper wrote, whichever account it used. */
   marker: string | null;
+  /** Only a role or a group may read it, so its words reach no agent. */
+  restricted?: boolean;
 }
 
 /** A change of status, from the tracker's history. */
@@ -75,6 +82,27 @@ export interface Attachment {
   id: string;
   name: string;
   at: number;
+  /** In bytes, where the tracker says. */
+  size?: number;
+  /** Where a person can open it. */
+  url?: string;
+}
+
+/** A file that a person hands in with a ticket. */
+export interface Upload {
+  name: string;
+  bytes: Uint8Array;
+}
+
+export interface Link {
+  key: string;
+  /** The tracker's words for it, such as "is blocked by". */
+  relation: string;
+}
+
+/** A ticket above another, or linked to it. */
+export interface Neighbour extends Pick<Ticket, 'summary' | 'description' | 'parent'> {
+  hasSecurityLevel: boolean;
 }
 
 export interface Blocker extends TicketRef {
@@ -86,4 +114,12 @@ export interface Blocker extends TicketRef {
 export interface Document {
   name: string;
   text: string;
+}
+
+const OUR_ATTACHMENT =
+  /^.+-\d+-(?:(?:plan-v\d+|(?:review|panel)-\d+(?:_r\d+)?|findings-[0-9a-f]{8}|retrospective)\.md|[0-9a-f]{8}\.(?:patch|diff))$/;
+
+/** Under any key, since a cloned ticket carries its original's plans and reviews. */
+export function isOurAttachment({ name }: { name: string }): boolean {
+  return OUR_ATTACHMENT.test(name);
 }

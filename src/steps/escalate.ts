@@ -13,6 +13,7 @@ import { escalationComment, findingsAttachment, type Handover } from '../reports
 import type { Work } from '../run/parts/build.ts';
 import type { Run } from '../run/run.ts';
 import type { Effects } from '../run/step-result.ts';
+import { tellReviewers } from './support/answering.ts';
 import { changeIn } from './support/change.ts';
 import { toolsIn, type Context, type Step } from './support/context.ts';
 
@@ -35,6 +36,14 @@ export const escalate = ({ pushes, question }: Manner): Step<'build'> => ({
       return { handover: { kind: 'none' } };
     });
     const { stop, sequence } = run.position;
+    await tellReviewers(
+      context,
+      `stop-${run.history.round}`,
+      'It has stopped, and the ticket says why and how to go on.',
+    ).catch((error: unknown) => {
+      context.signal.throwIfAborted();
+      log.warn({ ticket: run.key, reason: messageOf(error) }, 'reviewers not told of the stop');
+    });
     const asked = question?.(run);
     const marker = asked && !stop?.askedFor ? asked.marker : `stop-${sequence}`;
     const body = escalationComment(run, handover, asked?.waysOut);
@@ -111,9 +120,11 @@ async function push(
   const joined =
     theirs === null
       ? { commit: work.head }
-      : await mergeInto(repository, work.head, { commit: theirs, name: work.branch }, context.run.key);
+      : await mergeInto(context, repository, work.head, { commit: theirs, name: work.branch });
   if ('conflicts' in joined)
     return withheld(context, repository, work, `it conflicts with what is on ${work.branch}`);
+  if (theirs === null && !(await diffOfWork(context, repository, work)))
+    return { handover: { kind: 'none' } };
   if (joined.commit !== theirs) {
     await context.confirm();
     if ((await repository.push(joined.commit, work.branch, theirs)) === 'overtaken')
@@ -146,7 +157,7 @@ async function asPatch(
   const text = redactedDiffOf(diff.changes, context.redact);
   const name = `${context.run.key}-${digest(text).slice(0, 8)}.patch`;
   return {
-    handover: { kind: 'patch', name, why, branch: work.branch },
+    handover: { kind: 'patch', name, why, branch: repository.acceptsPushes ? work.branch : null },
     artefacts: [{ name, text }],
     deliveries: [{ kind: 'attachment', name }],
   };

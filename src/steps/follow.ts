@@ -4,17 +4,20 @@ import { fetchTips, withLaneLock } from '../branches/branches.ts';
 import { forgeIn, laneIn, repositoryIn, workIn, type RunContext } from '../branches/context.ts';
 import { closureStop, siblingsOf, unclearedCommits } from '../branches/pull-requests.ts';
 import { laneFault } from '../branches/rewritten-base.ts';
-import type { ChangeRequest, Check, PullRequest } from '../ports/forge.ts';
+import { lineNotes } from '../conversation/notices.ts';
+import type { Check, PullRequest, Remark } from '../ports/forge.ts';
 import type { Repository } from '../ports/repository.ts';
 import { BASE_WAS_REWRITTEN, gateStatus } from '../reports/gate-status.ts';
 import type { Delivery } from '../run/parts/position.ts';
+import type { KnownPullRequest } from '../run/parts/release.ts';
 import { changed, type Run } from '../run/run.ts';
 import type { StepResult } from '../run/step-result.ts';
-import { sayOnce, type Context, type Step } from './support/context.ts';
+import { checksNews, unignored } from './support/checks.ts';
+import { type Step } from './support/context.ts';
+import { afterTriage, reworkRejection, sayOnPullRequest, triageFor } from './support/listening.ts';
 import {
   baseConflictRejection,
   failedCheckRejection,
-  reworkRejection,
   type PullRequestPart,
 } from './support/pull-request-events.ts';
 
@@ -24,7 +27,7 @@ const POLLS_BETWEEN_PEEKS = 6;
 interface Standing {
   pullRequest: PullRequest;
   checks: Check[];
-  requests: ChangeRequest[];
+  remarks: Remark[];
   graceIsOver: boolean;
 }
 
@@ -35,8 +38,8 @@ export const follow: Step<PullRequestPart> = {
     const known = pullRequestIn(run);
     const work = workIn(run);
     const repository = await repositoryIn(context);
-    const standing = await standingOf(context, repository);
-    const { pullRequest } = standing;
+    const standing = await standingOf(context, repository, { mayBeCached: false });
+    const { pullRequest, remarks } = standing;
     const tips = await fetchTips(context, repository, work);
     const carriesUs = await repository.contains(pullRequest.head, run.release.landing?.commit ?? work.head);
     const hasOurTail =
@@ -71,7 +74,7 @@ export const follow: Step<PullRequestPart> = {
       pullRequest.head === known.head ? known : { ...known, head: pullRequest.head, headSeenAt: clock.now() };
     const changes = { release: { landing, pullRequest: newest } };
     const waiting = (reason: string, deliveries: Delivery[] = []): StepResult<'release'> => {
-      return { kind: 'waiting', reason, seen: digest([standing, tips.base]), changes, deliveries };
+      return { kind: 'waiting', reason, seen: seenIn(standing, tips.base), changes, deliveries };
     };
     const siblings = await withLaneLock(context, repository, work.laneBranch, async () => {
       const landed = await siblingsOf(context);
@@ -89,63 +92,57 @@ export const follow: Step<PullRequestPart> = {
       return waiting('The forge has not yet seen the newest commit.');
 
     const event = { context, repository, siblings, head: pullRequest.head };
+    const triaged = triageFor(event, known, remarks);
+    const notes = landing ? lineNotes(run.review.remaining, landing.commit) : [];
+    const said = await sayOnPullRequest(event, known, { replies: triaged.notices, notes });
+    const release = { landing, pullRequest: { ...afterTriage(event, newest, remarks, triaged), said } };
     const rejection =
-      (await reworkRejection(event, standing.requests)) ??
+      (await reworkRejection(event, known.number, remarks, triaged)) ??
       (await baseConflictRejection(event, tips.base)) ??
       (await failedCheckRejection(event, standing.checks));
-    if (!rejection) return waiting(...checksNews(context, standing));
+    if (!rejection) return { ...waiting(...checksNews(context, standing)), changes: { release } };
     return {
       ...rejection,
-      changes: { ...rejection.changes, release: { landing, ...rejection.changes?.release } },
+      changes: { ...rejection.changes, release: { ...release, ...rejection.changes?.release } },
     };
   },
 
   async watch(context) {
     const { base } = laneIn(context);
     const repository = await repositoryIn(context);
-    const standing = await standingOf(context, repository);
+    const standing = await standingOf(context, repository, { mayBeCached: true });
     const tips = await repository.peek([base], context.config.pollInterval * POLLS_BETWEEN_PEEKS);
-    return { seen: digest([standing, tips.get(base)]), free: context.forge.pollsAreFree };
+    return { seen: seenIn(standing, tips.get(base)), free: context.forge.pollsAreFree };
   },
 };
 
-function pullRequestIn({ release: { pullRequest } }: Run): NonNullable<Run['release']['pullRequest']> {
+function pullRequestIn({ release: { pullRequest } }: Run): KnownPullRequest {
   if (!pullRequest) throw new Blocked('This ticket has no pull request.');
   return pullRequest;
 }
 
-async function standingOf(context: RunContext, repository: Repository): Promise<Standing> {
+/** Our own comments are no news. */
+function seenIn(standing: Standing, base: string | undefined): string {
+  return digest([{ ...standing, remarks: standing.remarks.filter(({ by }) => by !== 'us') }, base]);
+}
+
+async function standingOf(
+  context: RunContext,
+  repository: Repository,
+  { mayBeCached }: { mayBeCached: boolean },
+): Promise<Standing> {
   const { run, config, clock } = context;
   const known = pullRequestIn(run);
   const forge = forgeIn(context, repository);
-  const pullRequest = { ...(await forge.pullRequest(known.number)), title: '', body: '' };
-  if (pullRequest.state !== 'open') return { pullRequest, checks: [], requests: [], graceIsOver: false };
-  const [checks, requests] = await Promise.all([
+  const found = await forge.pullRequest(known.number);
+  const pullRequest = { ...found, title: '', body: '', revision: '' };
+  if (pullRequest.state !== 'open') return { pullRequest, checks: [], remarks: [], graceIsOver: false };
+  const [all, remarks] = await Promise.all([
     forge.checksOn(pullRequest.head),
-    forge.changeRequests(known.number),
+    forge.conversation(known.number, mayBeCached ? found.revision : undefined),
   ]);
+  const checks = unignored(all, laneIn(context).checks.ignore);
   const graceIsOver =
     pullRequest.head === known.head && clock.now() - known.headSeenAt >= config.limits.checksGrace;
-  return { pullRequest, checks, requests, graceIsOver };
-}
-
-/** No checks, or only skipped ones, is never green. */
-function checksNews(
-  { run, ticket }: Context,
-  { pullRequest, checks, graceIsOver }: Standing,
-): [string, Delivery[]] {
-  const { number, url } = pullRequest;
-  const has = (state: Check['state']): boolean => checks.some((check) => check.state === state);
-  if (has('failed'))
-    return ['A check has failed, and another ticket on the pull request answers for it.', []];
-  if (has('pending') || (!has('passed') && !graceIsOver)) return [`Checks are pending on ${url}`, []];
-  if (has('passed')) {
-    const body = `**All checks have passed** on ${url}\n\nIt waits for your review.`;
-    return [
-      `Checks are green. ${url} waits for review.`,
-      sayOnce(ticket, `green-${number}-${run.history.round}`, body),
-    ];
-  }
-  const body = `**No checks have run** on ${url}, so only the lane's own commands vouch for it.\n\nIt waits for your review.`;
-  return [`${url} has no checks, and waits for review.`, sayOnce(ticket, `no-checks-${number}`, body)];
+  return { pullRequest, checks, remarks, graceIsOver };
 }

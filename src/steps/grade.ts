@@ -85,7 +85,7 @@ async function changeToGrade(context: Context): Promise<Change> {
     diff,
     plan: approved?.plan ?? null,
     planText: approved?.text ?? null,
-    criteria: approved?.plan.criteria ?? criteriaOf(ticket.description),
+    criteria: approved?.plan.criteria ?? criteriaOf(ticket.description, ticket.criteriaField.text),
     resolved: run.build.work?.resolved ?? [],
     strict: false,
   };

@@ -1,25 +1,24 @@
-import { CAPS } from '../agents/agent-call.ts';
 import { WriterAnswer } from '../agents/role-answers.ts';
 import { finalJson } from '../basics/json-in-text.ts';
-import { code } from '../basics/markdown.ts';
-import { isListed } from '../basics/paths.ts';
-import { unlockedBy } from '../basics/protection.ts';
+import { code, oneLine, shorten } from '../basics/markdown.ts';
+import { pathsOf } from '../basics/paths.ts';
 import { movedTo } from '../branches/branches.ts';
 import { repositoryIn, workIn } from '../branches/context.ts';
 import { diffOfWork } from '../branches/own-diff.ts';
-import { releasedBy } from '../gates/proof/test-names.ts';
-import type { AgentResult } from '../ports/agent.ts';
+import { withReplies } from '../conversation/requests.ts';
 import type { Repository } from '../ports/repository.ts';
 import type { Work } from '../run/parts/build.ts';
-import { withAssumptions, type Plan } from '../run/plan.ts';
+import type { ReviewRequest } from '../run/parts/release.ts';
+import { openRequests } from '../run/requests.ts';
+import { changed } from '../run/run.ts';
+import { withoutMentions } from '../run/steering/read-command.ts';
 import { unjudged } from '../run/step-changes.ts';
-import type { StepResult } from '../run/step-result.ts';
 import { workspaceIn } from './support/change.ts';
-import { planInForce, toolsIn, type Context, type Step } from './support/context.ts';
+import { planInForce, type Step } from './support/context.ts';
+import { mayWiden, widenedBy } from './support/widening.ts';
 import { commitWritersTree } from './support/writer-commit.ts';
+import { outcomeOf, type Written } from './support/writer-outcome.ts';
 import { runWriter, withoutLitter } from './support/writer.ts';
-
-type Written = 'planning' | 'decisions' | 'build' | 'flowState';
 
 /** The writer edits, and the daemon commits. With nothing to write or repair, the work goes straight to the gates. */
 export const implement: Step<Written | 'review'> = {
@@ -46,27 +45,51 @@ export const implement: Step<Written | 'review'> = {
       return { kind: 'blocked', reason, changes: { build } };
     }
 
-    const head = await commitWritersTree(context, repository, { work, tree, conflicts });
+    const message = written.result.kind === 'answered' ? written.result.text : '';
+    const json = written.result.kind === 'answered' ? finalJson(message) : null;
+    const answer = WriterAnswer.parse(json);
+    const requests = withReplies(run.release.requests, answer.replies, json === null ? message : '');
+    const summary =
+      run.release.landing === null && requests.length === 0 ? undefined : reworkSummary(answer, requests);
+    const head = await commitWritersTree(context, repository, { work, tree, conflicts, summary });
     await repository.setTip(work.branch, head);
     await workspace.worktree.checkout(head);
     const moved =
       conflicts.length === 0 ? { ...work, head } : await afterMerge(repository, { ...work, head }, conflicts);
-    const outcome = await outcomeOf(context, { plan, result: written.result, tree, work: moved });
-    const said = {
-      name: 'writer-answer.json',
-      text: JSON.stringify(written.result.kind === 'answered' ? finalJson(written.result.text) : null),
-    };
+    const edited = mayWiden(context) ? (await repository.changes(work.head, head)).flatMap(pathsOf) : [];
+    const widened = await widenedBy(context, plan, [...(merge ? [] : edited), ...answer.needsFiles]);
+    const current = { ...context, run: changed(run, { release: { requests, widened } }) };
+    const outcome = await outcomeOf(current, { plan, answer, result: written.result, tree, work: moved });
+    // Requests that changed nothing are still for the critic to check.
+    const isToJudge =
+      head !== work.head ||
+      (openRequests(run).length > 0 && outcome.kind === 'passed' && outcome.exit === undefined);
     return {
       ...outcome,
       changes: {
         ...outcome.changes,
         build: { work: moved, ...outcome.changes?.build },
-        ...(head !== work.head && { review: unjudged(run) }),
+        release: { requests, widened, ...outcome.changes?.release },
+        ...(isToJudge && { review: unjudged(run) }),
       },
-      artefacts: [said, ...(outcome.artefacts ?? [])],
+      artefacts: [{ name: 'writer-answer.json', text: JSON.stringify(json) }, ...(outcome.artefacts ?? [])],
     };
   },
 };
+
+/** What a commit after the first landing does, in the writer's words or else the reviewer's. */
+function reworkSummary({ subject }: WriterAnswer, requests: ReviewRequest[]): string | undefined {
+  const [first, ...others] = requests
+    .filter(({ isOpen }) => isOpen)
+    .toSorted(
+      (a, b) =>
+        Number(a.isQuestion) - Number(b.isQuestion) || Number(a.file === null) - Number(b.file === null),
+    );
+  if (subject !== null || !first) return subject ?? undefined;
+  const words = first.reply ?? `Address review: ${withoutMentions(first.text)}`;
+  const sentence = shorten(oneLine(words).replace(/[.!?](?: .*)?$/, ''), 70);
+  return others.length > 0 ? `${sentence}, and more` : sentence;
+}
 
 async function withMarkers(repository: Repository, tree: string, paths: string[]): Promise<string[]> {
   if (paths.length === 0) return [];
@@ -78,69 +101,4 @@ async function afterMerge(repository: Repository, work: Work, conflicts: string[
   const lane = (await repository.fetched([work.laneBranch])).get(work.laneBranch) ?? work.laneTip;
   const resolved = [...new Set([...work.resolved, ...conflicts])];
   return movedTo(repository, { ...work, merging: null, resolved }, work.head, { base: work.baseTip, lane });
-}
-
-async function outcomeOf(
-  context: Context,
-  { plan, result, tree, work }: { plan: Plan; result: AgentResult; tree: string; work: Work },
-): Promise<StepResult<Written>> {
-  const { run } = context;
-  const answer = WriterAnswer.parse(result.kind === 'answered' ? finalJson(result.text) : null);
-  const assumptions = withAssumptions(run.build.assumptions, answer.assumptions);
-  if (answer.blocked !== null)
-    return {
-      kind: 'blocked',
-      reason: `The writer cannot go on: ${answer.blocked}`,
-      changes: { build: { assumptions } },
-    };
-
-  const { needsFiles } = answer;
-  const locked = unlockedBy(needsFiles, await toolsIn(context).protection()).filter(
-    (path) => !plan.unlocks.includes(path),
-  );
-  const wanted = [...new Set([...needsFiles.filter((path) => !isListed(path, plan.files)), ...locked])];
-  const changesTests = answer.changesTests.filter(
-    ({ name }) => !releasedBy(plan).some((known) => known.name === name),
-  );
-  if (wanted.length + changesTests.length > 0) {
-    const reason = [
-      wanted.length > 0 &&
-        `The writer needs more files than the plan allows: ${wanted.map(code).join(', ')}.`,
-      changesTests.length > 0 &&
-        `The writer needs to change tests that the plan does not name: ${changesTests.map(({ name }) => code(name)).join(', ')}.`,
-    ]
-      .filter(Boolean)
-      .join(' ');
-    return (await context.flow.planRules()).widen(context, { plan, wanted, locked, changesTests, reason });
-  }
-
-  if (result.kind === 'capped') {
-    const reason = `The writer reached ${CAPS[result.cap]} before it finished.`;
-    const unfinished = {
-      source: 'writer',
-      severity: 'blocking',
-      text: reason,
-      remedy: 'Go on from the work that is there.',
-      output: '',
-    } as const;
-    return {
-      kind: 'rejected',
-      cause: 'findings',
-      reason,
-      findings: [unfinished, ...run.build.findings.filter(({ source }) => source !== 'writer')],
-    };
-  }
-  if (tree === run.build.lastRejection?.tree) {
-    return {
-      kind: 'blocked',
-      reason:
-        'The writer changed nothing: it left the same tree twice running, so more attempts are unlikely to help.',
-    };
-  }
-  if (work.head === work.cutFrom)
-    return {
-      kind: 'blocked',
-      reason: `The writer changed nothing, so there is no commit of ${run.key} to review.`,
-    };
-  return { kind: 'passed', changes: { build: { needsWriter: false, findings: [], assumptions } } };
 }

@@ -86,7 +86,7 @@ async function tryToLand(context: Context, repository: Repository): Promise<Land
   const other = { commit: tips.lane ?? current.head, name: judged.laneBranch };
   const merged = landedAlready
     ? { commit: current.head }
-    : await mergeInto(repository, current.head, other, run.key);
+    : await mergeInto(context, repository, current.head, other);
   if ('conflicts' in merged) {
     const conflict = { head: current.head, other, files: merged.conflicts };
     return finish({ ...current, merging: tips.lane }, await conflictRejection(context, repository, conflict));

@@ -1,13 +1,21 @@
 import { Blocked } from '../basics/errors.ts';
+import { bullets, paragraphs } from '../basics/markdown.ts';
 import { branchNames, withLaneLock } from '../branches/branches.ts';
-import { forgeIn, laneIn, repositoryIn } from '../branches/context.ts';
-import { closureStop } from '../branches/pull-requests.ts';
+import { forgeIn, laneIn, repositoryIn, workIn } from '../branches/context.ts';
+import { closureStop, siblingsOf } from '../branches/pull-requests.ts';
 import type { PullRequest } from '../ports/forge.ts';
 import type { Repository } from '../ports/repository.ts';
 import { redactOwn } from '../redaction/redact-all.ts';
-import { ticketSection, titleFor, withSection } from '../reports/pull-request.ts';
+import { redactMessage } from '../redaction/redact-outside.ts';
+import { ticketAccount } from '../reports/pull-request/account.ts';
+import { ticketsIn, withSection } from '../reports/pull-request/sections.ts';
+import { fromTemplate, templateAt } from '../reports/pull-request/template.ts';
+import { retitled, titleFor } from '../reports/pull-request/title.ts';
+import type { KnownPullRequest } from '../run/parts/release.ts';
 import type { StepResult } from '../run/step-result.ts';
+import { answerRequests } from './support/answering.ts';
 import { planInForce, type Context, type Step } from './support/context.ts';
+import { triggersOf } from './support/listening.ts';
 
 type Published = StepResult<'release' | 'history'>;
 
@@ -28,37 +36,100 @@ async function publishOn(context: Context, repository: Repository, laneBranch: s
   const forge = forgeIn(context, repository);
   const [latest = null] = await forge.pullRequestsFrom(laneBranch);
   if (latest?.state === 'merged' && (await repository.contains(latest.head, landing.commit)))
-    return linked(context, latest);
+    return linked(context, repository, latest, {});
   const closed =
     latest && (await repository.contains(landing.commit, latest.head)) ? closureStop(run, latest) : null;
   if (closed) return closed;
 
-  const earlier = latest?.state === 'open' ? latest.body : '';
-  const body = withSection(earlier, ticket.id, redactOwn(ticketSection(ticket, run, plan), context.redact));
+  const open = latest?.state === 'open' ? latest : null;
+  const siblings = (await siblingsOf(context)).filter(
+    ({ release }) => (release.pullRequest?.number ?? open?.number) === open?.number,
+  );
+  const knownTo = siblings.flatMap(({ release }) => release.pullRequest ?? []);
+  const lane = laneIn(context);
+  const { rendersHtml } = context.forge;
+
+  const account = redactOwn(ticketAccount(ticket, run, plan, { rendersHtml }), context.redact);
+  const earlier =
+    open?.body ?? fromTemplate(await templateAt(repository, workIn(run).baseTip), ticket, { rendersHtml });
+  const wasThere = open !== null && run.release.pullRequest?.number === open.number;
+  const { body, isPlaced } = withSection(earlier, ticket, account, { wasThere });
+  const ours = titleFor(context, ticketsIn(body), siblings[0]?.summary ?? ticket.summary);
+  const title = open ? retitled(open.title, ours, siblings) : ours;
+
   await context.confirm();
-  const draft = {
+  const pullRequest = await forge.ensurePullRequest({
     branch: laneBranch,
-    base: laneIn(context).base,
-    title: titleFor(body, laneBranch, ticket),
+    base: lane.base,
+    title,
     body,
-  };
-  const pullRequest = await forge.ensurePullRequest(draft);
-  for (const id of run.release.pullRequest?.reworking ?? []) {
-    const reply = `${ticket.key} has been reworked as requested, in ${landing.commit.slice(0, 8)}, and has been through its gates again; the description has their results. Please take another look.`;
-    await forge.ensureReply(pullRequest.number, { marker: `reworked-${run.id}-${id}`, body: reply });
-  }
-  return linked(context, pullRequest);
+    isDraft: lane.pullRequest.draft,
+  });
+  const { number } = pullRequest;
+  // Only at first, so that what a person takes off stays off.
+  const isAsked =
+    knownTo.length === 0 && lane.pullRequest.labels.length + lane.pullRequest.reviewers.length > 0;
+  const problems = isAsked ? await forge.ensureLabelsAndReviewers(number, lane.pullRequest) : [];
+  const news = [
+    !isPlaced && {
+      marker: `account-${run.id}-${landing.commit}`,
+      body: paragraphs(
+        'The description has been edited or is full, so the newest account of this ticket is here.',
+        account,
+      ),
+    },
+    // A round that release 0.1.0 began has no numbered requests.
+    Boolean(run.release.pullRequest?.reworking.length) && {
+      marker: `reworked-${run.id}-${landing.commit}`,
+      body: `${ticket.key} has been reworked, in ${landing.commit.slice(0, 8)}. The description has the results.`,
+    },
+  ];
+  await forge.ensureReplies(
+    number,
+    news.flatMap((note) => (note ? { ...note, thread: null } : [])),
+  );
+  return linked(context, repository, pullRequest, { title: ours, knownTo, problems });
 }
 
-function linked({ run, clock }: Context, { number, url, head }: PullRequest): Published {
+async function linked(
+  context: Context,
+  repository: Repository,
+  { number, url, head }: PullRequest,
+  {
+    title,
+    knownTo = [],
+    problems = [],
+  }: { title?: string; knownTo?: KnownPullRequest[]; problems?: string[] },
+): Promise<Published> {
+  const { run, clock, redact } = context;
   const known = run.release.pullRequest?.number === number ? run.release.pullRequest : null;
-  const reworked = known ? [...known.reworked, ...known.reworking] : [];
-  const body = `**The pull request is ${known ? 'updated' : 'ready for your review'}:** ${url}\n\nMerging it finishes this ticket. To have it reworked, request changes there.`;
+  const requests = await answerRequests(context, repository, run.release.landing?.commit ?? head);
+  // What other tickets were asked before this one joined them is not asked again of this one.
+  const heard = known
+    ? { ...known, reworked: triggersOf(known) }
+    : { reworked: knownTo.flatMap(triggersOf), taken: knownTo.flatMap(({ taken = [] }) => taken), said: [] };
+  const body = paragraphs(
+    `**The pull request is ${known ? 'updated' : 'ready for your review'}:** ${url}`,
+    'Merging it finishes this ticket. To have it reworked, request changes there, or write `@agent` and what you want.',
+    bullets(problems.map((problem) => redactMessage(problem, redact, run.keys))),
+  );
   return {
     kind: 'passed',
     trail: `Published ${url}`,
     changes: {
-      release: { pullRequest: { number, url, head, headSeenAt: clock.now(), reworking: [], reworked } },
+      release: {
+        pullRequest: {
+          ...heard,
+          number,
+          url,
+          head,
+          headSeenAt: clock.now(),
+          mergeSeen: undefined,
+          title,
+          reworking: [],
+        },
+        requests,
+      },
       history: { closureReported: null },
     },
     deliveries: [{ kind: 'comment', marker: `pull-request-${number}-${run.history.round}`, body }],

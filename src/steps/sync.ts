@@ -91,7 +91,7 @@ async function joinedTip(
     // Only the writer's commits can be unpushed, and on a conflict the person wins.
     return (await replayed(repository, unpushed, theirs)) ?? theirs;
   }
-  const merged = await mergeInto(repository, ours, { commit: theirs, name: branch }, run.key);
+  const merged = await mergeInto(context, repository, ours, { commit: theirs, name: branch });
   if ('commit' in merged) return merged.commit;
   throw new Blocked(
     `What was pushed to ${branch} conflicts with our unpushed work in ${merged.conflicts.join(', ')}.`,
@@ -100,15 +100,17 @@ async function joinedTip(
 
 /** A conflict with the lane branch is left for the landing to report. One with `merging` is left for the writer. */
 async function caughtUp(context: Context, repository: Repository, work: Work, tips: Tips): Promise<Work> {
-  const { key } = context.run;
   let { head } = work;
   let merging = await stillToMerge(repository, work, tips);
   if (tips.lane !== null) {
-    const merged = await mergeInto(repository, head, { commit: tips.lane, name: work.laneBranch }, key);
+    const merged = await mergeInto(context, repository, head, { commit: tips.lane, name: work.laneBranch });
     if ('commit' in merged) head = merged.commit;
   }
   if (merging !== null) {
-    const merged = await mergeInto(repository, head, { commit: merging, name: laneIn(context).base }, key);
+    const merged = await mergeInto(context, repository, head, {
+      commit: merging,
+      name: laneIn(context).base,
+    });
     if ('commit' in merged) [head, merging] = [merged.commit, null];
   }
   return movedTo(repository, { ...work, merging }, head, tips);

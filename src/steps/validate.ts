@@ -1,6 +1,5 @@
 import { digest } from '../basics/digest.ts';
 import { messageOf, throwIfDiskFault } from '../basics/errors.ts';
-import { sum } from '../basics/lists.ts';
 import { code, paragraphs } from '../basics/markdown.ts';
 import { mayPush, type RunContext } from '../branches/context.ts';
 import type { Lane } from '../config/schema.ts';
@@ -10,7 +9,6 @@ import type { Ticket } from '../run/ticket.ts';
 import { sayOnce, type Step } from './support/context.ts';
 
 const TICKET_CHARACTERS = 200_000;
-const COMMENT_CHARACTERS = 1_000_000;
 
 interface Problem {
   /** The same for as long as the problem is, so that it is reported once. */
@@ -51,9 +49,10 @@ export const validate: Step<'planning' | 'build' | 'review' | 'release'> = {
   },
 };
 
-function problemsOf({ labels, summary, description, comments }: Ticket, lanes: string[]): Problem[] {
+function problemsOf({ labels, summary, criteriaField, ...ticket }: Ticket, lanes: string[]): Problem[] {
+  const description = ticket.description + criteriaField.text;
   const named = lanesNamedBy(labels, lanes);
-  const discussion = sum(comments.map(({ body }) => body.length));
+
   const checks: [boolean, string][] = [
     [named.length === 0, `It has no lane label: add exactly one of ${lanes.map(code).join(', ')}.`],
     [named.length > 1, `It has more than one lane label (${named.map(code).join(', ')}): keep exactly one.`],
@@ -65,10 +64,6 @@ function problemsOf({ labels, summary, description, comments }: Ticket, lanes: s
     [
       description.length > TICKET_CHARACTERS,
       `Its description is over the limit of ${TICKET_CHARACTERS.toLocaleString('en')} characters: shorten it, or split the ticket.`,
-    ],
-    [
-      discussion > COMMENT_CHARACTERS,
-      `Its comments are over the limit of ${COMMENT_CHARACTERS.toLocaleString('en')} characters in all: file the work as a new ticket.`,
     ],
   ];
   return checks.filter(([failed]) => failed).map(([, text]) => ({ id: text, text }));

@@ -1,5 +1,5 @@
 import { finalJson } from '../basics/json-in-text.ts';
-import { subjectFor } from '../branches/commit-owner.ts';
+import { commitFor } from '../branches/commit-message.ts';
 import { repositoryIn, workIn, worktreeOf } from '../branches/context.ts';
 import { diffOfWork } from '../branches/own-diff.ts';
 import { filesAt, hasKnowledge } from '../knowledge/files.ts';
@@ -24,11 +24,11 @@ export const writeBack: Step<'build'> = {
     if (edits.size === 0) return { kind: 'passed' };
 
     const tree = await repository.edit(work.head, edits);
-    const head = await repository.commit(
+    const head = await commitFor(context, repository, {
       tree,
-      [work.head],
-      subjectFor('Write back what was learned', run.key),
-    );
+      parents: [work.head],
+      summary: 'Write back what was learned',
+    });
     await repository.setTip(work.branch, head);
     await worktreeOf(repository, run).checkout(head);
     return { kind: 'passed', changes: { build: { work: { ...work, head } } } };

@@ -14,11 +14,19 @@ interface Item {
   marked: boolean;
 }
 
-/** The acceptance criteria that a description lists, numbered in order. */
-export function criteriaOf(description: string): Criterion[] {
-  return criteriaSections(description)
-    .flatMap((lines) => criteriaIn(tablesAsLists(lines)))
-    .map((text, index) => ({ id: `AC${index + 1}`, text }));
+/** The acceptance criteria that a description lists, then any more in the criteria field, numbered in order. */
+export function criteriaOf(description: string, field = ''): Criterion[] {
+  const described = listedIn(description);
+  const labelled = listedIn(field);
+  const kept = labelled.length > 0 ? labelled : listedIn(`# Acceptance criteria\n\n${field}`);
+  return [...described, ...kept.filter((text) => !described.includes(text))].map((text, index) => ({
+    id: `AC${index + 1}`,
+    text,
+  }));
+}
+
+function listedIn(text: string): string[] {
+  return criteriaSections(text).flatMap((lines) => criteriaIn(tablesAsLists(lines)));
 }
 
 function criteriaIn(lines: string[]): string[] {

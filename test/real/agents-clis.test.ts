@@ -6,6 +6,7 @@ import { z } from 'zod';
 import { createAgent } from '../../src/adapters/agents/create-agent.ts';
 import { agentPresence } from '../../src/adapters/agents/presence.ts';
 import { CLI_KINDS, scriptedCli } from '../support/coding-clis.ts';
+import { PNG } from '../support/png.ts';
 import { REPLY_TOKENS, startScriptedModel } from '../support/scripted-model.ts';
 import { agentRequest, createHost, never, put, realSandbox } from '../unit/process/host.ts';
 
@@ -96,7 +97,7 @@ describe.each(CLI_KINDS)('%s', (kind) => {
       expect(readFileSync(join(worktree, 'src/new.txt'), 'utf8')).toBe('written\n');
       expect(git('status', '--porcelain', '--ignored')).toBe('?? ran.txt\n?? src/\n');
       const last = model.requests.at(-1);
-      expect(last.prompt).toContain(prompt);
+      expect(last.prompt).toContain(kind === 'gemini' ? prompt.replaceAll('@', '\\@') : prompt);
       expect(last.tools.join()).not.toMatch(/ask_?user|question|user_input|spawn/i);
       expect(last.results[1]).toContain('LANEKEEPER_TICKET=PAY-1');
       expect(last.results[1]).not.toContain('decoy');
@@ -105,6 +106,19 @@ describe.each(CLI_KINDS)('%s', (kind) => {
         expect.stringContaining('Lanekeeper commits and pushes'),
         expect.stringContaining('history must stay'),
       ]);
+    });
+
+    test('an attached image reaches the model, and an attached log can be read', async () => {
+      const { model, git, run } = await setUp(kind, ({ prompt }) => [{ read: /\/\S+\/server\.log/.exec(prompt)[0] }, { answer: { verdict: 'pass' } }], { sandboxed });
+      const attachments = [
+        { name: 'screen.png', mediaType: 'image/png', base64: PNG.toString('base64') },
+        { name: 'server.log', mediaType: 'text/plain', base64: btoa('refund of -5') },
+      ];
+
+      expect(await run({ ...CRITIC, attachments })).toMatchObject({ kind: 'answered', text: '{"verdict":"pass"}' });
+      expect(JSON.stringify(model.requests[0].body)).toContain(PNG.toString('base64'));
+      expect(model.requests.at(-1).results[0]).toContain('refund of -5');
+      expect(git('status', '--porcelain', '--ignored')).toBe('');
     });
 
     test('the critic reads and answers, and cannot write', async () => {
@@ -120,6 +134,15 @@ describe.each(CLI_KINDS)('%s', (kind) => {
       expect(model.requests.at(-1).results[0]).toContain('hello from the repository');
       expect(git('status', '--porcelain', '--ignored')).toBe('');
     });
+  });
+
+  test('`@path` in a ticket reads no file', async () => {
+    const { model, worktree, run } = await setUp(kind, { text: 'Done.' });
+
+    await run({ prompt: `See @a.txt and @./a.txt, (@a.txt) \\@a.txt \\\\@a.txt @"a.txt"\n@${worktree}/a.txt @.` });
+
+    expect(model.requests[0].prompt).toContain('a.txt and');
+    expect(JSON.stringify(model.requests)).not.toContain('hello from the repository');
   });
 
   test.each([401, 429, 503])('HTTP %i is an outage', async (status) => {

@@ -40,6 +40,9 @@ async function stage() {
     requestChanges: gitea.requestChanges.bind(null, name),
     approve: gitea.approve.bind(null, name),
     replies: gitea.replies.bind(null, name),
+    remark: gitea.remark.bind(null, name),
+    say: gitea.say.bind(null, name),
+    threads: gitea.threads.bind(null, name),
   };
 }
 
@@ -52,10 +55,10 @@ test("with an admin's token, write access is asked for rather than inferred", as
   await scene.requestChanges(number, { canWrite: false, body: 'Mine.' });
   await scene.requestChanges(number, { body: 'Handle zero.' });
   const asAdmin = (await forgeFor({ ...gitea.config, token: gitea.tokens.acme })).repository(scene.remote);
-  expect(await asAdmin.changeRequests(number)).toMatchObject([{ author: 'reviewer' }]);
+  expect(await asAdmin.conversation(number)).toMatchObject([{ author: 'reviewer' }]);
 
   await gitea.call('acme', 'DELETE', `/repos/acme/${scene.name}/collaborators/reviewer`);
-  expect(await asAdmin.changeRequests(number)).toEqual([]);
+  expect(await asAdmin.conversation(number)).toEqual([]);
 });
 
 test('a token that can only read is diagnosed', async () => {
@@ -64,4 +67,38 @@ test('a token that can only read is diagnosed', async () => {
   expect(await repository.diagnose()).toContainEqual(
     expect.objectContaining({ level: 'failure', detail: 'The repository is read-only.' }),
   );
+});
+
+test('it opens as a draft, with the labels and reviewers that exist', async () => {
+  const { name, repository } = await stage();
+  await gitea.call('acme', 'POST', `/repos/acme/${name}/labels`, { name: 'bot', color: '#ededed' });
+  const { number } = await repository.ensurePullRequest({ ...DRAFT, isDraft: true });
+
+  const wanted = { labels: ['bot', 'unknown'], reviewers: ['unknown', 'reviewer'] };
+  await repository.ensureLabelsAndReviewers(number, wanted);
+
+  expect(await repository.ensureLabelsAndReviewers(number, wanted)).toEqual([
+    expect.stringContaining('The label `unknown`'),
+    expect.stringContaining('The reviewer `unknown`'),
+  ]);
+  expect(await gitea.call('acme', 'GET', `/repos/acme/${name}/pulls/${number}`)).toMatchObject({
+    draft: true,
+    labels: [{ name: 'bot' }],
+    requested_reviewers: [{ login: 'reviewer' }],
+  });
+});
+
+test("a reply does not submit the review that the token's owner is still writing", async () => {
+  const { name, repository, remark, replies } = await stage();
+  const { number } = await repository.ensurePullRequest(DRAFT);
+  await remark(number, { comments: [{ file: 'file-2.txt', line: 1, text: 'Why?' }] });
+  const reviews = `/repos/acme/${name}/pulls/${number}/reviews`;
+  const comments = [{ path: 'file-2.txt', new_position: 2, body: 'Not sure yet.' }];
+  const draft = await gitea.call('lanekeeper', 'POST', reviews, { event: 'PENDING', body: 'Hm.', comments });
+  const { thread } = (await repository.conversation(number)).find(({ text }) => text === 'Why?');
+
+  await repository.ensureReplies(number, [{ marker: 'a', thread, body: 'Because.' }]);
+
+  expect(await replies(number)).toEqual([expect.stringContaining('Because.')]);
+  expect(await gitea.call('lanekeeper', 'GET', `${reviews}/${draft.id}`)).toMatchObject({ state: 'PENDING' });
 });

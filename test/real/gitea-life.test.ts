@@ -51,7 +51,7 @@ test('a ticket lives its whole life on Gitea, and the next one starts clean', as
   });
   const reworked = await gatedAfter(opened);
   expect(world.calls('writer')[1].prompt).toMatch(/Nearly there[^]*Name the limit/);
-  expect(await gitea.replies(name, 1)).toEqual([expect.stringContaining('PAY-7 has been reworked')]);
+  expect(await gitea.replies(name, 1)).toEqual([expect.stringContaining('PAY-7 is now at')]);
 
   await gitea.setStatus(name, reworked.head, 'ci/integration', 'failure', 'A refund of -1 was accepted');
   await reaches('PAY-7', 'Escalated');

@@ -86,7 +86,7 @@ test("a pull request's whole life keeps to GitHub's contract, in both directions
 
   await repository.diagnose();
   await expect(repository.ensurePullRequest({ ...DRAFT, branch: 'missing' })).rejects.toThrow('422');
-  await repository.ensurePullRequest(DRAFT);
+  await repository.ensurePullRequest({ ...DRAFT, isDraft: true });
   await repository.ensurePullRequest({ ...DRAFT, body: 'A second ticket.' });
   await repository.ensureGateStatus(head, { state: 'success', description: 'Passed' });
   for (const state of ['pending', 'passed', 'failed', 'skipped'] as const)
@@ -102,9 +102,17 @@ test("a pull request's whole life keeps to GitHub's contract, in both directions
   await repository.checksOn(head);
   allow();
   github.requestChanges(1, { body: 'No.', comments: [{ file: 'a.py', line: 2, text: 'Here.' }] });
-  await repository.changeRequests(1);
-  await repository.ensureReply(1, { marker: 'one', body: 'Done.' });
-  await repository.ensureReply(1, { marker: 'one', body: 'Done.' });
+  const { thread } = (await repository.conversation(1)).find(({ text }) => text === 'Here.');
+  const replies = [
+    { marker: 'one', thread: null, body: 'Done.' },
+    { marker: 'two', thread, body: 'Done.' },
+  ];
+  await repository.ensureReplies(1, replies);
+  await repository.ensureReplies(1, replies);
+  await repository.ensureLineNotes(1, [
+    { marker: 'three', commit: head, file: 'a.py', line: 1, body: 'Look.' },
+  ]);
+  await repository.ensureLabelsAndReviewers(1, { labels: ['bot'], reviewers: ['reviewer', 'acme/payments'] });
   github.merge(1, 'squash', { deleteBranch: true });
   await repository.pullRequest(1);
   await repository.pullRequestsFrom(BRANCH);

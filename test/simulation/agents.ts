@@ -44,6 +44,15 @@ const ROLES: Record<string, Role> = {
       resolvesConflicts: Object.values(place.files).join('').includes('<<<<<<<'),
       races: worktree !== key,
     });
+    const requests = [...prompt.matchAll(/name="request (C\d+) by[^>]*>\n.*/g)];
+    const replies = requests.map(([, id]) => ({ id, text: 'Here is why.' }));
+    if (
+      requests.length > 0 &&
+      requests.every(([text]) => text.endsWith('?')) &&
+      !prompt.includes('# Merge conflicts')
+    )
+      return { replies };
+
     // A rework that only moves a line changes no line of the diff.
     if (oracle.contents.hasPassed(place.files) && files[SHARED_FILE].includes(key) && random.chance(0.5)) {
       place.files = { ...files, [SHARED_FILE]: reordered(files[SHARED_FILE]) };
@@ -66,7 +75,7 @@ const ROLES: Record<string, Role> = {
       ...(flaw === 'retests' && { [OLD_TEST]: `${files[OLD_TEST]}assert tidy(${number}) # ${key}\n` }),
     };
     oracle.publishing.written(place.files);
-    return scenario.isFactory ? { assumptions: guesses(world, isPoor) } : {};
+    return scenario.isFactory ? { replies, assumptions: guesses(world, isPoor) } : { replies };
   },
 
   critic({ random, serial, oracle, disk }, { ticketKey, brief, worktree }, isPoor) {
@@ -76,10 +85,14 @@ const ROLES: Record<string, Role> = {
       oracle.publishing.passed(brief.exhibit.diff);
       oracle.contents.passed(disk.clone.worktrees.get(worktree).files);
     }
+    const confirmed = brief.requests.filter(() => random.chance(0.7));
+    for (const id of confirmed) oracle.answers.confirmed(ticketKey, id);
+    const doubt = { ...finding, severity: 'suggestion', line: 1, text: 'The name is long.' };
     return {
+      requests: confirmed.map((id) => ({ id, met: true, evidence: 'It is renamed.' })),
       scores: { correctness: 4, codeQuality: 3, testCoverage: 2, readability: 1 },
       criteria: [{ id: 'AC1', met: true, evidence: `${sourceOf(ticketKey)}:1` }],
-      findings: isPoor ? [{ ...finding, text: `Case ${serial()} is not handled.` }] : [],
+      findings: isPoor ? [{ ...finding, text: `Case ${serial()} is not handled.` }] : [doubt],
       escalate,
     };
   },

@@ -23,6 +23,9 @@ export class Board {
       url: null,
       type: 'Story',
       summary: 'Reject negative amounts',
+      criteriaField: { text: '', editedAt: 0 },
+      parent: null,
+      links: [],
       labels: ['api'],
       status: null,
       statusName: 'BACKLOG',
@@ -79,6 +82,7 @@ export class Board {
       },
       matchesQuery: () => true,
       hasProject: (project: string) => project === 'PAY',
+      neighbour: () => ({ summary: 'Refunds', description: '', parent: null, hasSecurityLevel: false }),
       readAttachment: (_ticket, { id }) => this.#texts.get(id),
       ensureStatus: ({ key, status }, to: Status) => {
         const ticket = this.get(key);

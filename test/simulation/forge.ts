@@ -1,5 +1,5 @@
 import { ServiceError } from '../../src/basics/errors.ts';
-import type { ChangeRequest, Check, PullRequest } from '../../src/ports/forge.ts';
+import type { Check, PullRequest, Remark } from '../../src/ports/forge.ts';
 import type { Files } from './git-objects.ts';
 import { FIRST_FILES } from './sample-code.ts';
 import { MINUTE } from './scheduler.ts';
@@ -9,7 +9,7 @@ export const BASE = 'main';
 
 export interface Pull extends PullRequest {
   branch: string;
-  requests: ChangeRequest[];
+  remarks: Remark[];
   replies: string[];
 }
 
@@ -90,7 +90,7 @@ export class Forge {
     const view = (pull: Pull): PullRequest => {
       const { number, url, state, head, title, body } = pull;
       world.oracle.repeats.shown(pull);
-      return { number, url, state, head, title, body };
+      return { number, url, state, head, title, body, revision: '' };
     };
     return {
       pullRequestsFrom: (branch) =>
@@ -115,14 +115,35 @@ export class Forge {
         }
         this.#gates.set(commit, state);
       },
-      changeRequests: (number) => [...this.pulls[number - 1].requests],
-      ensureReply: (number, { marker }) => {
-        const { replies } = this.pulls[number - 1];
-        if (replies.includes(marker)) return;
-        world.wrote(null, `replies on #${number} (${marker})`);
-        replies.push(marker);
-      },
+      conversation: (number) => [...this.pulls[number - 1].remarks],
+      ensureReplies: (number, replies) =>
+        replies.forEach((reply) => this.#post(this.pulls[number - 1], reply)),
+      ensureLineNotes: (number, notes) =>
+        notes.forEach((note) => this.#post(this.pulls[number - 1], { ...note, thread: note.marker })),
+      ensureLabelsAndReviewers: () => [],
     };
+  }
+
+  say(pull: Pull, remark: Partial<Remark>): void {
+    const at = this.#world.scheduler.stamp();
+    const plain = { thread: null, file: null, line: null, isSettled: false, requestsChanges: false };
+    pull.remarks.push({
+      id: `remark-${pull.remarks.length}`,
+      at,
+      author: 'Ada',
+      by: 'person',
+      text: '',
+      ...plain,
+      ...remark,
+    });
+  }
+
+  #post(pull: Pull, { marker, thread, body }): void {
+    if (pull.replies.includes(marker)) return;
+    this.#world.wrote(null, `replies on #${pull.number} (${marker}): ${body}`);
+    this.#world.oracle.answers.posting(pull, marker, thread, body);
+    pull.replies.push(marker);
+    this.say(pull, { by: 'us', thread, text: body });
   }
 
   #open(branch: string): Pull {
@@ -139,7 +160,8 @@ export class Forge {
       state: 'open',
       title: '',
       body: '',
-      requests: [],
+      revision: '',
+      remarks: [],
       replies: [],
     };
     this.#world.wrote(null, `opens #${number} from ${branch}`);

@@ -173,8 +173,14 @@ export class People {
   #requestChanges(pull: Pull, { key }: Ticket): void {
     const id = String(this.#world.serial());
     this.#didOnBranch(pull.branch, 'requestChanges', `requests changes on #${pull.number} (${id})`);
-    const comments = [{ file: sourceOf(key), line: 1, text: `Rename this (${id}).` }];
-    pull.requests.push({ id, author: 'Ada', body: 'Nearly there.', comments });
+    const { forge, random } = this.#world;
+    const onALine = { thread: id, file: sourceOf(key), line: 1 };
+    if (random.chance(0.3)) return forge.say(pull, { ...onALine, text: `@agent Why is it so (${id})?` });
+    forge.say(pull, { ...onALine, text: `Rename this (${id}).` });
+    forge.say(
+      pull,
+      random.chance(0.5) ? { text: 'Nearly there.', requestsChanges: true } : { text: '@agent' },
+    );
   }
 
   #didOnBranch(branch: string, kind: Act['kind'], text: string): void {

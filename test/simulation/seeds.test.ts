@@ -14,6 +14,8 @@ const MILESTONES = [
   'escalated',
   'overridden',
   'reworked',
+ 'answeredAQuestion',
+ 'notedOnALine',
   'recovered',
   'refused',
   'parked',

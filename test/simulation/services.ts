@@ -35,7 +35,7 @@ export function engineIn(world: World, life: Process): Engine {
     ...workersIn(world, life),
     config: scenario.config,
     tracker,
-    forge: { pollsAreFree: scenario.pollsAreFree, repository: () => pulls },
+    forge: { pollsAreFree: scenario.pollsAreFree, rendersHtml: true, repository: () => pulls },
     repositories: repositoriesIn(world, life),
     playbookOf: () => world.options.playbook,
     protectionOf: async () => ({ globs: ['.github/**'], except: [] }),

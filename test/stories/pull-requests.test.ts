@@ -69,7 +69,7 @@ test('on a shared pull request, a failed check and a requested change go to the 
       .map(({ prompt }) => prompt)
       .join(),
   ).not.toContain('backdoor');
-  expect(world.forge.replies(1)).toEqual([expect.stringContaining('PAY-2 has been reworked')]);
+  expect(world.forge.replies(1)).toEqual([expect.stringContaining('PAY-2 is now at')]);
   expect(world.forge.gate(head(world))).toBe('success');
   expect(['PAY-1', 'PAY-2'].map(world.jira.status)).toEqual(['Code Review', 'Code Review']);
 });

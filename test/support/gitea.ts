@@ -154,6 +154,26 @@ export async function startGitea() {
     },
     requestChanges: (name: string, number: number, what: RequestedChanges) =>
       review(name, number, 'REQUEST_CHANGES', what),
+    remark: (name: string, number: number, what: RequestedChanges) => review(name, number, 'COMMENT', what),
+
+    say: (
+      name: string,
+      number: number,
+      body: string,
+      { canWrite = true, by = canWrite ? 'reviewer' : 'outsider' } = {},
+    ) => call(by, 'POST', `/repos/acme/${name}/issues/${number}/comments`, { body }),
+
+    /** The comments on lines. Gitea shows those on one line as a thread. */
+    async threads(name: string, number: number) {
+      const comments = [];
+      for (const { id } of await asOwner('GET', name, `/pulls/${number}/reviews?limit=50`))
+        comments.push(...(await asOwner('GET', name, `/pulls/${number}/reviews/${id}/comments`)));
+      const threads = new Map();
+      for (const { path, position, user, body } of comments.toSorted((a, b) => a.id - b.id))
+        threads.set(path + position, [...(threads.get(path + position) ?? []), `${user.login}: ${body}`]);
+      return [...threads.values()];
+    },
+
     approve: (name: string, number: number, by = 'reviewer') => review(name, number, 'APPROVED', { by }),
     /** `state` is `success`, `pending`, `failure` or `error`. */
     setStatus: (name: string, commit: string, context: string, state: string, description = '') =>
@@ -163,7 +183,9 @@ export async function startGitea() {
       return statuses?.find(({ context }) => context === 'lanekeeper/gate')?.status;
     },
     replies: async (name: string, number: number) =>
-      (await asOwner('GET', name, `/issues/${number}/comments`)).map(({ body }) => body),
+      (await asOwner('GET', name, `/issues/${number}/comments`)).flatMap(({ user, body }) =>
+        user.login === 'lanekeeper' ? body : [],
+      ),
     /** Gitea refuses until it has checked for conflicts, which it does in the background. */
     merge: (name: string, number: number, method: MergeMethod = 'merge', { deleteBranch = false } = {}) =>
       vi.waitFor(

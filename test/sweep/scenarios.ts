@@ -1,7 +1,10 @@
 import { honestFiles, nameOf, planFor, rejecting, TEN_OUT_OF_TEN } from '../support/world/agents.ts';
 import { FACTORY_ROLES, routed, strategyIn } from '../support/world/factory.ts';
+import { ATTENTIVE, repliesTo } from '../support/world/reviewing.ts';
 
 export const KEY = 'PAY-7';
+
+const LINE = { file: 'src/pay7.js', line: 2 };
 
 const priced = (answer, usd) => ({ ...answer, usage: { inputTokens: 100, outputTokens: 10, usd } });
 
@@ -46,6 +49,18 @@ function factoryFor(route, writer) {
   };
 }
 
+/** They leave a finding, mend what is asked for in a second file, and answer a question. */
+const CONVERSING = {
+  planner: agentsPassingAt(1).planner,
+  writer({ key, prompt, write }) {
+    write({ ...honestFiles(key), ...(prompt.includes('the README') && { 'README.md': '# Refunds\n' }) });
+    return priced({ replies: repliesTo(prompt) }, 0.5);
+  },
+  critic: (call) => priced({ ...ATTENTIVE.critic(call), findings: [{ severity: 'suggestion', dimension: 'readability', ...LINE, line: 1, text: 'The comment says nothing.' }] }, 0.25),
+  lane: { pullRequest: { labels: ['bot'], reviewers: ['lead'] } },
+};
+
+const inReview = (act) => ({ act: ({ forge }) => act(forge), restsIn: 'Code Review' });
 const file = { act: (world) => world.file(KEY), restsIn: 'In Planning' };
 const approve = (restsIn) => ({ act: (world) => world.jira.move(KEY, 'Plan Approved'), restsIn });
 const fileInFactory = { ...file, restsIn: 'Code Review' };
@@ -74,8 +89,18 @@ export const SCENARIOS = {
     acts: [file, approve('Code Review')],
     writes: ['store', 'http', 'push'],
   },
-  escalated: {
-    world: { ...agentsPassingAt(Infinity), config: { limits: { attempts: 2 } } },
+  conversation: {
+    world: CONVERSING,
+    acts: [
+      file,
+      approve('Code Review'),
+      inReview((forge) => forge.remark(1, { comments: [{ ...LINE, text: 'Say so in the README.' }] })),
+      inReview((forge) => forge.requestChanges(1, { body: 'Nearly there.' })),
+      inReview((forge) => forge.remark(1, { comments: [{ ...LINE, text: '@agent Why?' }] })),
+    ],
+    writes: ['store', 'http', 'push'],
+  },
+  escalated: { world: { ...agentsPassingAt(Infinity), config: { limits: { attempts: 2 } } },
     acts: [file, approve('Escalated')],
     writes: ['store', 'http', 'push', 'mail'],
   },

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import * as z from 'zod';
+import type { AttachedFile } from '../../ports/agent.ts';
 import { readClaude } from './claude-stream.ts';
 import type { Call, Driver, Invocation } from './driver.ts';
 import { readSettings, writePrivate } from './login.ts';
@@ -19,7 +20,10 @@ export const driver: Driver = {
     // Its validator knows draft 7 only, and refuses a schema that names another.
     const schema = answerSchema && JSON.stringify({ ...answerSchema, $schema: undefined });
     const login = call.sandboxed ? privateLogin(call) : { env: {}, logins: [] };
+    const { attached } = call;
+    const input = attached?.images.length ? messageWith(call.prompt, attached.images) : undefined;
     return {
+      input,
       args: [
         ['-p', '--output-format', 'stream-json', '--verbose', '--no-session-persistence'],
         // Without these two, the repository's own hooks and MCP servers run.
@@ -27,6 +31,8 @@ export const driver: Driver = {
         ['--permission-mode', 'dontAsk', '--tools', TOOLS[access], '--allowedTools', TOOLS[access]],
         ['--max-turns', String(limits.turns), '--max-budget-usd', String(limits.usd)],
         modelFlag(call.spec),
+        attached ? ['--add-dir', attached.folder] : [],
+        input ? ['--input-format', 'stream-json'] : [],
         access === 'write' ? ['--settings', JSON.stringify({ hooks })] : [],
         schema ? ['--json-schema', schema] : [],
       ].flat(),
@@ -42,6 +48,14 @@ export const driver: Driver = {
   },
   read: readClaude,
 };
+
+function messageWith(text: string, images: AttachedFile[]): string {
+  const blocks = images.map(({ mediaType, base64 }) => ({
+    type: 'image',
+    source: { type: 'base64', media_type: mediaType, data: base64 },
+  }));
+  return `${JSON.stringify({ type: 'user', message: { role: 'user', content: [...blocks, { type: 'text', text }] } })}\n`;
+}
 
 function privateLogin({ env, scratch }: Call): Omit<Invocation, 'args'> {
   const { HOME = '/', CLAUDE_CONFIG_DIR: chosen } = env;

@@ -57,6 +57,8 @@ export const driver: Driver = {
         // Lets our hook run. It does not enable the repository's.
         request.access === 'write' ? ['--dangerously-bypass-hook-trust'] : [],
         modelFlag(call.spec),
+        // With a space, the flag would take the dash that follows for one more image.
+        call.attached?.images.map(({ path }) => `--image=${path}`) ?? [],
         '-',
       ].flat(),
       env: { CODEX_HOME: home, ...(key !== undefined && { CODEX_API_KEY: key }) },

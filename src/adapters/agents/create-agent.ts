@@ -15,6 +15,7 @@ import { findProgram } from '../process/paths.ts';
 import { runProcess, type ProcessResult } from '../process/run-process.ts';
 import { withoutCaches } from '../process/sandbox.ts';
 import { withScratch } from '../process/scratch.ts';
+import { layOutAttachments } from './attached-files.ts';
 import { conclude, STOPPED } from './conclude.ts';
 import type { Driver } from './driver.ts';
 import { hookLine } from './hook-line.ts';
@@ -56,12 +57,15 @@ async function runAgent(
   onOutput: OnOutput | undefined,
 ): Promise<AgentResult> {
   const { worktree, access, readable, limits } = request;
+  const attached = layOutAttachments(scratch, request.attachments);
+  const prompt = attached ? `${request.prompt}\n${attached.note}\n` : request.prompt;
   const inherited = agentEnvironment(host.env, spec);
   const added = {
     ...request.env,
     ...spec.env,
     LANEKEEPER_ROLE: request.role,
     LANEKEEPER_TICKET: request.ticketKey,
+    ...(attached && { LANEKEEPER_ATTACHMENTS: attached.folder }),
   };
   const env = { ...inherited, ...added };
   const { name, args } = commandOf(spec);
@@ -73,7 +77,16 @@ async function runAgent(
 
   const { driver } = await DRIVERS[spec.kind]();
   const hook = hookLine(host.hookEntry, request);
-  const invocation = driver.invoke({ spec, request, env, scratch, hook, sandboxed: host.sandbox !== null });
+  const invocation = driver.invoke({
+    spec,
+    request,
+    prompt,
+    attached,
+    env,
+    scratch,
+    hook,
+    sandboxed: host.sandbox !== null,
+  });
   if ('kind' in invocation) return { ...invocation, ...NEVER_STARTED };
   const launch = {
     command: [program, ...args, ...invocation.args],
@@ -87,12 +100,12 @@ async function runAgent(
         ...sandboxed(host, spec, program, launch, {
           worktree,
           access,
-          readable,
+          readable: [...readable, ...(attached ? [attached.folder] : [])],
           scratch,
           hidden: invocation.hidden ?? [],
         }),
         cwd: worktree,
-        input: request.prompt,
+        input: invocation.input ?? prompt,
         timeoutMs: limits.timeoutMs,
         silenceMs: limits.silenceMs,
         daemonPid: host.daemonPid,

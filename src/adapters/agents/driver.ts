@@ -2,6 +2,7 @@ import type { AgentSpec } from '../../config/agent.ts';
 import type { AgentRequest, AgentResult, Usage } from '../../ports/agent.ts';
 import type { Environment } from '../process/host.ts';
 import type { ProcessResult } from '../process/run-process.ts';
+import type { Attached } from './attached-files.ts';
 
 type Without<Union, Key extends PropertyKey> = Union extends unknown ? Omit<Union, Key> : never;
 
@@ -15,6 +16,9 @@ export type Ceilings = Pick<AgentRequest['limits'], 'turns' | 'usd'>;
 export interface Call {
   spec: AgentSpec;
   request: AgentRequest;
+  /** The request's prompt, with the note on attachments. */
+  prompt: string;
+  attached: Attached | null;
   /** The environment so far, where a CLI's login and endpoint are found. */
   env: Environment;
   /** A private folder for this call. */
@@ -26,6 +30,8 @@ export interface Call {
 
 export interface Invocation {
   args: string[];
+  /** Standard input, where that is not the prompt as it is. */
+  input?: string;
   env: Environment;
   /** Files of the user's login, and where in the scratch folder the CLI expects them. */
   logins: { original: string; copy: string }[];

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { stringify } from 'smol-toml';
 import * as z from 'zod';
+import { paragraphs } from '../../basics/markdown.ts';
 import type { Call, Driver } from './driver.ts';
 import { readGemini } from './gemini-stream.ts';
 import { readIfPresent, readSettings, writePrivate } from './login.ts';
@@ -33,11 +34,13 @@ export const driver: Driver = {
     ];
     const policy = writePrivate(join(home, 'policy.toml'), stringify({ rule }));
     return {
+      input: inputFor(call),
       args: [
         // Unlike trusting the folder, `--skip-trust` leaves the repository's hooks and MCP servers off.
         ['--output-format', 'stream-json', '--skip-trust', '--policy', policy],
         ['--approval-mode', request.access === 'write' ? 'yolo' : 'default'],
         modelFlag(call.spec),
+        call.attached ? ['--include-directories', call.attached.folder] : [],
       ].flat(),
       env: { GEMINI_CLI_HOME: home, GEMINI_CLI_NO_RELAUNCH: 'true', NO_BROWSER: 'true' },
       logins: LOGIN_FILES.map((name) => ({ original: join(usual, name), copy: join(home, '.gemini', name) })),
@@ -45,6 +48,17 @@ export const driver: Driver = {
   },
   read: readGemini,
 };
+
+/** It reads the file behind every `@path` in a prompt, also one in a ticket. Only a backslash prevents that. */
+function inputFor({ prompt, attached }: Call): string {
+  const escaped = prompt.replace(/(?<!\\)@/g, '\\@');
+  return paragraphs(
+    escaped,
+    escaped !== prompt &&
+      'A backslash was put before each at sign above. It is no part of the text or the code.',
+    attached?.images.map(({ path }) => `@${path.replace(/[^\p{L}\p{N}/._-]/gu, '\\$&')}`).join(' '),
+  );
+}
 
 function settings({ env, request, hook }: Call, usual: string): object {
   const own = readSettings(OwnSettings, join(usual, 'settings.json'));

@@ -29,7 +29,10 @@ export const driver: Driver = {
     pretendInstalled(join(home, 'config', 'opencode'));
     const config = {
       ...ownSettings(call),
-      permission: PERMISSIONS[request.access],
+      permission: {
+        ...PERMISSIONS[request.access],
+        ...(call.attached && { external_directory: { [`${call.attached.folder}/*`]: 'allow' } }),
+      },
       plugin:
         request.access === 'write'
           ? [pathToFileURL(writePrivate(join(home, 'hook.js'), plugin(call))).href]
@@ -47,6 +50,7 @@ export const driver: Driver = {
         ['run', '--format', 'json', '--title', request.ticketKey, '--print-logs', '--log-level', 'ERROR'],
         request.access === 'write' ? [] : ['--pure'],
         modelFlag(call.spec),
+        call.attached?.images.map(({ path }) => `--file=${path}`) ?? [],
       ].flat(),
       env: {
         OPENCODE_CONFIG: '',

@@ -41,7 +41,7 @@ function checkedExcept<Port extends object, const Name extends keyof Port>(
 
 export function leaseCheckedTracker(tracker: Tracker, check: LeaseCheck): Tracker {
   const reads = ['search', 'read', 'readAttachment', 'matchesQuery', 'hasProject'] as const;
-  return checkedExcept(tracker, check, [...reads, 'statusName', 'diagnose']);
+  return checkedExcept(tracker, check, [...reads, 'attachmentBytes', 'neighbour', 'statusName', 'diagnose']);
 }
 
 export function leaseCheckedAlerts(alerts: Alerts, check: LeaseCheck): Alerts {
@@ -49,10 +49,13 @@ export function leaseCheckedAlerts(alerts: Alerts, check: LeaseCheck): Alerts {
 }
 
 export function leaseCheckedForge(forge: Forge, check: LeaseCheck): Forge {
-  const reads = ['pullRequestsFrom', 'pullRequest', 'checksOn', 'checkOutput', 'changeRequests'] as const;
-  return overriding(checkedExcept(forge, check, ['pollsAreFree', 'repository', 'gitCredentials']), {
-    repository: (remote) => checkedExcept(forge.repository(remote), check, [...reads, 'diagnose']),
-  });
+  const reads = ['pullRequestsFrom', 'pullRequest', 'checksOn', 'checkOutput', 'conversation'] as const;
+  return overriding(
+    checkedExcept(forge, check, ['pollsAreFree', 'rendersHtml', 'repository', 'gitCredentials']),
+    {
+      repository: (remote) => checkedExcept(forge.repository(remote), check, [...reads, 'diagnose']),
+    },
+  );
 }
 
 export function leaseCheckedRepositories(repositories: Repositories, check: LeaseCheck): Repositories {

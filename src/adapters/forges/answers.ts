@@ -8,6 +8,14 @@ export const Words = z
 
 export const Link = Words.transform((url) => (url === '' ? null : url));
 
+/** Epoch milliseconds, or zero. */
+export const Time = Words.transform((time) => Date.parse(time) || 0);
+
+/** A pull request's revision, from when it was last updated and how many comments it has. */
+export function revisionOf(updatedAt: string, ...counts: (number | null | undefined)[]): string {
+  return updatedAt && [updatedAt, ...counts].join(' ');
+}
+
 /** The item with the highest id for each key; of equals, the first. */
 export function latestBy<Item extends { id: number }>(items: Item[], keyOf: (item: Item) => string): Item[] {
   const latest = new Map<string, Item>();

@@ -3,6 +3,7 @@ import { GATE_STATUS, type Check } from '../../ports/forge.ts';
 import type { Client } from '../http/client.ts';
 import { listOf } from '../../basics/json.ts';
 import { latestBy, Link, Words } from './answers.ts';
+import type { ConversationApi } from './conversation.ts';
 import type { RepositoryApi } from './hosted-repository.ts';
 import { Pull, pullRequestOf } from './pull-answer.ts';
 
@@ -20,8 +21,8 @@ const Status = z
 type Status = z.infer<typeof Status>;
 
 const StatusPage = z.object({ statuses: listOf(Status) }).transform(({ statuses }) => statuses);
-const Comments = z.array(z.object({ body: Words }).transform(({ body }) => body));
-const OnePull = Pull.transform(pullRequestOf);
+
+export const OnePull = Pull.transform(pullRequestOf);
 
 export const RepositoryFacts = z.object({
   default_branch: z.string().default('HEAD'),
@@ -29,10 +30,13 @@ export const RepositoryFacts = z.object({
   permissions: z.object({ push: z.boolean() }).optional(),
 });
 
-function stateOf({ state }: Status): Check['state'] {
-  if (state === 'success') return 'passed';
-  if (state === 'skipped') return 'skipped';
-  return state === 'pending' ? 'pending' : 'failed';
+function standingOf({ state, description }: Status): Pick<Check, 'state' | 'held'> {
+  if (state === 'success') return { state: 'passed' };
+  if (state === 'skipped' || state === 'pending') return { state };
+  // Gitea Actions report a cancelled job as a failure with these words.
+  return description === 'Has been cancelled'
+    ? { state: 'pending', held: 'was cancelled' }
+    : { state: 'failed' };
 }
 
 const Permission = z.object({ permission: z.string() });
@@ -46,7 +50,10 @@ export async function permitsWriting(client: Client, root: string, login: string
   return answer && ['owner', 'admin', 'maintain', 'write'].includes(answer.permission);
 }
 
-type SharedApi = Omit<RepositoryApi, 'pullRequestsFrom' | 'changeRequests' | 'diagnose'>;
+type SharedApi = Omit<
+  RepositoryApi,
+  'pullRequestsFrom' | 'open' | 'addLabel' | 'diagnose' | keyof ConversationApi
+>;
 
 /** The calls that Gitea has in common with GitHub. `root` is `/repos/OWNER/NAME`; checks are commit statuses only. */
 export function gitHubStyleApi(client: Client, root: string): SharedApi {
@@ -56,8 +63,6 @@ export function gitHubStyleApi(client: Client, root: string): SharedApi {
 
   return {
     pullRequest: (number) => client.get(`${root}/pulls/${number}`, OnePull),
-    open: ({ branch, base, title, body }) =>
-      client.write('POST', `${root}/pulls`, { head: branch, base, title, body }, OnePull),
     edit: (number, text) => client.write('PATCH', `${root}/pulls/${number}`, text, OnePull),
     checksOn: async (commit) =>
       (await statuses(commit))
@@ -65,7 +70,7 @@ export function gitHubStyleApi(client: Client, root: string): SharedApi {
         .map((status) => ({
           id: `status:${status.id}`,
           name: status.context,
-          state: stateOf(status),
+          ...standingOf(status),
           url: status.target_url,
         })),
     checkOutput: async (commit, { name }) =>
@@ -76,7 +81,10 @@ export function gitHubStyleApi(client: Client, root: string): SharedApi {
     },
     postGateStatus: (commit, gate) =>
       client.post(`${root}/statuses/${commit}`, { ...gate, context: GATE_STATUS }),
-    comments: (number) => client.list(`${root}/issues/${number}/comments`, Comments),
-    postComment: (number, body) => client.post(`${root}/issues/${number}/comments`, { body }),
+    async addReviewer(number, name) {
+      const [, team] = name.split('/');
+      const wanted = team === undefined ? { reviewers: [name] } : { team_reviewers: [team] };
+      await client.write('POST', `${root}/pulls/${number}/requested_reviewers`, wanted, z.unknown());
+    },
   };
 }

@@ -1,33 +1,32 @@
 import { ServiceError } from '../../basics/errors.ts';
-import { oneLine, shorten } from '../../basics/markdown.ts';
+import { code, oneLine, shorten } from '../../basics/markdown.ts';
 import { failure, type Diagnosis } from '../../ports/diagnosis.ts';
 import type { ForgeRepository, GateStatus, PullRequest, PullRequestDraft } from '../../ports/forge.ts';
-import type { Note } from '../../ports/tracker.ts';
 import { HttpFault } from '../http/faults.ts';
 import type { Transport } from '../http/transport.ts';
-import { markerLine, sameText } from './text.ts';
+import { Conversations, isDeclined, type ConversationApi } from './conversation.ts';
+import { sameText } from './text.ts';
 
 // The lowest limits among the forges.
 const TITLE_LIMIT = 250;
-const REPLY_LIMIT = 30_000;
+
 const GATE_DESCRIPTION_LIMIT = 140;
 
 /** How a person marks a draft on GitLab and Gitea. */
 const DRAFT_PREFIX = /^(?:(?:draft|wip):|\[(?:draft|wip)\]|\(draft\))\s*/i;
 
 /** A vendor's plain calls. Looking before writing, retries and limits are the same for all, and live here. */
-export interface RepositoryApi extends Pick<
-  ForgeRepository,
-  'pullRequestsFrom' | 'pullRequest' | 'checksOn' | 'checkOutput' | 'changeRequests' | 'diagnose'
-> {
+export interface RepositoryApi
+  extends
+    ConversationApi,
+    Pick<ForgeRepository, 'pullRequestsFrom' | 'pullRequest' | 'checksOn' | 'checkOutput' | 'diagnose'> {
   open(draft: PullRequestDraft): Promise<PullRequest>;
   edit(number: number, text: { title: string; body: string }): Promise<PullRequest>;
   hasGateStatus(commit: string, gate: GateStatus): Promise<boolean>;
   postGateStatus(commit: string, gate: GateStatus): Promise<void>;
-  comments(number: number): Promise<string[]>;
-  postComment(number: number, body: string): Promise<void>;
-  /** Disarms Markdown that the forge would act on. */
-  escape?(markdown: string): string;
+  /** Each of these changes nothing when it is made a second time. */
+  addLabel(number: number, label: string): Promise<void>;
+  addReviewer(number: number, name: string): Promise<void>;
 }
 
 /** GitHub answers 422 for every invalid pull request, and only its wording tells a duplicate. */
@@ -63,11 +62,22 @@ async function ensureGateStatus(
   if (!(await api.hasGateStatus(commit, gate))) await api.postGateStatus(commit, gate);
 }
 
-async function ensureReply(api: RepositoryApi, number: number, note: Note): Promise<void> {
-  const marker = markerLine(note.marker);
-  if ((await api.comments(number)).some((comment) => comment.includes(marker))) return;
-  const body = shorten(note.body, REPLY_LIMIT);
-  await api.postComment(number, `${api.escape?.(body) ?? body}\n\n${marker}`);
+async function ensureLabelsAndReviewers(
+  api: RepositoryApi,
+  number: number,
+  { labels, reviewers }: { labels: string[]; reviewers: string[] },
+): Promise<string[]> {
+  const problems: string[] = [];
+  const noting =
+    (what: string) =>
+    (error: unknown): void => {
+      if (!isDeclined(error)) throw error;
+      problems.push(`${what} could not be added. ${error.message}`);
+    };
+  for (const label of labels) await api.addLabel(number, label).catch(noting(`The label ${code(label)}`));
+  for (const name of reviewers)
+    await api.addReviewer(number, name).catch(noting(`The reviewer ${code(name)}`));
+  return problems;
 }
 
 async function diagnose(api: RepositoryApi, transport: Transport): Promise<Diagnosis[]> {
@@ -83,7 +93,8 @@ async function diagnose(api: RepositoryApi, transport: Transport): Promise<Diagn
   }
 }
 
-export function hostedRepository(api: RepositoryApi, transport: Transport): ForgeRepository {
+export function hostedRepository(api: RepositoryApi, transport: Transport, bots: string[]): ForgeRepository {
+  const conversations = new Conversations(api, bots);
   return {
     pullRequestsFrom: async (branch) =>
       (await transport.retrying(() => api.pullRequestsFrom(branch))).toSorted((a, b) => b.number - a.number),
@@ -92,8 +103,13 @@ export function hostedRepository(api: RepositoryApi, transport: Transport): Forg
     checksOn: (commit) => transport.retrying(() => api.checksOn(commit)),
     checkOutput: (commit, check) => transport.retrying(() => api.checkOutput(commit, check)),
     ensureGateStatus: (commit, gate) => transport.retrying(() => ensureGateStatus(api, commit, gate)),
-    changeRequests: (number) => transport.retrying(() => api.changeRequests(number)),
-    ensureReply: (number, note) => transport.retrying(() => ensureReply(api, number, note)),
+    conversation: (number, revision) => transport.retrying(() => conversations.read(number, revision)),
+    ensureReplies: (number, replies) =>
+      transport.retrying(() => conversations.ensureReplies(number, replies)),
+    ensureLineNotes: (number, notes) =>
+      transport.retrying(() => conversations.ensureLineNotes(number, notes)),
+    ensureLabelsAndReviewers: (number, wanted) =>
+      transport.retrying(() => ensureLabelsAndReviewers(api, number, wanted)),
     diagnose: () => diagnose(api, transport),
   };
 }

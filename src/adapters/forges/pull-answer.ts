@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import type { PullRequest } from '../../ports/forge.ts';
-import { Words } from './answers.ts';
+import { revisionOf, Words } from './answers.ts';
 
 const Repository = z.object({ full_name: z.string().optional() }).nullish();
 
@@ -13,6 +13,9 @@ export const Pull = z.object({
   body: Words,
   merged: z.boolean().nullish(),
   merged_at: Words,
+  updated_at: Words,
+  comments: z.number().nullish(),
+  review_comments: z.number().nullish(),
   head: z.object({ ref: z.string(), label: Words, sha: z.string(), repo: Repository }),
   base: z.object({ repo: Repository }).optional(),
 });
@@ -21,7 +24,16 @@ export type Pull = z.infer<typeof Pull>;
 export function pullRequestOf(pull: Pull): PullRequest {
   const { number, html_url: url, title, body } = pull;
   const ended = pull.merged === true || pull.merged_at !== '' ? 'merged' : 'closed';
-  return { number, url, state: pull.state === 'open' ? 'open' : ended, head: pull.head.sha, title, body };
+  const revision = revisionOf(pull.updated_at, pull.comments, pull.review_comments);
+  return {
+    number,
+    url,
+    state: pull.state === 'open' ? 'open' : ended,
+    head: pull.head.sha,
+    title,
+    body,
+    revision,
+  };
 }
 
 /** Anyone can open a pull request from a fork's branch of the same name. A deleted fork is null. */

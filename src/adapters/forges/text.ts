@@ -1,3 +1,4 @@
+import { blankCodeBlocks, withUnixLineEnds } from '../../basics/code-blocks.ts';
 import { digest } from '../../basics/digest.ts';
 
 /** Forges trim what they store, and their editors save CRLF. */
@@ -11,7 +12,11 @@ export function markerLine(marker: string): string {
   return `[//]: # (lanekeeper:${digest(marker)})`;
 }
 
-/** A person's quote of our reply starts its lines with `>`, so it stays theirs. */
-export function isOurs(text: string): boolean {
-  return /^\[\/\/\]: # \(lanekeeper:\w+\)/m.test(text);
+const MARKER = /^\[\/\/\]: # \(lanekeeper:\w+\)(?=\s*$)/gm;
+
+/** The marker line of a text, unless it is quoted or shown as code. The last line counts even after an unclosed fence. */
+export function markerIn(text: string): string | null {
+  const lines = withUnixLineEnds(text).trimEnd();
+  const own = `${blankCodeBlocks(lines)}\n${lines.slice(lines.lastIndexOf('\n') + 1)}`;
+  return own.match(MARKER)?.at(-1) ?? null;
 }

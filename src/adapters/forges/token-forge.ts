@@ -1,4 +1,4 @@
-import type { Forge } from '../../ports/forge.ts';
+import type { Forge, ForgeRepository } from '../../ports/forge.ts';
 import { Client, type ClientOptions } from '../http/client.ts';
 import type { ForgeDeps } from './deps.ts';
 import { hostedRepository, type RepositoryApi } from './hosted-repository.ts';
@@ -10,6 +10,8 @@ interface Vendor extends Pick<ClientOptions, 'baseUrl' | 'pageSize'> {
   /** Where repositories are cloned from. */
   site: URL;
   nestsGroups: boolean;
+  rendersHtml: boolean;
+  bots: string[];
   authorization: string;
   gitLogin: { username: string; password: string };
   /** Called once for each repository, so it may keep what it learns. */
@@ -26,14 +28,16 @@ export function tokenForge(vendor: Vendor, deps: ForgeDeps): Forge {
     pageSize,
     credentials: { header: () => vendor.authorization },
   });
-  const apis = new Map<string, RepositoryApi>();
+  const repositories = new Map<string, ForgeRepository>();
   return {
     pollsAreFree: false,
+    rendersHtml: vendor.rendersHtml,
     repository(remote) {
       const name = repositoryName(remote, site, { nested: vendor.nestsGroups });
-      const api = apis.get(name) ?? vendor.api(client, name);
-      apis.set(name, api);
-      return hostedRepository(api, transport);
+      const repository =
+        repositories.get(name) ?? hostedRepository(vendor.api(client, name), transport, vendor.bots);
+      repositories.set(name, repository);
+      return repository;
     },
     gitCredentials: async (remoteUrl) => (isServedBy(site, remoteUrl) ? vendor.gitLogin : null),
   };

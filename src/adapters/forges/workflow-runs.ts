@@ -43,15 +43,23 @@ export function readWorkflowRuns(
   return client.listOrNull(`${root}/actions/runs`, WorkflowRuns, { head_sha: commit });
 }
 
-export function stateOf({ status, conclusion }: Progress): Check['state'] {
-  if (status !== 'completed' || conclusion === '') return 'pending';
+function heldBy({ status, conclusion }: Progress): Check['held'] {
+  if (conclusion === 'cancelled' || conclusion === 'stale') return 'was cancelled';
+  return status === 'waiting' || [status, conclusion].includes('action_required')
+    ? 'waits for approval'
+    : undefined;
+}
+
+export function stateOf(progress: Progress): Check['state'] {
+  const { status, conclusion } = progress;
+  if (status !== 'completed' || conclusion === '' || heldBy(progress)) return 'pending';
   if (conclusion === 'success') return 'passed';
   return conclusion === 'skipped' || conclusion === 'neutral' ? 'skipped' : 'failed';
 }
 
 export function checkOf(kind: 'run' | 'job' | 'workflow', progress: Progress): Check {
   const { id, name, html_url: url } = progress;
-  return { id: `${kind}:${id}`, name, state: stateOf(progress), url };
+  return { id: `${kind}:${id}`, name, state: stateOf(progress), held: heldBy(progress), url };
 }
 
 export function isRunAgain({ run_attempt }: WorkflowRun): boolean {

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { FileChange } from '../../ports/file-change.ts';
-import type { Commit, History, Merge } from '../../ports/repository.ts';
+import type { Commit, Footer, History, Merge } from '../../ports/repository.ts';
 import type { Document } from '../../run/ticket.ts';
 import { readBlobs, readChanges } from './diff.ts';
 import { nulSeparated, type Git, type GitCall } from './git-cli.ts';
@@ -111,8 +111,13 @@ export class GitHistory implements History {
     });
   }
 
-  commit(tree: string, parents: string[], subject: string): Promise<string> {
-    return this.#commitAsOperator(tree, parents, `${subject}\n\n${WRITER_TRAILER}\n`);
+  async commit(tree: string, parents: string[], subject: string, footer?: Footer): Promise<string> {
+    const trailers = [WRITER_TRAILER, ...(footer?.trailers ?? [])];
+    if (footer?.signOff) {
+      const author = await this.git(['var', 'GIT_AUTHOR_IDENT'], { config: (await this.#operator()).config });
+      trailers.push(`Signed-off-by: ${author.text.replace(/>[^>]*$/, '>')}`);
+    }
+    return this.#commitAsOperator(tree, parents, `${subject}\n\n${trailers.join('\n')}\n`);
   }
 
   scratch(tree: string, parents: string[]): Promise<string> {
@@ -177,12 +182,8 @@ export class GitHistory implements History {
     });
   }
 
-  async #commitAsOperator(
-    tree: string,
-    parents: string[],
-    message: string,
-    env: Record<string, string> = {},
-  ): Promise<string> {
+  /** Our own name stands in where git has none configured. */
+  async #operator(): Promise<{ config: string[]; signs: boolean }> {
     const settings = await this.#remembered(
       ['config', '--get-regexp', '^(user\\.(name|email)|commit\\.gpgsign)$'],
       [1],
@@ -194,6 +195,16 @@ export class GitHistory implements History {
     const signs =
       settings.includes('commit.gpgsign') &&
       (await this.#remembered(['config', '--bool', 'commit.gpgsign'])) === 'true';
+    return { config, signs };
+  }
+
+  async #commitAsOperator(
+    tree: string,
+    parents: string[],
+    message: string,
+    env: Record<string, string> = {},
+  ): Promise<string> {
+    const { config, signs } = await this.#operator();
     return this.#commitTree(tree, parents, signs ? ['--gpg-sign'] : [], { input: message, config, env });
   }
 

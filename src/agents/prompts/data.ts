@@ -1,5 +1,5 @@
 import { digest } from '../../basics/digest.ts';
-import { bullets } from '../../basics/markdown.ts';
+import { bullets, paragraphs } from '../../basics/markdown.ts';
 import { placeOf, type Finding } from '../../run/finding.ts';
 import type { Criterion } from '../../run/plan.ts';
 
@@ -17,9 +17,14 @@ export interface Marker {
 
 export interface TicketInput {
   ticket: { key: string; summary: string; description: string };
+  /** The rest of the ticket's brief. */
+  background: NamedText[];
   criteria: Criterion[];
   conventions: NamedText[];
 }
+
+const BACKGROUND =
+  'More about this ticket follows. Other tickets are background, and no work of yours. What people said comes oldest first and is part of what is wanted: where it differs from the ticket, the later word holds.';
 
 /** The tag holds a digest of all that it will enclose, and no text can contain its own digest. */
 export function markerFor(input: unknown): Marker {
@@ -35,13 +40,18 @@ export function markerFor(input: unknown): Marker {
 }
 
 export function ticketValues(
-  { ticket, criteria, conventions }: TicketInput,
+  { ticket, background, criteria, conventions }: TicketInput,
   { tag, mark, markEach }: Marker,
 ): Record<'tag' | 'key' | 'ticket' | 'criteria' | 'conventions', string> {
   return {
     tag,
     key: ticket.key,
-    ticket: mark('ticket', `${ticket.summary}\n\n${ticket.description}`),
+    // All in one variable, which every prompt has, so that a team's own prompts get the whole brief too.
+    ticket: paragraphs(
+      mark('ticket', `${ticket.summary}\n\n${ticket.description}`),
+      background.length > 0 && BACKGROUND,
+      markEach(background),
+    ),
     criteria: mark('criteria', bullets(criteria.map(({ id, text }) => `${id}: ${text}`))),
     conventions: markEach(conventions),
   };

@@ -1,20 +1,15 @@
 import { bullets } from '../../basics/markdown.ts';
-import { Severity, type Finding } from '../../run/finding.ts';
+import { gravestFirst, type Finding } from '../../run/finding.ts';
 import type { Plan } from '../../run/plan.ts';
 import { describeFinding, markerFor, ticketValues, type NamedText, type TicketInput } from './data.ts';
 import { promptOf, type Playbook } from './playbook.ts';
 import { fill } from './template.ts';
 
-interface Comment {
-  author: string;
-  body: string;
-}
-
 export interface PlannerInput extends TicketInput {
   protectedGlobs: string[];
   commands: Record<string, string | undefined>;
   previousPlan: string | null;
-  comments: Comment[];
+  comments: NamedText[];
   /** Why its last answer was unusable. */
   problem: string | null;
 }
@@ -23,7 +18,11 @@ export interface WriterInput extends Omit<TicketInput, 'criteria'> {
   plan: Plan;
   commands: Record<string, string | undefined>;
   /** People's guidance. */
-  comments: Comment[];
+  comments: NamedText[];
+  /** Ids of the open requests from the pull request. */
+  requests: string[];
+  /** Whether those may take the work beyond the plan's files. */
+  mayWiden: boolean;
   /** What to repair. */
   findings: Finding[];
   /** Files that hold merge markers. */
@@ -39,7 +38,7 @@ export function plannerPrompt(playbook: Playbook, input: PlannerInput): Promise<
     commands: describeCommands(input.commands),
     protectedPaths: input.protectedGlobs.map((glob) => `\`${glob}\``).join(', '),
     previousPlan: marker.mark('previous plan', input.previousPlan),
-    comments: marker.markEach(input.comments.map(nameComment)),
+    comments: marker.markEach(input.comments),
     problem: marker.mark('problem', input.problem),
   });
 }
@@ -47,9 +46,6 @@ export function plannerPrompt(playbook: Playbook, input: PlannerInput): Promise<
 export function writerPrompt(playbook: Playbook, input: WriterInput): Promise<string> {
   const { plan } = input;
   const marker = markerFor(input);
-  const gravestFirst = Severity.options.flatMap((level) =>
-    input.findings.filter(({ severity }) => severity === level),
-  );
   return fill<'writer'>(promptOf(playbook, 'writer'), {
     ...ticketValues({ ...input, criteria: plan.criteria }, marker),
     plan: marker.mark('plan', describePlan(plan)),
@@ -64,18 +60,16 @@ export function writerPrompt(playbook: Playbook, input: WriterInput): Promise<st
     ),
     noBehaviourChange: plan.noBehaviourChange,
     commands: describeCommands(input.commands),
-    comments: marker.markEach(input.comments.map(nameComment)),
+    comments: marker.markEach(input.comments),
     findings: marker.markEach(
-      gravestFirst.map((finding) => ({ name: 'finding', text: describeFinding(finding) })),
+      gravestFirst(input.findings).map((finding) => ({ name: 'finding', text: describeFinding(finding) })),
     ),
     conflicts: marker.mark('conflicts', bullets(input.conflicts)),
+    requests: input.requests.join(', '),
+    mayWiden: input.mayWiden,
     attempt: input.attempt,
     attempts: input.attempts,
   });
-}
-
-function nameComment({ author, body }: Comment): NamedText {
-  return { name: `comment by ${author}`, text: body };
 }
 
 function describeCommands(commands: Record<string, string | undefined>): string {

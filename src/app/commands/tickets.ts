@@ -5,14 +5,14 @@ import { UsageError } from '../../basics/errors.ts';
 import type { Tracker, UserActions } from '../../ports/tracker.ts';
 import { redactComment } from '../../redaction/redact-outside.ts';
 import type { Ticket } from '../../run/ticket.ts';
-import { fileTicket } from '../../tickets/doors/intake.ts';
+import { fileTicket, type Submission } from '../../tickets/doors/intake.ts';
 import { configure, trackerFor, type Configured } from '../configured.ts';
 import type { CommandRuntime } from '../runtime.ts';
 
 /** `read` is called once the config has proved sound, since it may wait for a person to type. */
 export async function submitTicket(
   runtime: CommandRuntime,
-  read: () => Promise<{ name: string; text: string }>,
+  read: () => Promise<Submission>,
 ): ReturnType<typeof fileTicket> {
   const { tracker, redact, signal, loaded } = await openTracker(runtime);
   const intake = { tracker, redact, signal, clock: systemClock, stateDir: loaded.config.stateDir };

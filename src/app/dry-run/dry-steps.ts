@@ -1,3 +1,4 @@
+import { overriding } from '../../basics/overriding.ts';
 import { stepNamed, stepsOver } from '../../flows/catalogue.ts';
 import type { Repository } from '../../ports/repository.ts';
 import type { Steps } from '../../ports/steps.ts';
@@ -13,6 +14,13 @@ export function drySteps(services: Services): Steps {
   const steps = stepsOver({
     ...services,
     repositories: { open: async (...where) => onlyReading(await services.repositories.open(...where)) },
+    forge: overriding(services.forge, {
+      repository: (remote) =>
+        overriding(services.forge.repository(remote), {
+          ensureLineNotes: wouldWork,
+          ensureReplies: wouldWork,
+        }),
+    }),
     shell: { run: wouldWork },
     agent: wouldWork,
     judge: wouldWork,

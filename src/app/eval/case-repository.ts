@@ -1,5 +1,5 @@
 import type { Git } from '../../adapters/git/git-cli.ts';
-import { subjectFor } from '../../branches/commit-owner.ts';
+import { subjectFor } from '../../branches/commit-message.ts';
 import { CASE_KEY, type Case } from '../../evaluation/load-cases.ts';
 
 /** Fixed, so that every repeat of a case has the same commits. */

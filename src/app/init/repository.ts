@@ -8,6 +8,7 @@ import type { Forge } from '../../ports/forge.ts';
 import { withTempDir } from '../temp-dir.ts';
 import { missing, type Interview } from './interview.ts';
 import { commandsIn } from './stack.ts';
+import { COMMITS_READ, teamRulesIn, type TeamRules } from './team-rules.ts';
 import type { Commands } from './tree.ts';
 
 const USUAL_BASES = ['main', 'master', 'trunk', 'develop'];
@@ -53,19 +54,18 @@ export async function survey(
   { options, env, signal }: Interview,
   { location, isCheckout }: Located,
   credentials: Forge['gitCredentials'],
-): Promise<{ base: string; commands: Commands }> {
+): Promise<{ base: string; commands: Commands; rules: TeamRules }> {
   const git = createGit(env, {}, signal);
-  if (isCheckout)
-    return {
-      base: options.base ?? (await defaultBranch(git, location)),
-      commands: await commandsIn(location),
-    };
+  if (isCheckout) {
+    const base = options.base ?? (await defaultBranch(git, location));
+    return { base, commands: await commandsIn(location), rules: await teamRulesIn(git, location, base) };
+  }
 
   return withTempDir('init', async (dir) => {
     const clone = [
       'clone',
       '--progress',
-      '--depth=1',
+      `--depth=${COMMITS_READ}`,
       '--no-single-branch',
       '--no-checkout',
       '--origin=origin',
@@ -87,7 +87,7 @@ export async function survey(
     });
     if (checkedOut.exitCode !== 0)
       throw new UsageError(`${location} has no branch ${base}. Name one with --base.`);
-    return { base, commands: await commandsIn(dir) };
+    return { base, commands: await commandsIn(dir), rules: await teamRulesIn(git, dir, base) };
   });
 }
 

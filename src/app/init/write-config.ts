@@ -54,6 +54,10 @@ export async function writeConfig(
   const found = await survey(interview, located, gitCredentials(runtime, interview, forge.config));
   const commands = await chooseCommands(interview, found.commands);
   const tracker = await chooseTracker(interview);
+  if (found.rules.commit)
+    interview.notes.push(
+      "The lane's rules for commit messages follow the repository's recent history. Check them.",
+    );
 
   // A config inside its own checkout then also works in everyone else's.
   const repo =
@@ -66,7 +70,9 @@ export async function writeConfig(
     tracker,
     forge: forge.written,
     agents: { writer: agent },
-    lanes: { [lane]: { repo: literal(repo), forgeRepo, base: literal(found.base), commands } },
+    lanes: {
+      [lane]: { repo: literal(repo), forgeRepo, base: literal(found.base), commands, ...found.rules },
+    },
   };
   await mkdir(dir, { recursive: true });
   const text = configText(sections, join(runtime.installation.root, 'lanes.schema.json'));

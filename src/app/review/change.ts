@@ -7,6 +7,7 @@ import { unlockedBy } from '../../basics/protection.ts';
 import { wholeRange } from '../../branches/ticket-diff.ts';
 import { NO_PAST, type Change } from '../../gates/change.ts';
 import type { Tools } from '../../gates/tools.ts';
+import { EMPTY_BRIEF } from '../../ports/brief.ts';
 import { planProse, readPlan, redactPlan } from '../../reports/plan.ts';
 import { NOTHING_FOUND } from '../../run/parts/review.ts';
 import type { Criterion, Plan } from '../../run/plan.ts';
@@ -33,6 +34,8 @@ export async function changeInCheckout(
   worktree.readable.push(join(gitDir, 'objects'));
   return {
     ticket,
+    brief: async () => EMPTY_BRIEF,
+    requests: [],
     repository,
     worktree,
     head,

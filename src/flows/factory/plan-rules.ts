@@ -1,8 +1,9 @@
 import { digest } from '../../basics/digest.ts';
 import { Blocked } from '../../basics/errors.ts';
 import { planDocument, planProse, readPlan } from '../../reports/plan.ts';
-import { basisOf } from '../../run/lane-choice.ts';
+import { basisOf } from '../../run/basis.ts';
 import { withAssumptions, withChangedTests } from '../../run/plan.ts';
+import { takenIn } from '../../run/steering/advice.ts';
 import type { Effects } from '../../run/step-result.ts';
 import type { Context, PlanInForce, PlanRules } from '../../steps/support/context.ts';
 import { nextVersion, type PlanDraft } from '../../steps/support/plans.ts';
@@ -26,6 +27,7 @@ export function enactPlan(
     changes: {
       planning: {
         plan: { version: plan.version, name, digest: digest(plan), basis: plan.basis, authored: true },
+        ...takenIn(run, ticket),
       },
       build: { assumptions, needsWriter: true, findings: [], lastRejection: null },
       history: { round: Math.max(run.history.round, 1) },

@@ -2,6 +2,7 @@ import type { z } from 'zod';
 import { code, codeBlock, excerpt, paragraphs, section } from '../../basics/markdown.ts';
 import { changedTestsSection, survivorsSection } from '../../gates/proof/shown.ts';
 import { gateLines, gateResultsOf } from '../../reports/gates.ts';
+import { sourcesNote, type Sources } from '../../reports/sources.ts';
 import type { Assumption, Plan } from '../../run/plan.ts';
 import type { Run } from '../../run/run.ts';
 import type { AuthorAnswer, RetrospectiveAnswer } from './answers.ts';
@@ -37,7 +38,14 @@ export function assumptionList(assumptions: Assumption[]): string {
 
 export function presentation(
   run: Run,
-  shown: { head: string; plan: Plan | null; name: string; diff: string; approvedStatus: string },
+  shown: {
+    sources: Sources;
+    head: string;
+    plan: Plan | null;
+    name: string;
+    diff: string;
+    approvedStatus: string;
+  },
 ): string {
   const { head, plan, name, diff } = shown;
   const factory = stateOf(run);
@@ -78,6 +86,7 @@ export function presentation(
     ]),
     changedTestsSection(run.review.tested.changed),
     survivorsSection(run.review.tested),
+    sourcesNote(shown.sources),
     `**The diff** (whole in ${name})`,
     codeBlock(excerpt(diff, DIFF_CHARACTERS), 'diff'),
   );

@@ -9,17 +9,19 @@ import { repositoryIn, worktreeOf } from '../../branches/context.ts';
 import { conventionsAt } from '../../knowledge/conventions.ts';
 import type { Criterion } from '../../run/plan.ts';
 import type { Document } from '../../run/ticket.ts';
+import { briefIn } from '../../steps/support/brief.ts';
 import { toolsIn, type Context } from '../../steps/support/context.ts';
-import { feedbackOn } from '../../steps/support/plans.ts';
 import { criteriaOf } from '../../tickets/criteria.ts';
 import { effortAt, stateOf } from './state.ts';
 
 /** The ticket's criteria, less any that the arbiter has cut. */
 export function criteriaInScope({ ticket, run }: Context): Criterion[] {
-  return criteriaOf(ticket.description).filter(({ id }) => !stateOf(run).dropped.includes(id));
+  return criteriaOf(ticket.description, ticket.criteriaField.text).filter(
+    ({ id }) => !stateOf(run).dropped.includes(id),
+  );
 }
 
-/** Asks one of the factory's reading roles, showing it the ticket, what people have said, and `material`. */
+/** Asks one of the factory's reading roles, showing it the ticket's brief and `material`. */
 export async function askRole<T>(
   context: Context,
   role: FactoryRole,
@@ -35,20 +37,19 @@ export async function askRole<T>(
   const tools = toolsIn(context);
   const state = stateOf(run);
   const depth = state.route?.depth ?? 'standard';
-  const comments = feedbackOn(context, state.question !== null).map(({ author, body }) => ({
-    name: `comment by ${author.name}`,
-    text: body,
-  }));
+  const brief = await briefIn(context, 'everything');
+  const conventions = await conventionsAt(repository, tips.base, {
+    ticket,
+    learned: tools.learned,
+    audience: 'planner',
+    paths: state.reach,
+  });
   const input = {
     ticket: { key: ticket.key, summary: ticket.summary, description: ticket.description },
     criteria: criteriaInScope(context),
-    conventions: await conventionsAt(repository, tips.base, {
-      ticket,
-      learned: tools.learned,
-      audience: 'planner',
-      paths: state.reach,
-    }),
-    material: [...material, ...comments],
+    background: brief.texts,
+    conventions: conventions.texts,
+    material,
     thorough: depth === 'standard',
     isChore: state.route?.flow === 'chore',
   };
@@ -69,6 +70,7 @@ export async function askRole<T>(
     worktree: worktreeOf(repository, run, 'read'),
     commit: tips.lane ?? tips.base,
     prompt,
+    attachments: brief.attachments,
     answer,
     ...(objection && { objection }),
     ...(role === 'recon' && { turns: effortAt(depth, config.limits.attempts).reconTurns }),

@@ -22,7 +22,8 @@ const APPROVAL: ApprovalRules = {
   },
   due(flow, run) {
     const { plan } = run.planning;
-    const isAsked = plan && currentStage(flow, run)?.next === flow.entries.approve;
+    const isAsked =
+      plan && run.planning.said === null && currentStage(flow, run)?.next === flow.entries.approve;
     return isAsked ? { id: plan.name, label: `Approve plan v${plan.version}` } : null;
   },
 };

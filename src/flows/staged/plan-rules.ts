@@ -1,12 +1,13 @@
 import { digest } from '../../basics/digest.ts';
 import { Blocked } from '../../basics/errors.ts';
 import { planProse, readPlan, redactPlan } from '../../reports/plan.ts';
-import { basisOf } from '../../run/lane-choice.ts';
+import { isBasisOf } from '../../run/basis.ts';
 import { withChangedTests, type Plan } from '../../run/plan.ts';
 import type { Run } from '../../run/run.ts';
 import { approvingAct } from '../../run/steering/grants.ts';
 import { mayApprove } from '../../run/steering/rules.ts';
 import type { Author } from '../../run/ticket.ts';
+import { tellReviewers } from '../../steps/support/answering.ts';
 import type { Context, PlanInForce, PlanRules } from '../../steps/support/context.ts';
 import { plansOn } from '../../steps/support/plans.ts';
 import { proposePlan } from './proposal.ts';
@@ -47,8 +48,10 @@ export async function verifyApproval({ run, ticket, config, tracker }: Context):
     const reason = `${latest.name} cannot be read, or is not as it was written, and no other version is built in its place.`;
     return { kind: 'unreadable', reason };
   }
-  if (plan.basis !== basisOf(ticket, Object.keys(config.lanes))) {
-    return refused(`The summary, description or lane has changed since ${latest.name} was written.`);
+  if (!isBasisOf(plan.basis, ticket, Object.keys(config.lanes))) {
+    return refused(
+      `The summary, description, criteria or lane has changed since ${latest.name} was written.`,
+    );
   }
   return { kind: 'valid', plan, name: latest.name, author: act.author, at: act.at };
 }
@@ -75,7 +78,12 @@ export const planRules: PlanRules = {
     const proposal = await proposePlan(
       context,
       { ...withChangedTests(plan, changesTests), files: [...plan.files, ...wanted] },
-      reason,
+      { why: reason },
+    );
+    await tellReviewers(
+      context,
+      `plan-v${plan.version + 1}`,
+      `It needs approval of a new plan there. ${reason}`,
     );
     return { kind: 'rejected', cause: 'widerPlan', reason, findings: [], ...proposal };
   },

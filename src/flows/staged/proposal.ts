@@ -1,6 +1,6 @@
 import { digest } from '../../basics/digest.ts';
 import { unlockedBy } from '../../basics/protection.ts';
-import { planComment, planDocument, redactPlan } from '../../reports/plan.ts';
+import { planComment, planDocument, redactPlan, type Preface } from '../../reports/plan.ts';
 import type { Plan } from '../../run/plan.ts';
 import type { Effects } from '../../run/step-result.ts';
 import { toolsIn, type Context } from '../../steps/support/context.ts';
@@ -9,19 +9,19 @@ import { nextVersion, type PlanDraft } from '../../steps/support/plans.ts';
 export type Proposal = Effects<'planning' | 'decisions'>;
 
 /** The effects that put the next version of the plan before a person. */
-export async function proposePlan(context: Context, draft: PlanDraft, why: string | null): Promise<Proposal> {
+export async function proposePlan(context: Context, draft: PlanDraft, preface: Preface): Promise<Proposal> {
   const plan = nextVersion(context, draft, unlockedBy(draft.files, await toolsIn(context).protection()));
   return {
-    ...presentPlan(context, redactPlan(plan, context.redact), why),
+    ...presentPlan(context, redactPlan(plan, context.redact), preface),
     trail: `Plan v${plan.version} was written.`,
   };
 }
 
 /** The plan may have been read from the ticket, where anyone can attach one. */
-export function presentPlan({ tracker, redact }: Context, plan: Plan, why: string | null): Proposal {
+export function presentPlan({ tracker, redact }: Context, plan: Plan, preface: Preface): Proposal {
   const name = `${plan.key}-plan-v${plan.version}.md`;
   const shown = redactPlan(plan, redact);
-  const body = planComment(shown, { name, why, approvedStatus: tracker.statusName('planApproved') });
+  const body = planComment(shown, { name, ...preface, approvedStatus: tracker.statusName('planApproved') });
   return {
     changes: {
       planning: { plan: { version: plan.version, name, digest: digest(plan), basis: plan.basis } },

@@ -1,6 +1,8 @@
+import { stripVTControlCharacters } from 'node:util';
 import type { Agents } from '../../agents/agent-call.ts';
 import { digest } from '../../basics/digest.ts';
 import { ServiceError } from '../../basics/errors.ts';
+import { failureExcerpt } from '../../basics/failure-excerpt.ts';
 import { isManifest } from '../../basics/file-kinds.ts';
 import { parseJson } from '../../basics/json.ts';
 import { excerpt } from '../../basics/markdown.ts';
@@ -95,7 +97,8 @@ export class LaneCommands {
     await worktree.checkout(commit);
     if (reuseSetup && (await worktree.borrowInstall(setupId))) return worktree.keepLeftovers(setupId);
     const { passed, line: shown, output } = await this.#execute(workspace, { name: 'setup', line, commit });
-    if (!passed) throw new Error(`The lane's setup command failed: \`${shown}\`\n\n${excerpt(output, 2000)}`);
+    if (!passed)
+      throw new Error(`The lane's setup command failed: \`${shown}\`\n\n${failureExcerpt(output, 2000)}`);
     await worktree.keepLeftovers(setupId);
     // Only before the writer has had a hand in the files that setup runs.
     if (reuseSetup && commit === workspace.cutFrom) await worktree.shareInstall();
@@ -218,7 +221,7 @@ export class LaneCommands {
     const passed = result.exitCode === 0 && !result.timedOut;
     const output = redact(
       describe(
-        { ...result, output: reporting?.readable(result.output) ?? result.output },
+        { ...result, output: stripVTControlCharacters(reporting?.readable(result.output) ?? result.output) },
         timeoutMs,
         config.limits.commandTimeout,
       ),
@@ -253,7 +256,7 @@ export class LaneCommands {
       timedOut,
       durationMs,
       tests,
-      output: excerpt(output, EVIDENCE_CHARACTERS),
+      output: (passed ? excerpt : failureExcerpt)(output, EVIDENCE_CHARACTERS),
     };
   }
 

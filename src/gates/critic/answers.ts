@@ -34,9 +34,13 @@ const Answered = z.object({
 });
 type Answered = z.infer<typeof Answered>;
 
+const Checked = Answered.pick({ id: true, met: true }).extend({ evidence: z.string().nullish() });
+type Checked = z.infer<typeof Checked>;
+
 export interface CriticAnswer {
   scores?: Record<string, number | null | undefined> | null | undefined;
   criteria?: Answered[] | null | undefined;
+  requests?: Checked[] | null | undefined;
   findings?: Remark[] | null | undefined;
   escalate: string | null;
 }
@@ -51,6 +55,7 @@ export function criticAnswer({ dimensions }: Rubric, criteria: Criterion[]): z.Z
     .object({
       scores: z.object(Object.fromEntries(scores)).nullish(),
       criteria: z.array(Answered).nullish(),
+      requests: z.array(Checked).nullish(),
       findings: z.array(Remark).nullish(),
       escalate: Escalation,
     })

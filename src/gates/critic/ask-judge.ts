@@ -4,6 +4,7 @@ import { promptOf, type Playbook } from '../../agents/prompts/playbook.ts';
 import { ServiceError } from '../../basics/errors.ts';
 import type { AgentResult } from '../../ports/agent.ts';
 import type { FileChange } from '../../ports/file-change.ts';
+import type { Criterion } from '../../run/plan.ts';
 import type { Mutants } from '../../run/tested.ts';
 import type { Brief, Call, Exhibit } from './brief.ts';
 import { divide } from './parts.ts';
@@ -15,6 +16,7 @@ export type Ask = (brief: Brief) => Promise<AgentResult>;
 export interface Material extends Omit<Exhibit, 'files' | 'diff' | 'part' | 'parts'> {
   changes: FileChange[];
   previous: Review | null;
+  requests: Criterion[];
   coverage: Coverage | null;
   mutants?: Mutants | null;
 }
@@ -45,10 +47,21 @@ export async function consult<Answer>(
   const division = divide(material.changes);
   if (division.kind === 'broken') return division;
 
-  const { ticket, plan, criteria, conventions, commits, notes } = material;
+  const { ticket, background, plan, criteria, conventions, commits, notes } = material;
   const { files, diffs } = division;
   const gates = material.gates.map((gate) => ({ ...gate, output: shorten(gate.output) }));
-  const shared = { ticket, plan, criteria, conventions, commits, notes, gates, files, parts: diffs.length };
+  const shared = {
+    ticket,
+    background,
+    plan,
+    criteria,
+    conventions,
+    commits,
+    notes,
+    gates,
+    files,
+    parts: diffs.length,
+  };
   const templates = { role: promptOf(playbook, judge.template), material: promptOf(playbook, 'material') };
 
   const answers: Answer[] = [];

@@ -10,6 +10,7 @@ const NamedText = z.object({ name: z.string(), text: z.string() });
 /** What every judge is shown. Nothing in it comes from the writer's transcript. */
 export const Exhibit = z.object({
   ticket: z.object({ key: z.string(), summary: z.string(), description: z.string() }),
+  background: z.array(NamedText),
   /** Markdown. */
   plan: z.string().nullable(),
   criteria: z.array(Criterion),
@@ -43,6 +44,8 @@ export const Brief = z.discriminatedUnion('kind', [
     kind: z.literal('critic'),
     rubric: Rubric,
     coverage: z.object({ covered: z.number(), total: z.number() }).nullable(),
+    /** Ids of the open requests from the pull request. */
+    requests: z.array(z.string()),
     /** Its scores are already removed. */
     previousReview: z.string().nullable(),
   }),

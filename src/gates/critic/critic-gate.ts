@@ -13,7 +13,8 @@ export const criticGate: Gate = async (change, tools) => {
   const stored = past.previousReview === null ? null : await tools.artefact(`${past.previousReview}.json`);
   const previous = stored === null ? null : Review.parse(JSON.parse(stored));
   const graded = await reviewChange({ ...material, previous }, tools.playbook, askerFor(change, tools));
-  if (graded.kind === 'broken') return needsPerson(graded.reason);
+  if (graded.kind === 'broken')
+    return { ...needsPerson(graded.reason), found: { remaining: [], confirmed: [] } };
 
   const proved = await provedCriteria(
     change.criteria.map((criterion) => ({
@@ -33,7 +34,11 @@ export const criticGate: Gate = async (change, tools) => {
   const files = [...new Set(material.changes.map(({ path }) => path))];
   const score = review.scores.length > 0 ? total : null;
   const outputs: Outputs = {
-    found: { tested: { ...change.found.tested, criteria: proved } },
+    found: {
+      tested: { ...change.found.tested, criteria: proved },
+      remaining: review.findings,
+      confirmed: (review.requests ?? []).flatMap(({ id, met }) => (met ? id : [])),
+    },
     reviews: [{ name, round: past.round, reviewer: 'critic', verdict, total: score, commit }],
     previousReview: verdict === 'pass' ? null : name,
     artefacts: [

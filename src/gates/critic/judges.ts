@@ -15,8 +15,17 @@ const TESTS_SHOWN = 12;
 export async function materialFor(change: Change, { redact, learned }: Tools): Promise<Material> {
   const { ticket, found } = change;
   const { key, summary, description } = ticket;
+  const paths = change.diff.changes.map(({ path }) => path);
+  const conventions = await conventionsAt(change.repository, change.base, {
+    ticket,
+    learned,
+    audience: 'judge',
+    paths,
+  });
   return {
     ticket: { key, summary, description },
+    background: (await change.brief()).texts,
+    requests: change.requests,
     plan: change.planText,
     criteria: change.criteria,
     changes: change.diff.changes,
@@ -36,12 +45,7 @@ export async function materialFor(change: Change, { redact, learned }: Tools): P
       ),
     })),
     notes: [...found.notes, ...notesOn(found.tested)],
-    conventions: await conventionsAt(change.repository, change.base, {
-      ticket,
-      learned,
-      audience: 'judge',
-      paths: change.diff.changes.map(({ path }) => path),
-    }),
+    conventions: conventions.texts,
     previous: null,
     coverage: found.coverage,
     mutants: found.tested.mutants,
@@ -49,7 +53,8 @@ export async function materialFor(change: Change, { redact, learned }: Tools): P
 }
 
 /** Asks judges about the change. An answer given while the tree was changed is void. Several may be asked at once. */
-export function askerFor({ worktree, head, tree }: Change, { agents }: Tools): Ask {
+export function askerFor(change: Change, { agents }: Tools): Ask {
+  const { worktree, head, tree } = change;
   const { signal } = agents;
   const locks = new NamedLocks();
   let prepared = false;
@@ -75,7 +80,7 @@ export function askerFor({ worktree, head, tree }: Change, { agents }: Tools): A
       async perform(agent, limits) {
         await locks.take('tree', signal, prepare);
         const spoilingsBefore = spoilings;
-        const request = readOnlyRequest(agents, worktree, limits);
+        const request = readOnlyRequest(agents, worktree, limits, (await change.brief()).attachments);
         const answer = await agents.judge({ agent, brief, request }, signal);
         if (!signal.aborted) await locks.take('tree', signal, inspect);
         if (spoilings === spoilingsBefore) return { result: answer, tree: null };

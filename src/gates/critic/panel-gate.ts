@@ -22,13 +22,19 @@ export const panelGate: Gate = async (change, tools) => {
   const evidence = withEvidence(change.found.evidence, driven);
   const material = await materialFor({ ...change, found: { ...change.found, evidence } }, tools);
   const panel = await runPanel(reviewers, material, playbook, askerFor(change, tools));
+  const critics = change.found.remaining.filter(({ source }) => source === 'critic');
   // An override of the reviewer who gave no answer waives the whole panel, so what the others found is shown too.
-  if (panel.kind === 'broken') return failed(panel.reason, panel.findings, 'person');
+  if (panel.kind === 'broken')
+    return {
+      ...failed(panel.reason, panel.findings, 'person'),
+      found: { remaining: [...critics, ...panel.findings] },
+    };
 
   const name = nextReportName(change, 'panel');
   const entry = { name, round: change.past.round, total: null, commit: change.head };
+  const findings = panel.reviews.flatMap((review) => review.findings);
   const outputs: Outputs = {
-    found: { evidence },
+    found: { evidence, remaining: [...critics, ...findings] },
     reviews: panel.reviews.map((review) => ({
       ...entry,
       reviewer: review.name,
@@ -43,6 +49,6 @@ export const panelGate: Gate = async (change, tools) => {
     return { ...outputs, ...passed(trail), trail };
   }
   const reason = `The panel objected: ${objectors.map((objector) => objector.name).join(', ')} (${name}).`;
-  const findings = panel.reviews.flatMap((review) => review.findings);
+
   return { ...outputs, ...failed(reason, findings) };
 };

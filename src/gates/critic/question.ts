@@ -29,6 +29,7 @@ export async function questionFor(brief: Brief): Promise<Pick<AgentRequest, 'pro
           ? `the tests run ${coverage.covered} of the ${coverage.total} changed lines.`
           : '',
         previousReview: marker.mark('previous review', brief.previousReview),
+        requests: brief.requests.join(', '),
       });
       return { prompt, answerSchema: answerSchemaOf(criticAnswer(rubric, exhibit.criteria)) };
     }

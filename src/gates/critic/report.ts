@@ -1,5 +1,5 @@
 import { FULL_MARKS } from '../../agents/prompts/rubric.ts';
-import { bullets, code as codeSpan, oneLine, table } from '../../basics/markdown.ts';
+import { bullets, code as codeSpan, oneLine, shorten, table } from '../../basics/markdown.ts';
 import { placeOf, Severity, type Finding } from '../../run/finding.ts';
 import { PROOF_HEADINGS, proofCells } from '../proof/shown.ts';
 import type { Exhibit } from './brief.ts';
@@ -36,6 +36,11 @@ export function reviewReport({ key, name, review, commit, commits, files }: Repo
     inline(evidence),
     ...proofCells(tests),
   ]);
+  const requestRows = (review.requests ?? []).map(({ id, text, met, evidence }) => [
+    `${id}: ${inline(shorten(text, 300))}`,
+    met ? 'met' : '**not met**',
+    inline(evidence),
+  ]);
   const commitLines = commits.map(
     ({ id, subject, author, byPerson }) =>
       `${code(id.slice(0, 10))} ${inline(subject)}${byPerson ? ` (**by a person:** ${inline(author)})` : ''}`,
@@ -51,6 +56,7 @@ export function reviewReport({ key, name, review, commit, commits, files }: Repo
       'Acceptance criteria',
       table(['Criterion', 'Result', 'Evidence', ...PROOF_HEADINGS], criterionRows),
     ),
+    section('Requests from the pull request', table(['Request', 'Result', 'Evidence'], requestRows)),
     section('Findings', findingList(findings) || 'None.'),
     section('Commits reviewed', bullets(commitLines)),
     section('Files', bullets(files.map(code))),

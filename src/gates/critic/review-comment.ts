@@ -1,3 +1,4 @@
+import { failureExcerpt } from '../../basics/failure-excerpt.ts';
 import { codeBlock, countOf, excerpt, paragraphs } from '../../basics/markdown.ts';
 import type { Finding } from '../../run/finding.ts';
 import { findingList } from './report.ts';
@@ -5,7 +6,7 @@ import type { Review } from './review-score.ts';
 
 export const FINDINGS_SHOWN = 10;
 
-/** For a comment: the first few findings, shortened, with the end of any command's output. */
+/** For a comment: the first few findings, shortened, with the failures in any command's output. */
 export function findingsInBrief(findings: Finding[]): string | false {
   const shown = findings.slice(0, FINDINGS_SHOWN);
   return (
@@ -18,7 +19,7 @@ export function findingsInBrief(findings: Finding[]): string | false {
       ...shown
         .filter(({ output }) => output?.trim())
         .slice(0, 2)
-        .map(({ output = '' }) => codeBlock(excerpt(output, 2000))),
+        .map(({ output = '' }) => codeBlock(failureExcerpt(output, 2000))),
     )
   );
 }

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { FULL_MARKS, totalWeight, type Dimension, type Rubric } from '../../agents/prompts/rubric.ts';
 import { sum } from '../../basics/lists.ts';
+import { shorten } from '../../basics/markdown.ts';
 import { Finding, isBlocking } from '../../run/finding.ts';
 import { ProvingTest, type Mutants } from '../../run/tested.ts';
 
@@ -31,6 +32,10 @@ export const Review = z.object({
       tests: z.array(ProvingTest).optional(),
     }),
   ),
+  /** Those from the pull request that the critic checked. */
+  requests: z
+    .array(z.object({ id: z.string(), text: z.string(), met: z.boolean(), evidence: z.string() }))
+    .optional(),
   findings: z.array(Finding),
   /** Why it failed or was capped. */
   reasons: z.array(z.string()),
@@ -39,7 +44,7 @@ export const Review = z.object({
 export type Review = z.infer<typeof Review>;
 
 /** What the critic said, once checked. Scores and criteria are complete unless it escalates. */
-export interface Assessment extends Pick<Review, 'criteria' | 'findings' | 'escalate'> {
+export interface Assessment extends Pick<Review, 'criteria' | 'requests' | 'findings' | 'escalate'> {
   scores: Record<string, number>;
 }
 
@@ -64,7 +69,7 @@ export function judge(
   coverage: Coverage | null,
   mutants: Mutants | null = null,
 ): Review {
-  const { criteria, escalate } = assessment;
+  const { criteria, requests, escalate } = assessment;
   const { threshold, dimensions } = rubric;
   const findings = findingsOf(assessment, rubric);
   if (escalate !== null && !dimensions.every(({ id }) => id in assessment.scores)) {
@@ -98,7 +103,7 @@ export function judge(
   if (exact < threshold) failures.push(`The total is ${total}, below the threshold of ${threshold}.`);
 
   const reasons = [...graded.flatMap(({ capping }) => capping), ...failures];
-  const review = { total, threshold, scores, criteria, findings, reasons, escalate };
+  const review = { total, threshold, scores, criteria, requests, findings, reasons, escalate };
   if (escalate !== null) return { verdict: 'escalate', ...review };
   if (failures.length === 0) return { verdict: 'pass', ...review };
   const known = [...findings, ...coverageFindings(measured, scores)];
@@ -109,9 +114,15 @@ export function judge(
   };
 }
 
-/** Unmet criteria first. A blocker that names no dimension of this rubric counts where they do. */
-function findingsOf({ criteria, findings }: Assessment, { dimensions, caps }: Rubric): Finding[] {
-  const unmet = criteria
+/** Unmet criteria and requests first. A blocker that names no dimension of this rubric counts where they do. */
+function findingsOf(
+  { criteria, requests = [], findings }: Assessment,
+  { dimensions, caps }: Rubric,
+): Finding[] {
+  const unmet = [
+    ...criteria,
+    ...requests.map((request) => ({ ...request, text: shorten(request.text, 300) })),
+  ]
     .filter(({ met }) => !met)
     .map(({ id, text, evidence }): Finding => {
       return { source: 'critic', severity: 'blocking', text: `${id} is not met (${text}): ${evidence}` };

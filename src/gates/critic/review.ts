@@ -17,18 +17,35 @@ export async function reviewChange(
 ): Promise<{ kind: 'reviewed'; review: Review } | Broken> {
   const { rubric } = playbook;
   const { criteria, coverage, previous } = material;
+  const requests = material.requests.map(({ id }) => id);
   const previousReview = previous && withoutScores(previous, rubric);
   const critic: Judge<CriticAnswer> = {
     title: 'The critic',
     template: 'critic',
     answer: criticAnswer(rubric, criteria),
-    brief: (call) => ({ ...call, kind: 'critic', role: 'critic', rubric, coverage, previousReview }),
+    brief: (call) => ({
+      ...call,
+      kind: 'critic',
+      role: 'critic',
+      rubric,
+      coverage,
+      requests,
+      previousReview,
+    }),
   };
   const outcome = await consult(critic, material, playbook, ask);
   if (outcome.kind === 'broken') return outcome;
   return {
     kind: 'reviewed',
-    review: judge(combine(outcome.answers, criteria, rubric), rubric, coverage, material.mutants),
+    review: judge(
+      {
+        ...combine(outcome.answers, criteria, rubric),
+        requests: checked(outcome.answers, material.requests),
+      },
+      rubric,
+      coverage,
+      material.mutants,
+    ),
   };
 }
 
@@ -65,4 +82,13 @@ function combine(answers: CriticAnswer[], criteria: Criterion[], { dimensions }:
     findings: findingsFrom('critic', remarks),
     escalate: answers.find(({ escalate }) => escalate !== null)?.escalate ?? null,
   };
+}
+
+/** As with criteria, any part may show one met. One that no answer mentions is left out: it is not confirmed. */
+function checked(answers: CriticAnswer[], requests: Criterion[]): Assessment['requests'] {
+  return requests.flatMap((request) => {
+    const all = answers.flatMap((answer) => answer.requests ?? []).filter(({ id }) => id === request.id);
+    const said = all.find(({ met }) => met) ?? all[0];
+    return said ? [{ ...request, met: said.met, evidence: said.evidence ?? '' }] : [];
+  });
 }

@@ -14,10 +14,15 @@ export const Planning = z.object({
       authored: z.boolean().optional(),
     })
     .nullable(),
-  /** The comments that the planner has seen. Later ones refine the plan, or go to the writer. */
+  /** The comments that a plan, an approval or a round has taken in. Later ones refine the plan, or wait for a round. */
   planned: Cursor,
+  /** What the planner gave in place of a plan, and the ticket's contents at that time. */
+  said: z
+    .object({ kind: z.enum(['questions', 'answer']), about: z.string() })
+    .nullable()
+    .default(null),
   /** What people have told the writer. */
   guidance: z.array(z.object({ author: z.string(), body: z.string() })),
 });
 
-export const EMPTY_PLANNING = { lane: null, plan: null, planned: cursorAt(0), guidance: [] };
+export const EMPTY_PLANNING = { lane: null, plan: null, planned: cursorAt(0), said: null, guidance: [] };

@@ -36,7 +36,8 @@ export const Position = z.object({
   /** Counts finished steps and people's commands. Receipts of agent calls belong to one value of it. */
   sequence: z.number(),
   trouble: z.object({ reason: z.string(), faults: z.number(), notBefore: z.number() }).nullable(),
-  stop: z.object({ reason: z.string(), askedFor: z.boolean() }).nullable(),
+  /** `stage` is where a person stopped it, and so where `@agent resume` goes on. */
+  stop: z.object({ reason: z.string(), askedFor: z.boolean(), stage: z.string().optional() }).nullable(),
   outbox: z.array(Delivery),
   /** The ticket as we last took it in. */
   seen: z.object({

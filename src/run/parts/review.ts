@@ -42,11 +42,22 @@ export const RunReview = z.object({
   tested: Tested.default(NOT_TESTED),
   /** What earlier gates saw without blocking, for the critic and the pull request. */
   notes: z.array(Finding),
+  /** What the critic and the panel last found, whether or not they passed the work. */
+  remaining: z.array(Finding).default([]),
+  /** Ids of the requests that the critic last found met. */
+  confirmed: z.array(z.string()).default([]),
 });
 export type RunReview = z.infer<typeof RunReview>;
 
 /** What gates pass on to later gates and to the pull request. */
-export type Found = Pick<RunReview, 'evidence' | 'coverage' | 'tested' | 'notes'>;
+export type Found = Pick<RunReview, 'evidence' | 'coverage' | 'tested' | 'notes' | 'remaining' | 'confirmed'>;
 
-export const NOTHING_FOUND = { evidence: [], coverage: null, tested: NOT_TESTED, notes: [] };
+export const NOTHING_FOUND = {
+  evidence: [],
+  coverage: null,
+  tested: NOT_TESTED,
+  notes: [],
+  remaining: [],
+  confirmed: [],
+};
 export const EMPTY_REVIEW = { judged: null, passes: {}, gateResults: {}, ...NOTHING_FOUND };

@@ -5,8 +5,7 @@ import { DAY_MS } from '../spend.ts';
 import type { Comment, SearchResult, Ticket } from '../ticket.ts';
 import { afterMove, startOver } from './moves.ts';
 import { commandIn } from './read-command.ts';
-import type { Rules } from './rules.ts';
-import { peoplesComments } from './steer.ts';
+import { peoplesComments, type Rules } from './rules.ts';
 
 /** Why a ticket that has no run is worth reading, or null to leave it alone. Costs no request. */
 export function reasonToRead(result: SearchResult, now: number): string | null {

@@ -1,6 +1,7 @@
-import { currentStage, enter, stopped } from '../flow.ts';
+import { currentStage, enter, stageOf, stopped } from '../flow.ts';
 import { changed, hasPlanInForce, withTrail, type Run } from '../run.ts';
 import { unjudged } from '../step-changes.ts';
+import { adviceOn, takenIn } from './advice.ts';
 import { assume, reject, retry } from './corrections.ts';
 import { isAboutToBuild, nextRound, withoutWaivers } from './grants.ts';
 import { override } from './override.ts';
@@ -9,16 +10,27 @@ import { reply, type Instruction } from './reply.ts';
 import { flowOf, mayApprove } from './rules.ts';
 
 const COMMANDS =
-  '`@critic`, `@critic only`, and `@agent` followed by `approve`, `retry [guidance]`, `reject REASON`, `assume NUMBER ANSWER`, `override REASON` or `stop`';
+  '`@critic`, `@critic only`, and `@agent` followed by `approve`, `retry [guidance]`, `reject REASON`, `assume NUMBER ANSWER`, `override REASON`, `stop` or `resume`';
 
 /** The run after a person's command. */
 export function afterCommand(instruction: Instruction, command: Command): Run {
   const { run, comment, rules } = instruction;
+  if (comment.restricted && needsItsWords(command)) {
+    return reply(
+      instruction,
+      '**Nothing has changed:** that comment is restricted to a role or group, so its words are passed on to no one. Comment again without the restriction.',
+    );
+  }
   if (command.kind === 'critic') return critic(instruction, command.only);
   if (run.position.stage === null) return run;
   if (command.kind === 'unknown') {
     const isForThePlanner = !hasPlanInForce(run) && run.position.stop === null;
-    return isForThePlanner ? run : reply(instruction, `That is not a command. The commands are ${COMMANDS}.`);
+    return isForThePlanner
+      ? run
+      : reply(
+          instruction,
+          `That is not a command, so it is kept as advice for the next round, which \`@agent retry\` starts. The commands are ${COMMANDS}.`,
+        );
   }
   if (run.position.state === 'finished') {
     return reply(
@@ -38,6 +50,8 @@ export function afterCommand(instruction: Instruction, command: Command): Run {
       return approve(instruction);
     case 'retry':
       return retry(instruction, command.guidance);
+    case 'resume':
+      return resume(instruction, command.guidance);
     case 'reject':
       return reject(instruction, command.reason);
     case 'assume':
@@ -45,6 +59,11 @@ export function afterCommand(instruction: Instruction, command: Command): Run {
     case 'override':
       return override(instruction, command.reason);
   }
+}
+
+function needsItsWords(command: Command): boolean {
+  if ('guidance' in command) return command.guidance !== '';
+  return command.kind !== 'critic' && command.kind !== 'approve' && command.kind !== 'stop';
 }
 
 function critic(instruction: Instruction, only: boolean): Run {
@@ -66,6 +85,7 @@ function critic(instruction: Instruction, only: boolean): Run {
   if (run.build.work === null && isAboutToBuild(flow, run))
     return reply(instruction, 'There is no code to grade yet. It is reviewed as soon as it is written.');
   const reset = changed(nextRound(asked), {
+    planning: takenIn(run, instruction.ticket, comment.at),
     decisions: { overrides: withoutWaivers(run.decisions.overrides, 'critic') },
     build: { needsWriter: false, findings: [] },
     review: unjudged(run),
@@ -94,5 +114,24 @@ function stop(instruction: Instruction): Run {
     changed(run, { position: { sideStep: null } }),
     `${comment.author.name} asked for a stop.`,
     true,
+  );
+}
+
+/** Goes on from where a person stopped it, with the attempts and budget that it had. Anything more is a retry. */
+function resume(instruction: Instruction, guidance: string): Run {
+  const { run, comment, ticket, rules } = instruction;
+  const { stop, state } = run.position;
+  if (stop === null && state !== 'parked')
+    return reply(instruction, 'This ticket has not stopped, so there is nothing to resume.');
+  const flow = flowOf(rules, run);
+  const stage = (stop ? stop.stage : run.position.stage) ?? '';
+  const hasNews = guidance !== '' || (hasPlanInForce(run) && adviceOn(run, ticket).length > 0);
+  if (hasNews || !Object.hasOwn(flow.stages, stage)) return retry(instruction, guidance);
+  const going = changed(withTrail(run, `${comment.author.name} resumed the work.`), {
+    position: { stop: null },
+  });
+  return reply(
+    { ...instruction, run: enter(going, stageOf(flow, stage).recoverAt ?? stage) },
+    'Going on from where it stopped.',
   );
 }

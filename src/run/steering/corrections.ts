@@ -1,6 +1,7 @@
 import { enter } from '../flow.ts';
 import type { Signal } from '../parts/history.ts';
 import { changed, hasPlanInForce, withTrail, type Run } from '../run.ts';
+import { adviceOn, takenIn } from './advice.ts';
 import { freshAttempts, isAboutToBuild, nextRound } from './grants.ts';
 import { reply, type Instruction } from './reply.ts';
 import { flowOf } from './rules.ts';
@@ -16,18 +17,18 @@ export function withSignal({ run, comment }: Instruction, kind: Signal['kind'], 
   return changed(run, { history: { signals: [...run.history.signals, signal] } });
 }
 
-/** Fresh attempts and another budget. Guidance, if there is any, goes to the writer and is recorded. */
+/** Fresh attempts and another budget. Guidance, and advice given since the last round, goes to the writer. */
 export function retry(instruction: Instruction, guidance: string, kind: Signal['kind'] = 'rejection'): Run {
-  const { run, comment, rules } = instruction;
+  const { run, comment, ticket, rules } = instruction;
   const flow = flowOf(rules, run);
   const { entries, approval } = flow;
+  const sendsBack = guidance !== '' || adviceOn(run, ticket).some(({ at }) => at <= comment.at);
   const author = comment.author.name;
   // Sending the work back takes back its approval, even if the writer then leaves it as it is.
-  const passes = Object.entries(run.review.passes).filter(
-    ([gate]) => guidance === '' || gate !== approval.pass,
-  );
+  const passes = Object.entries(run.review.passes).filter(([gate]) => !sendsBack || gate !== approval.pass);
   const granted = changed(run, {
     budget: { budgetFrom: run.budget.spend.usd },
+    planning: { said: null },
     review: { passes: Object.fromEntries(passes) },
   });
   if (!hasPlanInForce(run)) {
@@ -37,7 +38,7 @@ export function retry(instruction: Instruction, guidance: string, kind: Signal['
     );
     return reply({ ...instruction, run: replanned }, 'Going back to the plan.');
   }
-  const next =
+  const guided =
     guidance === ''
       ? withTrail(granted, `${author} granted fresh attempts.`)
       : changed(
@@ -45,14 +46,15 @@ export function retry(instruction: Instruction, guidance: string, kind: Signal['
             withSignal({ ...instruction, run: granted }, kind, guidance),
             `${author} sent it back: ${guidance.slice(0, 200)}`,
           ),
-          {
-            build: { needsWriter: true },
-            planning: { guidance: [...run.planning.guidance, { author, body: guidance }] },
-          },
+          { planning: { guidance: [...run.planning.guidance, { author, body: guidance }] } },
         );
+  const next = changed(guided, {
+    planning: takenIn(run, ticket, comment.at),
+    build: sendsBack ? { needsWriter: true } : {},
+  });
   const { request } = run.decisions;
   const withdraws =
-    guidance !== '' && request !== null && request.kind === approval.pass && request.answer !== null;
+    sendsBack && request !== null && request.kind === approval.pass && request.answer !== null;
   if (isAboutToBuild(flow, run) && !withdraws) {
     const resumed = enter(
       changed(freshAttempts(next), { decisions: { request } }),

@@ -28,7 +28,7 @@ export function afterMove(before: Run, move: Move, ticket: Ticket, rules: Rules)
   if (before.position.state !== 'active') return parked;
   const body = [
     `**Work has stopped**, because ${move.author.name} moved this ticket to ${move.toName}. What was written so far is kept.`,
-    `To go on, comment \`@agent retry\`. To plan afresh, move it to ${rules.statusName('readyForPlanning')}.`,
+    `To go on, comment \`@agent resume\`. To plan afresh, move it to ${rules.statusName('readyForPlanning')}.`,
   ].join('\n\n');
   return withComment(parked, `parked-${move.id}`, body);
 }
@@ -42,7 +42,7 @@ export function startOver(before: Run, ticket: Ticket, rules: Rules): Run {
     ...(sameWork ? { build: { findings: [] } } : NO_WORK),
     position: { flow: flow.name },
     // No ticket has an empty basis, so the planner runs again although the text may be the same.
-    planning: { plan: plan && { ...plan, basis: '', authored: false }, guidance: [] },
+    planning: { plan: plan && { ...plan, basis: '', authored: false }, said: null, guidance: [] },
   });
   return enter({ ...run, flowState: flow.emptyState }, flow.entries.start);
 }

@@ -1,4 +1,5 @@
 import { blank, blankCodeBlocks, withUnixLineEnds } from '../../basics/code-blocks.ts';
+import { asksForNothing } from './pleasantries.ts';
 
 export type Command =
   | { kind: 'critic'; only: boolean }
@@ -8,6 +9,7 @@ export type Command =
   | { kind: 'reject'; reason: string }
   | { kind: 'assume'; number: number | null; answer: string }
   | { kind: 'stop' }
+  | { kind: 'resume'; guidance: string }
   | { kind: 'unknown'; word: string };
 
 const QUOTED_LINE = /^[ \t]*(?:(?:[-*+]|\d+[.)])[ \t]+)?(?:>|bq\. ).*$/gm;
@@ -24,10 +26,7 @@ const ONLY = /^(?:[*_:,(\-–—]|[^\S\n])*only(?![\p{L}\p{N}-])/iu;
 /** The first command in a comment's own words: code, quotes and links hold none. */
 export function commandIn(body: string): Command | null {
   const text = withUnixLineEnds(body);
-  const prose = [INDENTED_CODE, WIKI_QUOTE, QUOTED_LINE, INLINE_CODE, URL].reduce(
-    (rest, pattern) => rest.replace(pattern, blank),
-    blankCodeBlocks(text),
-  );
+  const prose = ownWords(text);
   let unknown: Command | null = null;
   for (const mention of prose.matchAll(MENTION)) {
     const rest = text.slice(mention.index + mention[0].length);
@@ -39,12 +38,35 @@ export function commandIn(body: string): Command | null {
   return unknown;
 }
 
+/** The text with its code, quotes and links blanked out. */
+export function ownWords(body: string): string {
+  return [INDENTED_CODE, WIKI_QUOTE, QUOTED_LINE, INLINE_CODE, URL].reduce(
+    (rest, pattern) => rest.replace(pattern, blank),
+    blankCodeBlocks(withUnixLineEnds(body)),
+  );
+}
+
+export function mentionsUs(body: string): boolean {
+  return ownWords(body).search(MENTION) >= 0;
+}
+
+export function withoutMentions(body: string): string {
+  return body.replace(MENTION, '');
+}
+
+/** True when it says nothing beside a mention and a command's own word. */
+export function isBareCommand(body: string): boolean {
+  const rest = withoutMentions(body).replace(/\b(?:only|approve|retry|resume|stop|please)\b/gi, '');
+  return !/[\p{L}\p{N}]/u.test(rest) || asksForNothing(rest);
+}
+
 function agentCommand(rest: string): Command | null {
   const [matched = '', word] = NEXT_WORD.exec(rest) ?? [];
   if (word === undefined) return null;
   const kind = word.toLowerCase();
   if (kind === 'approve' || kind === 'stop') return { kind };
-  if (kind === 'retry') return { kind, guidance: argumentIn(rest.slice(matched.length)) };
+  if (kind === 'retry' || kind === 'resume')
+    return { kind, guidance: argumentIn(rest.slice(matched.length)) };
   if (kind === 'override' || kind === 'reject')
     return { kind, reason: argumentIn(rest.slice(matched.length)) };
   if (kind === 'assume') {
@@ -61,21 +83,4 @@ function agentCommand(rest: string): Command | null {
 /** Drops the punctuation that closes the command or leads to its argument, but not that of `--force` or `.env`. */
 function argumentIn(rest: string): string {
   return rest.replace(/^[*_).!:,;]*(?:[^\S\n]*[-–—:]+(?=\s|$))?/, '').trim();
-}
-
-const PLEASANTRIES = [
-  'lgtm|sgtm|\\+1|ok|okay|thx|ty|cheers',
-  '(?:many )?thanks?(?: you)?(?: a lot| so much| very much)?(?: all| team| everyone)?',
-  '(?:(?:this|that|it|all|(?:the )?plan) )?(?:looks?|sounds?|seems?) (?:good|great|fine|ok|right)(?: to me)?',
-  '(?:very )?(?:good|great|nice|perfect|awesome|excellent|cool)(?: job| work| plan| one)?',
-  'all good|fine by me|makes sense|thumbs ?up',
-];
-const PLEASANTRY = new RegExp(`(?<= )(?:${PLEASANTRIES.join('|')})(?= )`, 'g');
-const FRIENDLY_SIGN = /[👍👌🙏🎉🚀✅👏🙌💯🙂😊❤]|:(?:\+1|thumbsup|tada|rocket|pray|clap):|\(y\)|:-?\)/gu;
-const DECORATION = /(?:[\s.,!*_\\\-–—]|\p{Emoji_Modifier}|\uFE0F)+/gu;
-
-/** True only when every word is a pleasantry, since a request that is taken for one would be lost. */
-export function asksForNothing(body: string): boolean {
-  const words = ` ${body.toLowerCase().replace(FRIENDLY_SIGN, ' ok ')} `.replace(DECORATION, ' ');
-  return words.trim() !== '' && words.replace(PLEASANTRY, '').trim() === '';
 }

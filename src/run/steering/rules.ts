@@ -1,7 +1,7 @@
 import type { Flow } from '../flow.ts';
 import type { Run } from '../run.ts';
 import type { Status } from '../status.ts';
-import type { Author } from '../ticket.ts';
+import type { Author, Comment } from '../ticket.ts';
 
 /** What steering needs to know of the config. */
 export interface Rules {
@@ -28,4 +28,8 @@ export function maySteer(author: Author): boolean {
 
 export function mayApprove(author: Author, approvers: string[] | null): boolean {
   return maySteer(author) && (approvers === null || approvers.includes(author.id));
+}
+
+export function peoplesComments(comments: Comment[]): Comment[] {
+  return comments.filter(({ marker, author }) => marker === null && maySteer(author));
 }

@@ -1,13 +1,15 @@
+import { digest } from '../../basics/digest.ts';
+import { basisOf, isBasisOf } from '../basis.ts';
 import { advance, unread } from '../cursor.ts';
 import { currentStage, enter, wantedStatus } from '../flow.ts';
-import { basisOf } from '../lane-choice.ts';
 import { changed, counted, withComment, withTrail, type Run } from '../run.ts';
 import type { Comment, Move, Ticket } from '../ticket.ts';
+import { acknowledgeAdvice } from './advice.ts';
 import { afterCommand } from './commands.ts';
 import { withoutApproval } from './grants.ts';
 import { afterMove } from './moves.ts';
 import { commandIn, type Command } from './read-command.ts';
-import { flowOf, maySteer, type Rules } from './rules.ts';
+import { flowOf, peoplesComments, type Rules } from './rules.ts';
 
 type Intent = { at: number } & ({ move: Move } | { command: Command; comment: Comment });
 
@@ -22,7 +24,7 @@ export function steer(before: Run, ticket: Ticket, rules: Rules): Run {
   }, before);
   const run = isEditedSinceApproval(steered, ticket, rules)
     ? backToPlanning(steered, ticket, rules)
-    : steered;
+    : acknowledgeAdvice(steered, ticket);
   const seen = {
     revision: run.position.seen.revision,
     status: ticket.status,
@@ -54,10 +56,6 @@ export function overrules(run: Run, ticket: Ticket, rules: Rules): boolean {
     );
   };
   return intentsIn(run, ticket, rules).some(halts) || isEditedSinceApproval(run, ticket, rules);
-}
-
-export function peoplesComments(comments: Comment[]): Comment[] {
-  return comments.filter(({ marker, author }) => marker === null && maySteer(author));
 }
 
 function intentsIn(run: Run, ticket: Ticket, rules: Rules): Intent[] {
@@ -99,14 +97,14 @@ function unrecordedMove(run: Run, ticket: Ticket): Move[] {
 
 function isEditedSinceApproval(run: Run, ticket: Ticket, rules: Rules): boolean {
   const building = currentStage(flowOf(rules, run), run)?.builds === true;
-  return building && run.planning.plan !== null && run.planning.plan.basis !== basisOf(ticket, rules.lanes);
+  return building && run.planning.plan !== null && !isBasisOf(run.planning.plan.basis, ticket, rules.lanes);
 }
 
 function backToPlanning(run: Run, ticket: Ticket, rules: Rules): Run {
-  const reason = 'The summary, description or lane has changed since the work was planned.';
+  const reason = 'The summary, description, criteria or lane has changed since the work was planned.';
   const body = `**Back to planning.** ${reason}\n\nA new plan follows. The work so far is kept.`;
   // Not by sequence, which the ticket's copy of the run may lag behind in the middle of a build.
-  const marker = `edited-${run.planning.plan?.version ?? 0}-${basisOf(ticket, rules.lanes).slice(0, 8)}`;
+  const marker = `edited-${run.planning.plan?.version ?? 0}-${digest(basisOf(ticket, rules.lanes)).slice(0, 8)}`;
   const told = withComment(withTrail(withoutApproval(run), reason), marker, body);
   return enter(counted(told), flowOf(rules, run).entries.replan);
 }

@@ -2,8 +2,11 @@ import { repositoryIn, workIn, worktreeOf } from '../../branches/context.ts';
 import { diffOfWork, requireCommits } from '../../branches/own-diff.ts';
 import type { TicketDiff } from '../../branches/ticket-diff.ts';
 import type { Change, Workspace } from '../../gates/change.ts';
+import type { TicketBrief } from '../../ports/brief.ts';
 import type { Repository } from '../../ports/repository.ts';
+import { openRequests } from '../../run/requests.ts';
 import type { Run } from '../../run/run.ts';
+import { briefIn } from './brief.ts';
 import { planInForce, type Context } from './context.ts';
 
 export function workspaceIn(repository: Repository, run: Run, purpose = ''): Workspace {
@@ -13,14 +16,18 @@ export function workspaceIn(repository: Repository, run: Run, purpose = ''): Wor
 
 /** What gates are told of a run, when its work is that diff. */
 export function backgroundOf(
-  { run, ticket }: Context,
+  context: Context,
   { fingerprint }: TicketDiff,
-): Pick<Change, 'ticket' | 'found' | 'past'> {
-  const { passes, evidence, coverage, tested, notes } = run.review;
+): Pick<Change, 'ticket' | 'brief' | 'requests' | 'found' | 'past'> {
+  const { run, ticket } = context;
+  let brief: Promise<TicketBrief> | undefined;
+  const { passes, evidence, coverage, tested, notes, remaining, confirmed } = run.review;
   const { round, reviews, previousReview } = run.history;
   return {
     ticket: { key: ticket.key, keys: run.keys, summary: ticket.summary, description: ticket.description },
-    found: { evidence, coverage, tested, notes },
+    brief: () => (brief ??= briefIn(context, run.position.sideStep === null ? 'taken in' : 'everything')),
+    requests: openRequests(run).map(({ id, text }) => ({ id, text })),
+    found: { evidence, coverage, tested, notes, remaining, confirmed },
     past: {
       round,
       previousReview,

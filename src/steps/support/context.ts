@@ -1,3 +1,4 @@
+import { code, paragraphs, section } from '../../basics/markdown.ts';
 import type { RunContext } from '../../branches/context.ts';
 import type { LocalServices, Tools } from '../../gates/tools.ts';
 import type { Log } from '../../ports/log.ts';
@@ -61,7 +62,14 @@ export interface FlowDefinition extends Flow {
 }
 
 export async function planInForce(context: Context): Promise<PlanInForce> {
-  return (await context.flow.planRules()).inForce(context);
+  const { plan, text } = await (await context.flow.planRules()).inForce(context);
+  // These may have come from the record on the ticket, which those who are not approvers can edit.
+  const widened = context.config.tracker.approvers === undefined ? context.run.release.widened : [];
+  const added = widened.map(({ path }) => path).filter((path) => !plan.files.includes(path));
+  return {
+    plan: { ...plan, files: [...plan.files, ...added] },
+    text: paragraphs(text, section('## Files added for requests on the pull request', added.map(code))),
+  };
 }
 
 /** For the lane and slot that the context has now. */

@@ -1,23 +1,35 @@
 import { redactAll } from '../../redaction/redact-all.ts';
 import { unread } from '../../run/cursor.ts';
+import type { Delivery } from '../../run/parts/position.ts';
 import { Plan } from '../../run/plan.ts';
 import { hasPlanInForce } from '../../run/run.ts';
-import { asksForNothing, commandIn } from '../../run/steering/read-command.ts';
-import { peoplesComments } from '../../run/steering/steer.ts';
+import { onlyAgrees } from '../../run/steering/pleasantries.ts';
+import { commandIn } from '../../run/steering/read-command.ts';
+import { peoplesComments } from '../../run/steering/rules.ts';
 import type { Attachment, Comment, Ticket } from '../../run/ticket.ts';
-import type { Context } from './context.ts';
+import { sayOnce, type Context } from './context.ts';
 
 /** People's comments that the planner has not seen, less bare commands. Words such as "OK" count only after a question. */
 export function feedbackOn({ ticket, run }: Pick<Context, 'ticket' | 'run'>, wasAsked = false): Comment[] {
-  return unread(peoplesComments(ticket.comments), run.planning.planned).filter(({ body }) => {
+  return unread(peoplesComments(ticket.comments), run.planning.planned).filter(({ body, restricted }) => {
+    if (restricted) return false;
     const command = commandIn(body);
-
-    if (command === null) return wasAsked || !asksForNothing(body);
+    if (command === null) return wasAsked || !onlyAgrees(body);
     const hasWords =
-      (command.kind === 'retry' && command.guidance !== '') ||
+      ('guidance' in command && command.guidance !== '') ||
       (command.kind === 'reject' && command.reason !== '');
     return command.kind === 'unknown' || (hasWords && !hasPlanInForce(run));
   });
+}
+
+/** A restricted comment that was meant for the planner must not be met with silence. */
+export function refuseRestricted({ ticket, run }: Pick<Context, 'ticket' | 'run'>): Delivery[] {
+  const comment = unread(peoplesComments(ticket.comments), run.planning.planned).findLast(
+    ({ restricted, body }) => restricted && commandIn(body) === null,
+  );
+  const body =
+    'A comment that is restricted to a role or group reaches no agent. If it is meant for the planner, comment again without the restriction.';
+  return comment ? sayOnce(ticket, `reply-${comment.id}`, body) : [];
 }
 
 export type PlanDraft = Omit<Plan, 'key' | 'version' | 'unlocks'>;

@@ -1,5 +1,5 @@
 import { mergeInto } from '../../branches/branches.ts';
-import { subjectFor } from '../../branches/commit-owner.ts';
+import { commitFor } from '../../branches/commit-message.ts';
 import { secretsIn } from '../../gates/guards/secret-scan.ts';
 import type { Repository } from '../../ports/repository.ts';
 import type { Work } from '../../run/parts/build.ts';
@@ -9,24 +9,28 @@ import { toolsIn, type Context } from './context.ts';
 export async function commitWritersTree(
   context: Context,
   repository: Repository,
-  { work, tree, conflicts }: { work: Work; tree: string; conflicts: string[] },
+  {
+    work,
+    tree,
+    conflicts,
+    summary = context.ticket.summary,
+  }: { work: Work; tree: string; conflicts: string[]; summary?: string | undefined },
 ): Promise<string> {
-  const { key, summary } = context.ticket;
   let parent = work.head;
   if (work.merging !== null && conflicts.length > 0) {
     // The merge holds the resolutions alone, so that anything else the writer did is an ordinary commit.
     const merged = await repository.merge(parent, work.merging);
     const resolved = await repository.overlay(merged.tree, await repository.scratch(tree, []), conflicts);
-    parent = await repository.commit(
-      resolved,
-      [parent, work.merging],
-      subjectFor('Merge, resolving conflicts', key),
-    );
+    parent = await commitFor(context, repository, {
+      tree: resolved,
+      parents: [parent, work.merging],
+      summary: 'Merge, resolving conflicts',
+    });
   }
   parent = await belowAnySecret(context, repository, work, parent);
   return tree === (await repository.treeOf(parent))
     ? parent
-    : repository.commit(tree, [parent], subjectFor(summary, key));
+    : commitFor(context, repository, { tree, parents: [parent], summary });
 }
 
 /** Taking a secret out in a later commit would still push it, so our own unpushed commits are dropped for one new one. */
@@ -53,12 +57,16 @@ async function belowAnySecret(
   );
   let floor = first;
   for (const commit of others) {
-    const merged = await mergeInto(repository, floor, { commit, name: commit.slice(0, 8) }, context.run.key);
-    const subject = subjectFor(`Merge ${commit.slice(0, 8)}`, context.run.key);
+    const merged = await mergeInto(context, repository, floor, { commit, name: commit.slice(0, 8) });
+    const summary = `Merge ${commit.slice(0, 8)}`;
     floor =
       'commit' in merged
         ? merged.commit
-        : await repository.commit(await repository.treeOf(commit), [floor, commit], subject);
+        : await commitFor(context, repository, {
+            tree: await repository.treeOf(commit),
+            parents: [floor, commit],
+            summary,
+          });
   }
   return floor;
 }

@@ -10,8 +10,12 @@ import { conventionsAt } from '../../knowledge/conventions.ts';
 import type { AgentResult } from '../../ports/agent.ts';
 import { Overruled } from '../../ports/steps.ts';
 import type { Plan } from '../../run/plan.ts';
+import { openRequests } from '../../run/requests.ts';
+import { withinLimits } from '../../tickets/brief/discussion.ts';
+import { briefIn } from './brief.ts';
 import { toolsIn, type Context } from './context.ts';
 import { saveUnsaved } from './unsaved-work.ts';
+import { mayWiden } from './widening.ts';
 import { commitWritersTree } from './writer-commit.ts';
 
 const KEEPING_WORK_MS = 8000;
@@ -33,22 +37,34 @@ export async function runWriter(
   const { lane, playbook, agents, commands, learned, protection } = toolsIn(context);
   const work = workIn(run);
 
+  const brief = await briefIn(context, 'taken in');
+  const conventions = await conventionsAt(repository, work.baseTip, {
+    ticket,
+    learned,
+    audience: 'writer',
+    paths: plan.files,
+  });
   const prompt = await writerPrompt(playbook, {
     ticket: { key: ticket.key, summary: ticket.summary, description: ticket.description },
+    background: brief.texts,
     plan,
-    conventions: await conventionsAt(repository, work.baseTip, {
-      ticket,
-      learned,
-      audience: 'writer',
-      paths: plan.files,
-    }),
+    conventions: conventions.texts,
     commands: lane.commands,
-    comments: run.planning.guidance,
+    comments: withinLimits(
+      run.planning.guidance.map(({ author, body }) => ({
+        name: `guidance from ${author}`,
+        text: body,
+        isDirect: true,
+      })),
+    ),
+    requests: openRequests(run).map(({ id }) => id),
+    mayWiden: mayWiden(context),
     findings: run.build.findings,
     conflicts,
     attempt: Math.min((run.budget.counters.attempts ?? 0) + 1, attempts),
     attempts,
   });
+
   const { globs, except } = await protection();
 
   const { result, tree } = await callAgent(agents, {
@@ -65,6 +81,7 @@ export async function runWriter(
         role: 'writer',
         ticketKey: ticket.key,
         prompt,
+        attachments: brief.attachments,
         worktree: worktree.path,
         access: 'write' as const,
         answerSchema: null,

@@ -1,6 +1,7 @@
 import { digest } from '../../basics/digest.ts';
 import type { TicketDraft, Tracker, UserActions } from '../../ports/tracker.ts';
 import type { Redact } from '../../redaction/redact-all.ts';
+import type { Upload } from '../../run/ticket.ts';
 import { formatTicketFile, parseTicketFile } from '../ticket-file.ts';
 import { keepCopy } from './copies.ts';
 import { fileOnce, type Filed, type FilingDeps } from './file-once.ts';
@@ -13,6 +14,7 @@ export interface Submission {
   name: string;
   /** Labels that the door adds. */
   labels?: string[];
+  attachments?: Upload[];
 }
 
 export interface Intake extends FilingDeps {
@@ -31,7 +33,12 @@ export function draftOf({ redact }: Pick<Intake, 'redact'>, submission: Submissi
 
 /** The one way in. The same ticket, or the same `delivery`, gives the key that it gave the first time. */
 export async function fileTicket(intake: Intake, submission: Submission, delivery?: string): Promise<Filed> {
-  const draft = draftOf(intake, submission);
+  const { attachments = [] } = submission;
+  const uploads =
+    attachments.length === 0
+      ? {}
+      : { attachments: await (await import('./uploads.ts')).checkedUploads(attachments, intake.redact) };
+  const draft = { ...draftOf(intake, submission), ...uploads };
   if (delivery === undefined) return fileDraft(intake, draft);
   return fileOnce(intake, { kind: 'delivery', digest: delivery }, () => fileDraft(intake, draft));
 }
@@ -52,12 +59,13 @@ async function fileDraft(intake: Intake, draft: TicketDraft): Promise<Filed> {
 }
 
 /** Blind to what differs when the same ticket is saved or typed again. */
-function contentDigest({ key, epic, labels, summary, description }: TicketDraft): string {
+function contentDigest({ key, epic, labels, summary, description, attachments = [] }: TicketDraft): string {
+  const files = attachments.map(({ name, bytes }) => [name, Buffer.from(bytes).toString('base64')]);
   const lines = `# ${summary}\n${description}`
     .normalize()
     .split('\n')
     .map((line) => line.trimEnd())
     .filter(Boolean)
     .map((line) => (/^#{1,6} /.test(line) ? line.toLowerCase().replace(/ ?:$/, '') : line));
-  return digest([key, epic, labels.map((label) => label.toLowerCase()).toSorted(), lines]);
+  return digest([key, epic, labels.map((label) => label.toLowerCase()).toSorted(), lines, ...files]);
 }

@@ -1,12 +1,12 @@
 import type { MiddlewareHandler } from 'hono';
 
 const MIB = 1024 * 1024;
-const MAX_BODY_MIB = 1;
+
 /** A sender that is cut off while it writes never sees the refusal, so this much is read and thrown away. */
 const DRAINED_MIB = 32;
 
 /** Counts what arrives. Hono's own limit fails on a chunked body unless Node's global Request is replaced. */
-export function limitBody(): MiddlewareHandler {
+export function limitBody(limitMib = 1): MiddlewareHandler {
   return async (c, next) => {
     const { body, url, method, headers } = c.req.raw;
     if (body === null) return next();
@@ -15,11 +15,11 @@ export function limitBody(): MiddlewareHandler {
     const arriving: AsyncIterable<Uint8Array> = body.values({ preventCancel: true });
     for await (const chunk of arriving) {
       bytes += chunk.length;
-      if (bytes <= MAX_BODY_MIB * MIB) chunks.push(chunk);
+      if (bytes <= limitMib * MIB) chunks.push(chunk);
       else if (bytes > DRAINED_MIB * MIB) break;
     }
-    if (bytes > MAX_BODY_MIB * MIB) {
-      const text = `The body is larger than the limit of ${MAX_BODY_MIB} MiB. Shorten it.\n`;
+    if (bytes > limitMib * MIB) {
+      const text = `The body is larger than the limit of ${limitMib} MiB. Shorten it.\n`;
       return c.text(text, 413, { Connection: 'close' });
     }
     c.req.raw = new Request(url, { method, headers, body: Buffer.concat(chunks) });

@@ -3,6 +3,7 @@ import type { Author, Ticket } from '../../../src/run/ticket.ts';
 import { UnknownCommit } from '../clone.ts';
 import type { Said } from '../people.ts';
 import type { World } from '../world.ts';
+import { Answers } from './answers.ts';
 import { Approvals } from './approvals.ts';
 import { Budgets } from './budgets.ts';
 import { Contents } from './contents.ts';
@@ -29,6 +30,7 @@ export class Oracle {
   readonly reached = new Set<string>();
   /** The newest state of each ticket that the daemon has been shown. */
   readonly shownUntil = new Map<string, number>();
+  readonly answers: Answers;
   readonly approvals: Approvals;
   readonly budgets: Budgets;
   readonly contents: Contents;
@@ -42,6 +44,7 @@ export class Oracle {
 
   constructor(world: World) {
     this.#world = world;
+    this.answers = new Answers(world);
     this.approvals = new Approvals(world);
     this.budgets = new Budgets(world);
     this.contents = new Contents(world);

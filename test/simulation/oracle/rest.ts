@@ -83,7 +83,6 @@ export function milestonesOf({ oracle, forge, board }: World): string[] {
   const markers = board.tickets.flatMap(({ comments }) => comments.map(({ marker }) => marker ?? ''));
   const bodies = board.tickets.flatMap(({ comments }) => comments.map(({ body }) => body));
   const seen = {
-    reworked: forge.pulls.some(({ replies }) => replies.length > 0),
     shared: forge.pulls.some(({ body }) => body.includes('PAY-1:') && body.includes('PAY-2:')),
     refused: markers.some((marker) => marker.startsWith('refused')),
     approvedTooEarly: bodies.some((body) => body.includes('nothing to approve yet')),

@@ -1,4 +1,4 @@
-import { createModel, timeOf, TOKEN, type Model, type SeenPull } from './model.ts';
+import { createModel, timeOf, TOKEN, US, type Model, type SeenPull } from './model.ts';
 import { created, ok, pageOf, route, serve, type FakeRequest, type Routes } from './server.ts';
 
 const refuse = (status: number, message: string) => ({ status, body: { type: 'error', error: { message } } });
@@ -7,7 +7,12 @@ const PULL_STATES = { open: 'OPEN', merged: 'MERGED', closed: 'DECLINED' };
 const GATE_STATES = { SUCCESSFUL: 'success', INPROGRESS: 'pending', FAILED: 'failure' };
 const LOGINS = [`Bearer ${TOKEN}`, `Basic ${btoa(`dev@example.com:${TOKEN}`)}`];
 
-const user = (login: string) => ({ uuid: `{${login}}`, nickname: login, display_name: login });
+const user = (login: string) => ({
+  uuid: `{${login}}`,
+  nickname: login,
+  display_name: login,
+  type: login.endsWith('[bot]') ? 'app_user' : 'user',
+});
 const buildState = (state: string) =>
   ({ pending: 'INPROGRESS', success: 'SUCCESSFUL', passed: 'SUCCESSFUL' })[state] ?? 'FAILED';
 
@@ -37,15 +42,18 @@ function repositoryRoutes(model: Model, origin: string, name: string): Routes {
       role: model.writers.has(by) ? 'REVIEWER' : 'PARTICIPANT',
       state: verdict === 'changes' ? 'changes_requested' : 'approved',
     }));
-    const reviewers = participants.filter(({ role }) => role === 'REVIEWER').map((one) => one.user);
-    return { ...listed(seen), participants, reviewers };
+    const reviewers = [
+      ...participants.filter(({ role }) => role === 'REVIEWER').map((one) => one.user),
+      ...seen.reviewers.map(user),
+    ];
+    return { ...listed(seen), updated_on: model.updatedAt(seen), participants, reviewers };
   }
-  const comment = (id: number, by: string, raw: string, inline?: object) => ({
+  const comment = (id: number, by: string, raw: string, more = {}) => ({
     id,
     user: user(by),
     content: { raw },
     created_on: timeOf(id),
-    inline,
+    ...more,
   });
 
   return {
@@ -59,17 +67,19 @@ function repositoryRoutes(model: Model, origin: string, name: string): Routes {
         pulls.map(listed).filter(({ state }) => states.includes(state)),
       );
     },
-    'POST /pullrequests': ({ body: { source, destination, title, description: body } }) => {
+    'POST /pullrequests': ({ body: { source, destination, title, description: body, draft: isDraft } }) => {
       const [branch, base] = [source.branch.name, destination.branch.name];
       if (!model.tip(name, branch)) return refuse(400, `source: branch not found: ${branch}`);
       // A second one for the same branch updates the first.
       const { number } =
-        model.openFrom(name, branch) ?? controls.open({ repository: name, branch, base, title });
+        model.openFrom(name, branch) ?? controls.open({ repository: name, branch, base, title, isDraft });
       return created(pull(model.edit(number, { title, body })));
     },
     'GET /pullrequests/:id': (_, { id }) => ok(pull(look(+id))),
-    'PUT /pullrequests/:id': ({ body: { title, description } }, { id }) =>
-      ok(pull(model.edit(+id, { title, body: description }))),
+    'PUT /pullrequests/:id': ({ body: { title, description, reviewers = [] } }, { id }) => {
+      controls.pullRequests[+id - 1].reviewers = reviewers.map(({ uuid }) => uuid.slice(1, -1));
+      return ok(pull(model.edit(+id, { title, body: description })));
+    },
     'GET /pullrequests/:id/activity': (request, { id }) =>
       paged(
         request,
@@ -81,11 +91,17 @@ function repositoryRoutes(model: Model, origin: string, name: string): Routes {
         })),
       ),
     'GET /pullrequests/:id/comments': (request, params) => {
-      const { comments, reviews } = look(+params.id);
+      const { comments, reviews, resolved } = look(+params.id);
       const all = [
-        ...comments.map(({ id, text }) => comment(id, 'lanekeeper', text)),
+        ...comments.map(({ id, by, text }) => comment(id, by, text)),
         ...reviews.flatMap(({ id, by, body, comments: inline }) => [
-          ...inline.map((one) => comment(one.id, by, one.text, { path: one.file, to: one.line, from: null })),
+          ...inline.map((one) =>
+            comment(one.id, by, one.text, {
+              inline: { path: one.file, to: one.line, from: null },
+              parent: one.inReplyTo && { id: one.inReplyTo },
+              resolution: resolved.includes(one.id) ? {} : null,
+            }),
+          ),
           ...(body ? [comment(id - 1, by, body)] : []),
         ]),
       ];
@@ -94,8 +110,13 @@ function repositoryRoutes(model: Model, origin: string, name: string): Routes {
         all.toSorted((a, b) => a.id - b.id),
       );
     },
-    'POST /pullrequests/:id/comments': ({ body }, { id }) =>
-      created({ id: model.comment(+id, body.content.raw).id }),
+    'POST /pullrequests/:id/comments': ({ body: { content, parent, inline } }, { id }) => {
+      if (!parent && !inline) return created({ id: model.comment(+id, content.raw).id });
+      const review = parent
+        ? model.reply(+id, parent.id, content.raw)
+        : model.commentOnLine(+id, { file: inline.path, line: inline.to, text: content.raw });
+      return review ? created({ id: review.comments[0].id }) : refuse(400, 'Bad request');
+    },
     'GET /commit/:hash': (_, { hash }) => {
       const head = model.pullsIn(name).find((one) => one.head.startsWith(hash))?.head;
       return head ? ok({ hash: head }) : NOT_FOUND;
@@ -132,6 +153,12 @@ export async function startFakeBitbucket({ repositories }: { repositories: Recor
         [...model.writers].map((login) => ({ user: user(login), permission: 'write' })),
       );
     }
+    if (request.path === '/2.0/user') return ok(user(US));
+    if (request.path.endsWith('/members'))
+      return paged(
+        request,
+        ['reviewer', US].map((login) => ({ user: user(login) })),
+      );
     const [, name = '', rest = ''] = /^\/2\.0\/repositories\/([^/]+\/[^/]+)(.*)$/.exec(request.path) ?? [];
     if (!model.has(name, /^\/pullrequests\/(\d+)/.exec(rest)?.[1])) return NOT_FOUND;
     return route(repositoryRoutes(model, request.origin, name), request, rest) ?? NOT_FOUND;

@@ -1,6 +1,6 @@
 import { crc32 } from 'node:zlib';
 import { CONCLUSIONS, progressOf, type FakeJob, type FakeSuite } from './github-actions.ts';
-import { timeOf, type FakeReview, type Model, type SeenPull } from './model.ts';
+import { timeOf, US, type FakeReview, type Model, type SeenPull } from './model.ts';
 
 const fill = (names: string, value: (name: string) => unknown) =>
   Object.fromEntries(names.split(/\s+/).map((name) => [name, value(name)]));
@@ -24,7 +24,7 @@ export const gitHubUser = (origin: string, login: string) => ({
   ...links(origin, 'starred subscriptions'),
   gravatar_id: '',
   site_admin: false,
-  type: 'User',
+  type: login.endsWith('[bot]') ? 'Bot' : 'User',
 });
 
 /** The model in GitHub's words, with every field that its contract requires. */
@@ -73,7 +73,9 @@ export function gitHubShapes(model: Model, origin: string, name: string) {
     });
     return {
       ...stamped(pull.number),
-      ...author('lanekeeper'),
+      ...author(US),
+      updated_at: model.updatedAt(pull),
+      draft: pull.isDraft,
       number: pull.number,
       url,
       html_url: `${site}/pull/${pull.number}`,

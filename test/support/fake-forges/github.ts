@@ -1,8 +1,8 @@
 import type { KeyObject } from 'node:crypto';
 import { ACTIONS, fakeActions, type FakeActions } from './github-actions.ts';
 import { fakeApp } from './github-app.ts';
-import { gitHubShapes } from './github-shapes.ts';
-import { createModel, TOKEN, type Model } from './model.ts';
+import { gitHubShapes, gitHubUser } from './github-shapes.ts';
+import { createModel, TOKEN, UNKNOWN, US, type Model } from './model.ts';
 import { created, ok, pageOf, route, serve, withEtag, type FakeRequest, type Routes } from './server.ts';
 
 const refuse = (status: number, message: string, errors?: object[]) => ({
@@ -32,7 +32,7 @@ function repositoryRoutes(model: Model, actions: FakeActions, origin: string, na
         .filter((pull) => !head?.includes(':') || head === `${pull.fork ?? owner}:${pull.branch}`);
       return paged(request, pulls.map(shapes.listedPull));
     },
-    'POST /pulls': ({ body: { head, base, title, body = '' } }) => {
+    'POST /pulls': ({ body: { head, base, title, body = '', draft: isDraft } }) => {
       const branch = head.replace(`${owner}:`, '');
       if (!model.tip(name, branch)) return invalid({ field: 'head', code: 'invalid' });
       if (!model.tip(name, base)) return invalid({ field: 'base', code: 'invalid' });
@@ -43,7 +43,7 @@ function repositoryRoutes(model: Model, actions: FakeActions, origin: string, na
       if (!model.isAhead(name, branch, base))
         return invalid({ message: `No commits between ${base} and ${branch}` });
       return created(
-        shapes.pull(look(controls.open({ repository: name, branch, base, title, body }).number)),
+        shapes.pull(look(controls.open({ repository: name, branch, base, title, body, isDraft }).number)),
       );
     },
     'GET /pulls/:number': (_, { number }) => ok(shapes.pull(look(+number))),
@@ -57,9 +57,40 @@ function repositoryRoutes(model: Model, actions: FakeActions, origin: string, na
       const comments = reviews.flatMap((review) => shapes.inlineComments(review, head));
       return paged(request, comments);
     },
+    'POST /pulls/:number/comments': ({ body: { path: file, line, body: text } }, { number }) => {
+      const review = model.commentOnLine(+number, { file, line, text });
+      if (!review)
+        return invalid({ field: 'pull_request_review_thread.line', message: 'could not be resolved' });
+      return created(shapes.inlineComments(review, look(+number).head)[0]);
+    },
+    'POST /pulls/:number/comments/:id/replies': ({ body }, { number, id }) => {
+      const review = model.reply(+number, +id, body.body);
+      return review ? created(shapes.inlineComments(review, look(+number).head)[0]) : NOT_FOUND;
+    },
+    'POST /pulls/:number/requested_reviewers': (
+      { body: { reviewers = [], team_reviewers = [] } },
+      { number },
+    ) =>
+      reviewers.includes(UNKNOWN)
+        ? refuse(422, 'Reviews may only be requested from collaborators.')
+        : created(shapes.listedPull(model.add(+number, 'reviewers', [...reviewers, ...team_reviewers]))),
+    'POST /issues/:number/labels': ({ body }, { number }) =>
+      ok(
+        model
+          .add(+number, 'labels', body.labels)
+          .labels.map((label, id) => ({
+            id,
+            node_id: `L${id}`,
+            url: origin,
+            name: label,
+            description: null,
+            color: 'ededed',
+            default: false,
+          })),
+      ),
     'GET /issues/:number/comments': (request, { number }) =>
       paged(request, look(+number).comments, (page) =>
-        page.map(({ id, text }) => shapes.remark(id, 'lanekeeper', text)),
+        page.map(({ id, by, text }) => shapes.remark(id, by, text)),
       ),
     'POST /issues/:number/comments': ({ body: { body } }, { number }) =>
       body.length > 65_536
@@ -123,6 +154,10 @@ export async function startFakeGitHub(options: { repositories: Record<string, st
     if (bearer !== TOKEN && !app.accepts(bearer))
       return app.answer(request, bearer) ?? refuse(401, 'Bad credentials');
 
+    if (/^(?:\/api\/v3)?\/user$/.test(request.path))
+      return bearer === TOKEN
+        ? ok(gitHubUser(request.origin, US))
+        : refuse(403, 'Resource not accessible by integration');
     const [, name = '', rest = ''] = /^(?:\/api\/v3)?\/repos\/([^/]+\/[^/]+)(.*)$/.exec(request.path) ?? [];
     if (!model.has(name, /^\/(?:pulls|issues)\/(\d+)/.exec(rest)?.[1])) return NOT_FOUND;
     return withEtag(

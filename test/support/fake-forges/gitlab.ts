@@ -1,4 +1,4 @@
-import { createModel, TOKEN, type Model, type SeenPull } from './model.ts';
+import { createModel, timeOf, TOKEN, UNKNOWN, US, type Model, type SeenPull } from './model.ts';
 import { created, ok, pageOf, route, serve, type FakeRequest, type Routes } from './server.ts';
 
 const refuse = (status: number, message: unknown) => ({ status, body: { message } });
@@ -11,12 +11,14 @@ function paged(request: FakeRequest, all: unknown[]) {
   return { status: 200, headers, body: items };
 }
 
+function userNamed(users: string[], username: string) {
+  if (!users.includes(username)) users.push(username);
+  return { id: users.indexOf(username) + 1, username };
+}
+
 function projectRoutes(model: Model, origin: string, name: string, users: string[]): Routes {
   const { controls, look } = model;
-  function user(username: string) {
-    if (!users.includes(username)) users.push(username);
-    return { id: users.indexOf(username) + 1, username };
-  }
+  const user = (username: string) => userNamed(users, username);
   const mergeRequest = (pull: SeenPull) => ({
     id: pull.number + 5000,
     iid: pull.number,
@@ -29,25 +31,38 @@ function projectRoutes(model: Model, origin: string, name: string, users: string
     target_branch: pull.base,
     source_project_id: pull.fork ? 2 : 1,
     target_project_id: 1,
+    updated_at: model.updatedAt(pull),
+    reviewers: pull.reviewers.map(user),
+    diff_refs: { base_sha: pull.head, start_sha: pull.head, head_sha: pull.head },
   });
   const note = (id: number, by: string, body: string, more = {}) => ({
     id,
     author: user(by),
     body,
+    created_at: timeOf(id),
     system: false,
     ...more,
   });
-  const notes = ({ reviews, comments }: SeenPull) =>
+  const alone = (one) => ({ id: `d${one.id}`, individual_note: true, notes: [one] });
+  const discussions = ({ number, reviews, comments, resolved }: SeenPull) =>
     [
-      ...comments.map(({ id, text }) => note(id, 'lanekeeper', text)),
-      ...reviews.flatMap(({ id, by, body, verdict, comments: inline }) => [
-        ...inline.map((one) =>
-          note(one.id, by, one.text, { position: { new_path: one.file, new_line: one.line } }),
-        ),
-        ...(body ? [note(id - 1, by, body)] : []),
-        ...(verdict === 'commented' ? [] : [note(id, by, VERDICT_NOTES[verdict], { system: true })]),
+      ...comments.map(({ id, by, text }) => alone(note(id, by, text))),
+      ...reviews.flatMap(({ id, by, body, verdict }) => [
+        ...(body ? [alone(note(id - 1, by, body))] : []),
+        ...(verdict === 'commented' ? [] : [alone(note(id, by, VERDICT_NOTES[verdict], { system: true }))]),
       ]),
-    ].toSorted((a, b) => a.id - b.id);
+      ...model.threadsOn(number).map((thread) => ({
+        id: `d${thread[0].id}`,
+        individual_note: false,
+        notes: thread.map(({ id, by, text, file, line }) =>
+          note(id, by, text, {
+            position: { new_path: file, new_line: line },
+            resolved: resolved.includes(thread[0].id),
+          }),
+        ),
+      })),
+    ].toSorted((a, b) => a.notes[0].id - b.notes[0].id);
+
   const runQuickActions = (number: number, text = '') =>
     /^\/close\b/m.test(text) && controls.closePullRequest(number);
 
@@ -67,12 +82,24 @@ function projectRoutes(model: Model, origin: string, name: string, users: string
         return refuse(409, [
           `Another open merge request already exists for this source branch: !${open.number}`,
         ]);
-      const { number } = controls.open({ repository: name, branch, base, title, body: description });
+      const { number } = controls.open({
+        repository: name,
+        branch,
+        base,
+        title,
+        body: description,
+        isDraft: title.startsWith('Draft:'),
+      });
       runQuickActions(number, description);
       return created({ ...mergeRequest(look(number)), sha: null });
     },
     'GET /merge_requests/:iid': (_, { iid }) => ok(mergeRequest(look(+iid))),
-    'PUT /merge_requests/:iid': ({ body: { title, description } }, { iid }) => {
+    'PUT /merge_requests/:iid': (
+      { body: { title, description, add_labels = '', reviewer_ids } },
+      { iid },
+    ) => {
+      model.add(+iid, 'labels', add_labels.split(',').filter(Boolean));
+      if (reviewer_ids) controls.pullRequests[+iid - 1].reviewers = reviewer_ids.map((id) => users[id - 1]);
       runQuickActions(+iid, description);
       return ok(mergeRequest(model.edit(+iid, { title, body: description })));
     },
@@ -84,9 +111,18 @@ function projectRoutes(model: Model, origin: string, name: string, users: string
           state: verdict === 'changes' ? 'requested_changes' : 'approved',
         })),
       ),
-    'GET /merge_requests/:iid/notes': (request, { iid }) => {
-      const all = notes(look(+iid));
-      return paged(request, request.query.get('sort') === 'asc' ? all : all.toReversed());
+    'GET /merge_requests/:iid/discussions': (request, { iid }) => paged(request, discussions(look(+iid))),
+    'POST /merge_requests/:iid/discussions': ({ body: { body: text, position } }, { iid }) => {
+      const isWhole = ['base_sha', 'start_sha', 'head_sha', 'old_path'].every((key) => position[key]);
+      const review =
+        isWhole && model.commentOnLine(+iid, { file: position.new_path, line: position.new_line, text });
+      return review
+        ? created({ id: `d${review.comments[0].id}` })
+        : refuse(400, 'line_code must be a valid line code');
+    },
+    'POST /merge_requests/:iid/discussions/:id/notes': ({ body: { body } }, { iid, id }) => {
+      runQuickActions(+iid, body);
+      return model.reply(+iid, +id.slice(1), body) ? created({}) : NOT_FOUND;
     },
     'POST /merge_requests/:iid/notes': ({ body: { body } }, { iid }) => {
       runQuickActions(+iid, body);
@@ -123,6 +159,9 @@ export async function startFakeGitLab({ repositories }: { repositories: Record<s
   const users: string[] = [];
   const server = await serve((request) => {
     if (request.headers.authorization !== `Bearer ${TOKEN}`) return refuse(401, '401 Unauthorized');
+    if (request.path === '/api/v4/user') return ok(userNamed(users, US));
+    const username = request.query.get('username') ?? '';
+    if (request.path === '/api/v4/users') return ok(username === UNKNOWN ? [] : [userNamed(users, username)]);
     const [, id = '', rest = ''] = /^\/api\/v4\/projects\/([^/]+)(.*)$/.exec(request.path) ?? [];
     const name = decodeURIComponent(id);
     if (!model.has(name, /^\/merge_requests\/(\d+)/.exec(rest)?.[1])) return NOT_FOUND;

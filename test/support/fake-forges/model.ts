@@ -10,6 +10,9 @@ export interface FakePullRequest {
   title: string;
   body: string;
   state: 'open' | 'merged' | 'closed';
+  isDraft: boolean;
+  labels: string[];
+  reviewers: string[];
 }
 
 export interface InlineComment {
@@ -39,16 +42,23 @@ interface Details {
   fork: string | null;
   mergeCommit: string | null;
   reviews: FakeReview[];
-  comments: { id: number; text: string }[];
+  comments: { id: number; by: string; text: string }[];
+  /** The first comments of resolved threads. */
+  resolved: number[];
 }
 
 type Opening = Pick<FakePullRequest, 'repository' | 'branch' | 'base' | 'title'> & {
   body?: string;
+  isDraft?: boolean;
   /** The owner of the fork that it comes from. */
   fork?: string;
 };
 
 export const TOKEN = 'forge-token-for-tests';
+/** The account that the token belongs to. */
+export const US = 'lanekeeper';
+/** A label and an account that do not exist. */
+export const UNKNOWN = 'unknown';
 
 /** Ids rise with time, so each doubles as a clock reading. */
 export const timeOf = (id: number) => new Date(Date.UTC(2026, 0, 1) + id * 1000).toISOString();
@@ -59,7 +69,7 @@ export function createModel(repositories: Record<string, string>) {
   const details: Details[] = [];
   const checks: { id: number; commit: string; name: string; state: CheckState; log: string }[] = [];
   const statuses: { id: number; commit: string; context: string; state: string; description: string }[] = [];
-  const writers = new Set<string>();
+  const writers = new Set([US]);
   let lastId = 1000;
   const nextId = () => ++lastId;
 
@@ -97,6 +107,23 @@ export function createModel(repositories: Record<string, string>) {
     return added;
   }
 
+  function say(number: number, text: string, { by = 'reviewer', canWrite = true } = {}) {
+    if (canWrite) writers.add(by);
+    const comment = { id: nextId(), by, text };
+    look(number).comments.push(comment);
+    return comment;
+  }
+
+  /** The comments on lines, by thread. */
+  function threadsOn(number: number) {
+    const all = look(number).reviews.flatMap(({ by, comments }) =>
+      comments.map((comment) => ({ ...comment, by })),
+    );
+    return all
+      .filter(({ inReplyTo }) => !inReplyTo)
+      .map((first) => [first, ...all.filter(({ inReplyTo }) => inReplyTo === first.id)]);
+  }
+
   const statusesOn = (commit: string) => [
     ...new Map(statuses.filter((one) => one.commit === commit).map((one) => [one.context, one])).values(),
   ];
@@ -104,11 +131,29 @@ export function createModel(repositories: Record<string, string>) {
   /** What people and CI do, and what they see. */
   const controls = {
     pullRequests,
-    open: ({ repository, branch, base, title, body = '', fork }: Opening) => {
+    open: ({ repository, branch, base, title, body = '', isDraft = false, fork }: Opening) => {
       if (tip(repository, branch) === null) throw new Error(`${repository} has no branch ${branch}.`);
       const number = pullRequests.length + 1;
-      pullRequests.push({ number, repository, branch, base, title, body, state: 'open' });
-      details.push({ head: '', fork: fork ?? null, mergeCommit: null, reviews: [], comments: [] });
+      pullRequests.push({
+        number,
+        repository,
+        branch,
+        base,
+        title,
+        body,
+        state: 'open',
+        isDraft,
+        labels: [],
+        reviewers: [],
+      });
+      details.push({
+        head: '',
+        fork: fork ?? null,
+        mergeCommit: null,
+        reviews: [],
+        comments: [],
+        resolved: [],
+      });
       look(number);
       return pullRequests[number - 1];
     },
@@ -147,7 +192,13 @@ export function createModel(repositories: Record<string, string>) {
     /** Inline comments with no verdict, in a thread of their own or in reply to a comment's id. */
     remark: (number: number, what: RequestedChanges, inReplyTo?: number) =>
       review(number, 'commented', what, inReplyTo),
-    replies: (number: number) => look(number).comments.map(({ text }) => text),
+    /** A comment in the main conversation. */
+    say,
+    resolve: (number: number, thread: number) => void look(number).resolved.push(thread),
+    /** What our account has said in the main conversation, and in each thread. */
+    replies: (number: number) => look(number).comments.flatMap(({ by, text }) => (by === US ? text : [])),
+    threads: (number: number) =>
+      threadsOn(number).map((thread) => thread.map(({ by, text }) => `${by}: ${text}`)),
   };
 
   return {
@@ -187,11 +238,23 @@ export function createModel(repositories: Record<string, string>) {
       Object.assign(pull, { title: title ?? pull.title, body: body ?? pull.body });
       return look(number);
     },
-    comment(number: number, text: string) {
-      const comment = { id: nextId(), text };
-      look(number).comments.push(comment);
-      return comment;
+    threadsOn,
+    comment: (number: number, text: string) => say(number, text, { by: US }),
+    /** Null for a line that the diff does not have, which here is any past the hundredth. */
+    commentOnLine: (number: number, comment: InlineComment) =>
+      (comment.line ?? 0) > 100 ? null : review(number, 'commented', { by: US, comments: [comment] }),
+    /** Null when there is no such thread. */
+    reply(number: number, thread: number, text: string) {
+      const [first] = threadsOn(number).find(([{ id }]) => id === thread) ?? [];
+      return first ? review(number, 'commented', { by: US, comments: [{ ...first, text }] }, thread) : null;
     },
+    add(number: number, list: 'labels' | 'reviewers', names: string[]) {
+      const pull = pullRequests[number - 1];
+      pull[list] = [...new Set([...pull[list], ...names])];
+      return look(number);
+    },
+    updatedAt: ({ number, reviews, comments }) =>
+      timeOf(Math.max(number, ...[...reviews, ...comments].map(({ id }) => id))),
   };
 }
 

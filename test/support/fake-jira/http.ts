@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { buffer } from 'node:stream/consumers';
@@ -16,7 +17,8 @@ async function bodyOf(incoming) {
   if (type.startsWith('application/json')) return JSON.parse(bytes.toString());
   if (!type.startsWith('multipart/')) return undefined;
   const file = (await new Response(bytes, { headers: { 'content-type': type } }).formData()).get('file');
-  return { name: file.name, text: await file.text() };
+  const content = Buffer.from(await file.arrayBuffer());
+  return { name: file.name, text: isUtf8(content) ? content.toString() : content };
 }
 
 /** Serves `answer` on loopback, through whatever interceptors are in place, the latest outermost. */
@@ -48,7 +50,7 @@ export async function serve(answer) {
     const request = { method, path, query: Object.fromEntries(searchParams), headers, body };
     const result = await reply(request, [...interceptors].toReversed());
     if (result === 'drop') return void outgoing.destroy();
-    const isText = typeof result.body === 'string';
+    const isText = typeof result.body === 'string' || Buffer.isBuffer(result.body);
     outgoing.writeHead(result.status, {
       'content-type': isText ? 'text/plain' : 'application/json',
       ...result.headers,

@@ -16,7 +16,8 @@ const TOKEN = 'fake-jira-token-7f3a91';
  * A Jira site on loopback, with what a person can do there and see there.
  *
  * Options: `deployment` ('cloud' or 'datacenter'), `scoped` (served as Cloud's gateway is), `statuses` (names, or
- * `{ name, untranslatedName }`), `pageSize`, `searchLagMs` and `now`. `by` is `{ id, name, type? }`.
+ * `{ name, untranslatedName }`), `pageSize`, `searchLagMs`, `now`
+ * and `criteriaField`, the name of the custom field that holds a ticket's `criteria`. `by` is `{ id, name, type? }`.
  */
 export async function startFakeJira(options = {}) {
   const state = new State(options);
@@ -52,11 +53,18 @@ export async function startFakeJira(options = {}) {
     intercept: (interceptor) => server.intercept(interceptor),
 
     /** Returns the key. With `parent`, the ticket is a subtask. */
-    create: (ticket = {}) => state.create({ ...ticket, description: stored(ticket.description) }).key,
+    create: (ticket = {}) =>
+      state.create({ ...ticket, description: stored(ticket.description), criteria: stored(ticket.criteria) })
+        .key,
     move: (key, name, by = ME) => state.move(issue(key), status(name), by),
-    comment: (key, text, by = ME, { at } = {}) => void state.comment(issue(key), stored(text), by, { at }),
+    comment: (key, text, by = ME, { at, visibility } = {}) =>
+      void state.comment(issue(key), stored(text), by, { at, visibility }),
     edit(key, values, by = ME) {
-      const given = Object.entries({ ...values, description: stored(values.description) });
+      const given = Object.entries({
+        ...values,
+        description: stored(values.description),
+        criteria: stored(values.criteria),
+      });
       state.edit(issue(key), Object.fromEntries(given.filter(([, value]) => value !== undefined)), by);
     },
     block(blockerKey, blockedKey) {
@@ -68,6 +76,11 @@ export async function startFakeJira(options = {}) {
         { field: 'Link', toString: blockerKey },
       ]);
     },
+    relate: (key, otherKey) =>
+      state.change(issue(key), ME, { related: [...issue(key).related, issue(otherKey).id] }, [
+        { field: 'Link', toString: otherKey },
+      ]),
+
     rename(key, newKey) {
       const moved = issue(key);
       state.change(moved, ME, { key: newKey, formerKeys: [...moved.formerKeys, key] }, [
@@ -79,6 +92,7 @@ export async function startFakeJira(options = {}) {
       const gone = Object.assign(issue(key), { deleted: true });
       for (const name of [gone.id, gone.key, ...gone.formerKeys]) state.index.delete(name);
     },
+    /** `text` may be a Buffer. */
     attach: (key, name, text, by = ME) => void state.attach(issue(key), { name, text }, by),
     removeAttachment(key, name) {
       const attachments = issue(key).attachments.filter((attachment) => attachment.name !== name);

@@ -1,7 +1,7 @@
 import { Rejection } from './http.ts';
 import { compileJql } from './jql.ts';
 import { ME, PRIORITIES } from './state.ts';
-import { EPIC_LINK } from './views.ts';
+import { CRITERIA, EPIC_LINK } from './views.ts';
 
 export const ok = (body, status = 200) => ({ status, body });
 
@@ -64,6 +64,7 @@ export function siteRoutes(state, views, siteUrl) {
     'GET /field': () =>
       ok([
         { id: 'issuekey', name: 'Key' },
+        { id: CRITERIA, name: state.criteriaField },
         {
           id: EPIC_LINK,
           name: 'Epic Link',

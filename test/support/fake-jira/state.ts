@@ -40,8 +40,15 @@ export class State {
   tokenRevoked = false;
   #lastId = 10_000;
 
-  constructor({ deployment = 'cloud', statuses = STATUSES, pageSize = 50, searchLagMs = 0, now = Date.now }) {
-    Object.assign(this, { cloud: deployment === 'cloud', pageSize, searchLagMs, now });
+  constructor({
+    deployment = 'cloud',
+    statuses = STATUSES,
+    pageSize = 50,
+    searchLagMs = 0,
+    now = Date.now,
+    criteriaField = 'Acceptance Criteria',
+  }) {
+    Object.assign(this, { cloud: deployment === 'cloud', pageSize, searchLagMs, now, criteriaField });
     this.statuses = statuses.map((status, index) => {
       const names = typeof status === 'string' ? { name: status } : status;
       const finished = /^(done|cancelled)$/i.test(names.untranslatedName ?? names.name);
@@ -65,6 +72,8 @@ export class State {
     project = 'PAY',
     summary = 'A ticket',
     description = null,
+    criteria = null,
+    security = null,
     labels = [],
     epic = null,
     parent = null,
@@ -84,6 +93,8 @@ export class State {
       key,
       summary,
       description,
+      criteria,
+      security,
       labels,
       epic,
       parent,
@@ -95,6 +106,7 @@ export class State {
       formerKeys: [],
       blockers: [],
       blocked: [],
+      related: [],
       comments: [],
       history: [],
       attachments: [],
@@ -141,7 +153,7 @@ export class State {
     const shown = (value) =>
       Array.isArray(value) ? value.join(' ') : typeof value === 'string' ? value : JSON.stringify(value);
     const items = Object.entries(values).map(([field, value]) => ({
-      field,
+      field: field === 'criteria' ? this.criteriaField : field,
       from: null,
       fromString: shown(issue[field]),
       to: null,
@@ -150,9 +162,9 @@ export class State {
     this.change(issue, by, values, items);
   }
 
-  comment(issue, body, by, { at, properties = [] } = {}) {
+  comment(issue, body, by, { at, visibility, properties = [] } = {}) {
     const now = this.touch(issue);
-    const comment = { id: this.nextId(), by, at: Number(new Date(at ?? now)), body, properties };
+    const comment = { id: this.nextId(), by, at: Number(new Date(at ?? now)), body, visibility, properties };
     issue.comments.push(comment);
     return comment;
   }

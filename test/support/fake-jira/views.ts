@@ -1,5 +1,8 @@
 export const EPIC_LINK = 'customfield_10014';
 
+export const CRITERIA = 'customfield_10050';
+
+const RELATES = { id: '10003', name: 'Relates', inward: 'relates to', outward: 'relates to' };
 const BLOCKS = { id: '10000', name: 'Blocks', inward: 'is blocked by', outward: 'blocks' };
 
 export function timestamp(ms) {
@@ -15,12 +18,13 @@ export function createViews(state, siteUrl) {
       ? { accountId: id, displayName: name, accountType: type, active: true }
       : { name: id, key: `JIRAUSER-${id}`, displayName: name, active: true };
 
-  const comment = ({ id, by, at, body, properties }, withProperties = false) => ({
+  const comment = ({ id, by, at, body, visibility, properties }, withProperties = false) => ({
     id,
     author: user(by),
     body,
     created: timestamp(at),
     updated: timestamp(at),
+    ...(visibility && { visibility: { type: 'role', value: visibility } }),
     ...(withProperties && { properties }),
   });
 
@@ -90,7 +94,10 @@ export function createViews(state, siteUrl) {
     comment: (issue, searching) => embedded(issue.comments, 'comments', searching ? 20 : 100, comment),
     parent: ({ parent, epic }) => (parent || (cloud && epic) ? linked(parent ?? epic) : undefined),
     [EPIC_LINK]: ({ epic }) => (cloud ? undefined : epic),
-    issuelinks: ({ blockers, blocked }) => [
+    [CRITERIA]: (issue) => issue.criteria,
+    security: ({ security }) => security && { id: '10100', name: security },
+    issuelinks: ({ blockers, blocked, related }) => [
+      ...related.map((id) => ({ type: RELATES, outwardIssue: linked(id) })),
       ...blockers.map((id) => ({ type: BLOCKS, inwardIssue: linked(id) })),
       ...blocked.map((id) => ({ type: BLOCKS, outwardIssue: linked(id) })),
     ],

@@ -24,8 +24,8 @@ const PORTS = [
   {
     name: 'ForgeRepository',
     open: (port, check) => leaseCheckedForge({ repository: () => port }, check).repository({}),
-    writes: 'ensurePullRequest ensureGateStatus ensureReply',
-    others: 'pullRequestsFrom pullRequest checksOn checkOutput changeRequests diagnose',
+    writes: 'ensurePullRequest ensureGateStatus ensureReplies ensureLineNotes ensureLabelsAndReviewers',
+    others: 'pullRequestsFrom pullRequest checksOn checkOutput conversation diagnose',
   },
   {
     name: 'Repositories',

@@ -20,7 +20,10 @@ export interface HostedScene extends Scene {
   gate(commit: string): unknown;
   requestChanges(number: number, what: RequestedChanges): unknown;
   approve(number: number): unknown;
+  remark(number: number, what: RequestedChanges): unknown;
+  say(number: number, text: string, who?: { by?: string; canWrite?: boolean }): unknown;
   replies(number: number): unknown;
+  threads(number: number): unknown;
 }
 
 /** What every forge must do. */
@@ -35,12 +38,14 @@ export function pullRequestContract(
 
     const opened = await repository.ensurePullRequest(DRAFT);
     expect(opened).toMatchObject({ state: 'open', head, title: DRAFT.title, body: DRAFT.body });
-    expect(await repository.ensurePullRequest(DRAFT)).toEqual(opened);
+    expect(await repository.ensurePullRequest(DRAFT)).toEqual({ ...opened, revision: expect.any(String) });
 
     const text = { title: 'Refunds & "credits" (PAY-1, PAY-2)', body: '## Größe ✓\n\n`a < b`' };
     await repository.ensurePullRequest({ ...DRAFT, ...text });
     const pushed = await scene.push(BRANCH);
-    expect(await repository.pullRequestsFrom(BRANCH)).toEqual([{ ...opened, ...text, head: pushed }]);
+    expect(await repository.pullRequestsFrom(BRANCH)).toEqual([
+      { ...opened, ...text, head: pushed, revision: expect.any(String) },
+    ]);
     expect(await repository.pullRequestsFrom('team/PAY-1')).toEqual([]);
   });
 
@@ -134,57 +139,107 @@ export function hostedContract(stage: () => Promise<HostedScene>) {
     }
   });
 
-  test("a writer's request stands until they approve, and an outsider's never does", async () => {
+  const at = { file: 'file-2.txt', line: 3 };
+
+  async function opened() {
     const scene = await stage();
-    const { repository } = scene;
-    const { number } = await repository.ensurePullRequest(DRAFT);
-    const at = { file: 'file-2.txt', line: 3 };
-    const outsider = {
-      by: 'outsider',
-      canWrite: false,
-      body: 'Mine.',
-      comments: [{ ...at, text: 'Mine too.' }],
-    };
-    await scene.requestChanges(number, outsider);
-    expect(await repository.changeRequests(number)).toEqual([]);
+    const { number } = await scene.repository.ensurePullRequest(DRAFT);
+    const all = () => scene.repository.conversation(number);
+    const heard = async () =>
+      (await all()).flatMap(({ by, text }) => (text ? `${by}: ${text}` : [])).toSorted();
+    const standing = async () => (await all()).filter(({ requestsChanges }) => requestsChanges);
+    return { ...scene, number, all, heard, standing };
+  }
 
-    const asked = { body: 'Handle zero.', comments: [{ ...at, text: 'Here.' }] };
-    await scene.requestChanges(number, { by: 'reviewer', ...asked });
-    const requests = await repository.changeRequests(number);
-    expect(requests).toEqual([{ id: expect.any(String), author: 'reviewer', ...asked }]);
+  test("a writer's request stands until they approve, and an outsider is never heard", async () => {
+    const { number, requestChanges, say, approve, all, heard, standing } = await opened();
+    const outsider = { by: 'outsider', canWrite: false };
+    await requestChanges(number, { ...outsider, body: 'Mine.', comments: [{ ...at, text: 'Mine too.' }] });
+    await say(number, '@agent And mine.', outsider);
+    expect(await all()).toEqual([]);
 
-    await repository.ensureReply(number, { marker: requests[0].id, body: 'Done.' });
-    expect(await repository.changeRequests(number)).toEqual(requests);
+    await requestChanges(number, { body: 'Handle zero.', comments: [{ ...at, text: 'Here.' }] });
+    expect(await heard()).toEqual(['person: Handle zero.', 'person: Here.']);
+    expect(await all()).toContainEqual(
+      expect.objectContaining({ ...at, author: 'reviewer', thread: expect.any(String), isSettled: false }),
+    );
+    const [first, ...others] = await standing();
+    expect([first.author, others]).toEqual(['reviewer', []]);
 
-    await scene.requestChanges(number, { by: 'reviewer', body: 'And negatives.' });
-    const again = (await repository.changeRequests(number)).at(-1);
-    expect(again).toMatchObject({ body: 'And negatives.', comments: [] });
-    expect(again?.id).not.toBe(requests[0].id);
+    await requestChanges(number, { body: 'And negatives.' });
+    expect((await standing()).at(-1).id).not.toBe(first.id);
+    expect((await all()).filter(({ isSettled }) => isSettled)).toEqual([]);
 
-    await scene.approve(number);
-    expect(await repository.changeRequests(number)).toEqual([]);
+    await approve(number);
+    expect(await standing()).toEqual([]);
+  });
+
+  test('a writer who has given no verdict is heard, and a listed bot is heard as one', async () => {
+    const { number, say, heard, config, remote } = await opened();
+    await say(number, 'Thoughts.');
+    expect(await heard()).toEqual(['person: Thoughts.']);
+
+    const bots = config.kind === 'bitbucket' ? '{outsider}' : 'Outsider';
+    await say(number, 'Findings.', { by: 'outsider', canWrite: false });
+    const remarks = await (await forgeFor({ ...config, bots })).repository(remote).conversation(number);
+    expect(remarks.map(({ by }) => by)).toEqual(['person', 'bot']);
   });
 
   test('a request is found among more reviews than fit on a page', async () => {
-    const scene = await stage();
-    const { number } = await scene.repository.ensurePullRequest(DRAFT);
-    for (let count = 0; count < 101; count++) {
-      await scene.requestChanges(number, { by: 'outsider', canWrite: false, body: 'Noise.' });
-    }
-    await scene.requestChanges(number, { by: 'reviewer', body: 'The last word.' });
-    expect(await scene.repository.changeRequests(number)).toMatchObject([{ body: 'The last word.' }]);
+    const { number, requestChanges, heard } = await opened();
+    for (let count = 0; count < 101; count++)
+      await requestChanges(number, { by: 'outsider', canWrite: false, body: 'Noise.' });
+    await requestChanges(number, { body: 'The last word.' });
+
+    expect(await heard()).toEqual(['person: The last word.']);
   });
 
-  test('a reply is posted once for each marker', async () => {
-    const scene = await stage();
-    const { number } = await scene.repository.ensurePullRequest(DRAFT);
+  test('a reply is posted once for each marker, in its thread, and so is a note on a line', async () => {
+    const { number, repository, head, remark, all, replies, threads } = await opened();
+    await remark(number, { comments: [{ ...at, text: 'Why?' }] });
+    const { thread } = (await all()).find(({ text }) => text === 'Why?');
+
     for (const marker of ['round 1)', 'round 1)', 'round 11)']) {
-      await scene.repository.ensureReply(number, { marker, body: `After ${marker}` });
+      await repository.ensureReplies(number, [
+        { marker, thread: null, body: `After ${marker}` },
+        { marker: 'why', thread, body: 'Because.' },
+      ]);
+      await repository.ensureLineNotes(number, [
+        { marker: 'note', commit: head, ...at, line: 1, body: 'Look.' },
+      ]);
     }
-    expect(await scene.replies(number)).toEqual([
+
+    expect(await replies(number)).toEqual([
       expect.stringContaining('After round 1)'),
       expect.stringContaining('After round 11)'),
     ]);
+    expect(await threads(number)).toEqual([
+      ['reviewer: Why?', expect.stringMatching(/^lanekeeper: Because\./)],
+      [expect.stringMatching(/^lanekeeper: Look\./)],
+    ]);
+    expect((await all()).find(({ text }) => text.startsWith('Because'))).toMatchObject({ by: 'us', thread });
+  });
+
+  test('a comment is ours only from our account and with our marker, unquoted', async () => {
+    const { number, repository, say, all, replies } = await opened();
+    await repository.ensureReplies(number, [{ marker: 'a', thread: null, body: 'Ours.' }]);
+    const [ours] = await replies(number);
+
+    await say(number, ours);
+    await say(number, ours.replace(/^/gm, '> '), { by: 'lanekeeper' });
+    await say(number, `\`\`\`\n${ours}\n\`\`\``, { by: 'lanekeeper' });
+    await say(number, "The token's owner.", { by: 'lanekeeper' });
+
+    expect((await all()).map(({ by }) => by)).toEqual(['us', 'person', 'person', 'person', 'person']);
+  });
+
+  test('a new comment is seen at the next look', async () => {
+    const { number, repository, say } = await opened();
+    const look = async () => repository.conversation(number, (await repository.pullRequest(number)).revision);
+    await look();
+    await say(number, 'News.');
+
+    expect(await look()).toHaveLength(1);
   });
 
   test('a wrong token is an authentication fault that does not repeat it', async () => {

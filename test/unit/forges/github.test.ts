@@ -34,12 +34,12 @@ test.for([
     const repository = forge.repository(remote);
     await repository.ensurePullRequest(DRAFT);
     await repository.ensureGateStatus(head, { state: 'success', description: 'Passed' });
-    await repository.ensureReply(1, { marker: 'a', body: 'Done.' });
+    await repository.ensureReplies(1, [{ marker: 'a', thread: null, body: 'Done.' }]);
     return Promise.all([
       repository.pullRequestsFrom(BRANCH),
       repository.pullRequest(1),
       repository.checksOn(head),
-      repository.changeRequests(1),
+      repository.conversation(1),
     ]);
   }
   await poll();
@@ -56,9 +56,9 @@ test.for([
 test('the review after a full page of them is not hidden by the cache', async () => {
   const { repository, remark, requestChanges } = await withPullRequest();
   for (let count = 0; count < 100; count++) remark(1, { by: 'chatty' });
-  await repository.changeRequests(1);
+  await repository.conversation(1);
   requestChanges(1, { body: 'No.' });
-  expect(await repository.changeRequests(1)).toHaveLength(1);
+  expect(await repository.conversation(1)).toHaveLength(101);
 });
 
 test('a failed job is not hidden by a skipped summary or a passing status, and a re-run replaces it', async () => {
@@ -120,21 +120,19 @@ test('a rate limit on check runs is not taken for a missing permission', async (
 test.for([
   { source: 'the permission endpoint', forbidden: /^$/ },
   { source: 'author association', forbidden: /permission$/ },
-])("by $source, a request holds writers' words and no one else's", async ({ forbidden }) => {
+])("by $source, a thread holds writers' words and no one else's", async ({ forbidden }) => {
   const github = await withPullRequest();
   forbid(github, forbidden);
-  await github.repository.ensureReply(1, { marker: 'a', body: 'Ours.' });
-  github.requestChanges(1, { by: 'outsider', canWrite: false, body: 'Mine.' });
-  github.remark(1, { by: 'ana', comments: inline('Said on the way.') });
   const [{ id }] = github.requestChanges(1, { by: 'ana', comments: inline('Said in the review.') }).comments;
   github.remark(1, { by: 'outsider', canWrite: false, comments: inline('An outsider.') }, id);
-  github.remark(1, { by: 'ana', comments: inline(github.replies(1)[0]) }, id);
+  github.remark(1, { by: 'helper[bot]', comments: inline('A bot that may write.') }, id);
   github.remark(1, { by: 'ben', comments: inline('A colleague agrees.') }, id);
-  github.remark(1, { by: 'ben', comments: inline('Another matter.') });
 
-  const requests = await github.repository.changeRequests(1);
-  expect(requests.map(({ comments }) => comments.map(({ text }) => text))).toEqual([
-    ['Said on the way.', 'Said in the review.', 'A colleague agrees.'],
+  const remarks = await github.repository.conversation(1);
+
+  expect(remarks.filter(({ thread }) => thread === String(id)).map(({ text }) => text)).toEqual([
+    'Said in the review.',
+    'A colleague agrees.',
   ]);
 });
 
@@ -144,7 +142,7 @@ test('a member who may only read is an outsider', async () => {
     path.endsWith('permission') ? { status: 200, body: { permission: 'read' } } : undefined,
   );
   requestChanges(1, { body: 'No.' });
-  expect(await repository.changeRequests(1)).toEqual([]);
+  expect(await repository.conversation(1)).toEqual([]);
 });
 
 test("a dismissed request no longer stands, and someone else's approval clears nothing", async () => {
@@ -152,5 +150,7 @@ test("a dismissed request no longer stands, and someone else's approval clears n
   requestChanges(1, { by: 'ana' }).dismissed = true;
   requestChanges(1, { by: 'ben' });
   approve(1, 'ana');
-  expect(await repository.changeRequests(1)).toMatchObject([{ author: 'ben' }]);
+  expect((await repository.conversation(1)).filter(({ requestsChanges }) => requestsChanges)).toMatchObject([
+    { author: 'ben' },
+  ]);
 });

@@ -18,7 +18,7 @@ test('a pull request is a file that a person can read, and it outlives a restart
   const body = '\n---\nstate: merged\n---\n\n# Not the title\n';
   const pull = await repository.ensurePullRequest({ ...DRAFT, body });
   await repository.ensureGateStatus(head, { state: 'success', description: 'Passed' });
-  await repository.ensureReply(1, { marker: 'a', body: 'Done.\n---\n# Really' });
+  await repository.ensureReplies(1, [{ thread: null, marker: 'a', body: 'Done.\n---\n# Really' }]);
 
   const path = fileURLToPath(pull.url);
   expect(path).toContain(`${stateDir}/pull-requests/`);
@@ -35,7 +35,7 @@ test('looking writes nothing', async () => {
   async function ensureAll() {
     const { url } = await repository.ensurePullRequest(DRAFT);
     await repository.ensureGateStatus(head, { state: 'success', description: 'Passed' });
-    await repository.ensureReply(1, { marker: 'a', body: 'Done.' });
+    await repository.ensureReplies(1, [{ thread: null, marker: 'a', body: 'Done.' }]);
     return statSync(fileURLToPath(url), { bigint: true }).mtimeNs;
   }
   expect(await ensureAll()).toBe(await ensureAll());

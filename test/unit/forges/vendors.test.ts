@@ -10,7 +10,7 @@ test("GitLab: a ticket's text is never run as a quick action", async () => {
   const { repository, pullRequests } = await onFake(startFakeGitLab);
   const body = '/close\n/usr/bin/env stays\n/merge now';
   await repository.ensurePullRequest({ ...DRAFT, body });
-  await repository.ensureReply(1, { marker: 'a', body });
+  await repository.ensureReplies(1, [{ marker: 'a', thread: null, body }]);
   expect(pullRequests).toMatchObject([{ state: 'open', body: '\\/close\n/usr/bin/env stays\n\\/merge now' }]);
 });
 
@@ -27,7 +27,7 @@ test('GitLab: optional jobs hold nothing up, and required ones do', async () => 
   );
   intercept(({ path }) => (path.endsWith('/statuses') ? ok(jobs) : undefined));
   const states = (await repository.checksOn(head)).map(({ state }) => state);
-  expect(states).toEqual(['skipped', 'failed', 'skipped', 'failed', 'skipped', 'pending']);
+  expect(states).toEqual(['skipped', 'failed', 'skipped', 'pending', 'skipped', 'pending']);
 });
 
 const pipeline = (id: number, source: string, status: string) => ({ id, source, status, ref: BRANCH });
@@ -146,6 +146,6 @@ test('Bitbucket: when permissions cannot be read, only listed reviewers count', 
   requestChanges(1, { by: 'outsider', canWrite: false });
   requestChanges(1, { by: 'ana' });
 
-  expect(await repository.changeRequests(1)).toMatchObject([{ author: 'ana' }]);
+  expect(await repository.conversation(1)).toMatchObject([{ author: 'ana' }]);
   expect((await repository.diagnose()).at(-1)).toMatchObject({ level: 'warning' });
 });

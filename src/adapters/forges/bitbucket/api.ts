@@ -1,12 +1,14 @@
 import { LRUCache } from 'lru-cache';
 import * as z from 'zod';
+import { ServiceError } from '../../../basics/errors.ts';
 import { pass, warning, type Diagnosis } from '../../../ports/diagnosis.ts';
 import type { PullRequest } from '../../../ports/forge.ts';
 import type { Client } from '../../http/client.ts';
+import { revisionOf } from '../answers.ts';
 import { readAccess, writeAccess } from '../diagnoses.ts';
 import type { RepositoryApi } from '../hosted-repository.ts';
-import { Comments, pageOf, Pull } from './answers.ts';
-import { changeRequests, permissionsPath } from './reviews.ts';
+import { pageOf, Pull, User } from './answers.ts';
+import { bitbucketConversation, permissionsPath } from './conversation.ts';
 import { bitbucketStatuses } from './statuses.ts';
 
 const Pulls = pageOf(Pull);
@@ -24,10 +26,24 @@ async function diagnose(client: Client, name: string): Promise<Diagnosis[]> {
       ? pass(subject, 'The token may ask who has write access.')
       : warning(
           subject,
-          'The token may not ask who has write access, so only listed reviewers can request changes.',
+          'The token may not ask who has write access, so only listed reviewers are heard.',
           "Add reviewers to each pull request, or use an admin's token.",
         ),
   ];
+}
+
+async function memberNamed(client: Client, name: string, nickname: string): Promise<string> {
+  const members = await client.list(
+    `/workspaces/${name.replace(/\/.*/, '')}/members`,
+    pageOf(z.object({ user: User })),
+  );
+  const [member, namesake] = members.filter(({ user }) => user.nickname === nickname);
+  if (member && !namesake) return member.user.uuid;
+  throw new ServiceError(
+    'forge',
+    'permanent',
+    "No one member of the workspace has that nickname. Give the account's {uuid}.",
+  );
 }
 
 export function bitbucketApi(client: Client, name: string, site: URL): RepositoryApi {
@@ -52,7 +68,8 @@ export function bitbucketApi(client: Client, name: string, site: URL): Repositor
     const { id: number, title, description: body, links } = pull;
     const ended = pull.state === 'MERGED' ? 'merged' : 'closed';
     const state = pull.state === 'OPEN' ? 'open' : ended;
-    return { number, url: links.html.href, state, head: await headOf(pull), title, body };
+    const revision = revisionOf(pull.updated_on, pull.comment_count);
+    return { number, url: links.html.href, state, head: await headOf(pull), title, body, revision };
   }
 
   function isOwn({ source: { repository }, destination }: Pull): boolean {
@@ -70,9 +87,16 @@ export function bitbucketApi(client: Client, name: string, site: URL): Repositor
       );
     },
     pullRequest: async (number) => present(await client.get(`${pulls}/${number}`, Pull)),
-    async open({ branch, base, title, body }) {
+    async open({ branch, base, title, body, isDraft }) {
       const sides = { source: { branch: { name: branch } }, destination: { branch: { name: base } } };
-      return present(await client.write('POST', pulls, { title, description: body, ...sides }, Pull));
+      return present(
+        await client.write(
+          'POST',
+          pulls,
+          { title, description: body, ...sides, ...(isDraft && { draft: true }) },
+          Pull,
+        ),
+      );
     },
     async edit(number, { title, body }) {
       // An update that leaves out the reviewers removes them.
@@ -81,10 +105,16 @@ export function bitbucketApi(client: Client, name: string, site: URL): Repositor
         await client.write('PUT', `${pulls}/${number}`, { title, description: body, reviewers }, Pull),
       );
     },
-    changeRequests: (number) => changeRequests(client, name, number),
-    comments: async (number) =>
-      (await client.list(`${pulls}/${number}/comments`, Comments)).map(({ content }) => content.raw),
-    postComment: (number, raw) => client.post(`${pulls}/${number}/comments`, { content: { raw } }),
+    addLabel: () => Promise.reject(new ServiceError('forge', 'permanent', 'Bitbucket has no labels.')),
+
+    async addReviewer(number, wanted) {
+      const uuid = wanted.startsWith('{') ? wanted : await memberNamed(client, name, wanted);
+      const { title, reviewers } = await client.get(`${pulls}/${number}`, Pull);
+      if (reviewers.some((reviewer) => reviewer.uuid === uuid)) return;
+      await client.write('PUT', `${pulls}/${number}`, { title, reviewers: [...reviewers, { uuid }] }, Pull);
+    },
+
+    ...bitbucketConversation(client, name),
     diagnose: () => diagnose(client, name),
   };
 }

@@ -4,7 +4,7 @@ import type { ForgeDeps } from '../deps.ts';
 import { tokenForge } from '../token-forge.ts';
 import { bitbucketApi } from './api.ts';
 
-export function createBitbucketForge({ url, token, email }: BitbucketConfig, deps: ForgeDeps): Forge {
+export function createBitbucketForge({ url, token, email, bots }: BitbucketConfig, deps: ForgeDeps): Forge {
   const address = url
     .replace(/\/2\.0$/, '')
     .replace(/^https:\/\/bitbucket\.org$/, 'https://api.bitbucket.org');
@@ -17,6 +17,8 @@ export function createBitbucketForge({ url, token, email }: BitbucketConfig, dep
       baseUrl: `${address}/2.0`,
       pageSize: ['pagelen', 50],
       nestsGroups: false,
+      rendersHtml: false,
+      bots,
       authorization: isPersonal
         ? `Basic ${Buffer.from(`${email}:${token}`).toString('base64')}`
         : `Bearer ${token}`,

@@ -1,9 +1,9 @@
 import * as z from 'zod';
 import { GATE_STATUS, type Check } from '../../../ports/forge.ts';
 import type { Client } from '../../http/client.ts';
-import { latestBy, Link, paragraphs, Words } from '../answers.ts';
+import { latestBy, Link, paragraphs, Time, Words } from '../answers.ts';
 import type { RepositoryApi } from '../hosted-repository.ts';
-import { pageOf, Time } from './answers.ts';
+import { pageOf } from './answers.ts';
 
 const Status = z
   .object({
@@ -26,7 +26,7 @@ const GATE_STATES = { success: 'SUCCESSFUL', pending: 'INPROGRESS', failure: 'FA
 
 function stateOf({ state }: Status): Check['state'] {
   if (state === 'SUCCESSFUL') return 'passed';
-  return state === 'INPROGRESS' ? 'pending' : 'failed';
+  return state === 'INPROGRESS' || state === 'STOPPED' ? 'pending' : 'failed';
 }
 
 async function failedStepLogs(client: Client, stepsPath: string): Promise<string> {
@@ -55,6 +55,7 @@ export function bitbucketStatuses(
           id: status.key,
           name: status.name || status.key,
           state: stateOf(status),
+          held: status.state === 'STOPPED' ? 'was cancelled' : undefined,
           url: status.url,
         })),
     async checkOutput(commit, { id, state, url }) {

@@ -14,6 +14,13 @@ export async function withWorkflowRuns(
   statuses: Check[],
 ): Promise<Check[]> {
   const runs = standingRuns((await readWorkflowRuns(client, root, commit)) ?? []);
-  const wholes = runs.map((run) => checkOf('workflow', { ...run, name: run.path.replace(/@.*/, '') }));
+  // Here `waiting` is for a runner, and not for an approval.
+  const wholes = runs.map((run) =>
+    checkOf('workflow', {
+      ...run,
+      status: run.status.replace('waiting', 'queued'),
+      name: run.path.replace(/@.*/, ''),
+    }),
+  );
   return [...statuses, ...wholes.flatMap((whole) => unlessShownByJobs(whole, statuses))];
 }

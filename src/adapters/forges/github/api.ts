@@ -1,21 +1,23 @@
 import * as z from 'zod';
 import type { Client } from '../../http/client.ts';
-import { gitHubStyleApi } from '../github-style.ts';
+import { gitHubStyleApi, OnePull } from '../github-style.ts';
 import type { RepositoryApi } from '../hosted-repository.ts';
 import { isFromFork, Pull, pullRequestOf } from '../pull-answer.ts';
+import { GitHubApp } from './app.ts';
 import { checkRunOutput } from './check-output.ts';
 import { checkRunsOn } from './check-runs.ts';
-import { diagnose, type AppPermissions } from './diagnose.ts';
+import { gitHubConversation } from './conversation.ts';
+import { diagnose } from './diagnose.ts';
 import type { Limits } from './limits.ts';
-import { changeRequests } from './reviews.ts';
 
 const Pulls = z.array(Pull);
+const User = z.object({ login: z.string() });
 
 export function gitHubApi(
   client: Client,
   name: string,
   limits: Limits,
-  appPermissions?: AppPermissions,
+  app: GitHubApp | null,
 ): RepositoryApi {
   const root = `/repos/${name}`;
   const shared = gitHubStyleApi(client, root);
@@ -37,7 +39,19 @@ export function gitHubApi(
       check.id.startsWith('status:')
         ? shared.checkOutput(commit, check)
         : checkRunOutput(client, root, commit, check),
-    changeRequests: (number) => changeRequests(following, root, number),
-    diagnose: () => diagnose(client, name, appPermissions),
+    open: ({ branch, base, title, body, isDraft }) =>
+      client.write(
+        'POST',
+        `${root}/pulls`,
+        { head: branch, base, title, body, ...(isDraft && { draft: true }) },
+        OnePull,
+      ),
+    async addLabel(number, label) {
+      await client.write('POST', `${root}/issues/${number}/labels`, { labels: [label] }, z.unknown());
+    },
+    ...gitHubConversation(client, following, root),
+    ownAccount: async () => (app ? app.login() : ((await client.getOrNull('/user', User))?.login ?? null)),
+    diagnose: () =>
+      diagnose(client, name, app ? async () => (await app.accessTo(name)).permissions : undefined),
   };
 }

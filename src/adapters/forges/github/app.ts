@@ -60,6 +60,12 @@ export class GitHubApp {
     };
   }
 
+  /** The name that its comments bear. Null when GitHub will not say. */
+  async login(): Promise<string | null> {
+    const app = await this.#client.getOrNull('/app', z.object({ slug: z.string() }));
+    return app && `${app.slug}[bot]`;
+  }
+
   async accessTo(name: string): Promise<Access> {
     const key = this.#keyOf(name);
     const held = this.#held.get(key);

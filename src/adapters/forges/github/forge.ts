@@ -1,5 +1,5 @@
 import type { GitHubConfig } from '../../../config/forge.ts';
-import type { Forge, Remote } from '../../../ports/forge.ts';
+import type { Forge, ForgeRepository, Remote } from '../../../ports/forge.ts';
 import { Client } from '../../http/client.ts';
 import type { ForgeDeps } from '../deps.ts';
 import { hostedRepository } from '../hosted-repository.ts';
@@ -37,13 +37,19 @@ export async function createGitHubForge(config: GitHubConfig, deps: ForgeDeps): 
   const app = config.appId === undefined ? null : new GitHubApp(client, config, await readPrivateKey(config));
   const nameOf = (remote: Remote): string => repositoryName(remote, site, { nested: false });
 
+  const repositories = new Map<string, ForgeRepository>();
+
   return {
     pollsAreFree: true,
+    rendersHtml: true,
     repository(remote) {
       const name = nameOf(remote);
       const signedIn = app ? client.with({ credentials: app.credentialsFor(name) }) : client;
-      const appPermissions = app ? async () => (await app.accessTo(name)).permissions : undefined;
-      return hostedRepository(gitHubApi(signedIn, name, limits, appPermissions), transport);
+      const repository =
+        repositories.get(name) ??
+        hostedRepository(gitHubApi(signedIn, name, limits, app), transport, config.bots);
+      repositories.set(name, repository);
+      return repository;
     },
     async gitCredentials(url) {
       if (!isServedBy(site, url)) return null;

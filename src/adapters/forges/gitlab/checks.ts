@@ -21,18 +21,20 @@ const Pipeline = z.object({ id: z.number(), status: z.string(), ref: Words, sour
 type Pipeline = z.infer<typeof Pipeline>;
 export const Pipelines = z.array(Pipeline);
 
-function stateOf({
+function standingOf({
   status,
   allow_failure: optional,
-}: Pick<Status, 'status' | 'allow_failure'>): Check['state'] {
-  if (status === 'success') return 'passed';
-  if (status === 'skipped') return 'skipped';
-  if (status === 'failed' || status === 'canceled') return optional ? 'skipped' : 'failed';
-  return status === 'manual' && optional ? 'skipped' : 'pending';
+}: Pick<Status, 'status' | 'allow_failure'>): Pick<Check, 'state' | 'held'> {
+  if (status === 'success') return { state: 'passed' };
+  if (status === 'skipped' || (optional && ['failed', 'canceled', 'manual'].includes(status)))
+    return { state: 'skipped' };
+  if (status === 'failed') return { state: 'failed' };
+  if (status === 'canceled') return { state: 'pending', held: 'was cancelled' };
+  return status === 'manual' ? { state: 'pending', held: 'waits for approval' } : { state: 'pending' };
 }
 
 function checkOf(status: Status): Check {
-  return { id: String(status.id), name: status.name, state: stateOf(status), url: status.target_url };
+  return { id: String(status.id), name: status.name, ...standingOf(status), url: status.target_url };
 }
 
 /** Pipelines with the same answer are runs of the same thing. */
@@ -51,7 +53,7 @@ export function checksOf(statuses: Status[], pipelines: Pipeline[]): Check[] {
     // Our gate is among them: GitLab adds it to a pipeline, which is then unfinished while the gate is pending.
     const jobs = statuses.filter(({ pipeline_id }) => (pipeline_id ?? id) === id).map(checkOf);
     return unlessShownByJobs(
-      { id: `pipeline:${id}`, name: `pipeline ${id}`, state: stateOf(pipeline), url },
+      { id: `pipeline:${id}`, name: `pipeline ${id}`, ...standingOf(pipeline), url },
       jobs,
     );
   });

@@ -4,7 +4,7 @@ import type { ForgeDeps } from '../deps.ts';
 import { tokenForge } from '../token-forge.ts';
 import { gitLabApi } from './api.ts';
 
-export function createGitLabForge({ url, token }: GitLabConfig, deps: ForgeDeps): Forge {
+export function createGitLabForge({ url, token, bots }: GitLabConfig, deps: ForgeDeps): Forge {
   const address = url.replace(/\/api\/v4$/, '');
   return tokenForge(
     {
@@ -13,6 +13,8 @@ export function createGitLabForge({ url, token }: GitLabConfig, deps: ForgeDeps)
       baseUrl: `${address}/api/v4`,
       pageSize: ['per_page', 100],
       nestsGroups: true,
+      rendersHtml: true,
+      bots,
       // Unlike PRIVATE-TOKEN, this header does not follow a redirect to another host.
       authorization: `Bearer ${token}`,
       gitLogin: { username: 'oauth2', password: token },

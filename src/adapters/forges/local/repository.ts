@@ -36,7 +36,7 @@ export function localRepository(files: PullRequestFiles, git: ForgeGit, url: str
 
   function present(pull: StoredPull): PullRequest {
     const { number, state, head, title, body } = pull;
-    return { number, url: pathToFileURL(files.pathOf(pull)).href, state, head, title, body };
+    return { number, url: pathToFileURL(files.pathOf(pull)).href, state, head, title, body, revision: '' };
   }
 
   return {
@@ -44,7 +44,7 @@ export function localRepository(files: PullRequestFiles, git: ForgeGit, url: str
 
     pullRequest: (number) => files.withLock(async () => present(await refresh(await existing(number)))),
 
-    ensurePullRequest: ({ branch, base, body, ...draft }) =>
+    ensurePullRequest: ({ branch, base, body, isDraft, ...draft }) =>
       files.withLock(async () => {
         const title = oneLine(draft.title);
         const open = (await from(branch)).find(({ state }) => state === 'open');
@@ -58,7 +58,16 @@ export function localRepository(files: PullRequestFiles, git: ForgeGit, url: str
           );
         }
         const number = await files.nextNumber();
-        const pull: StoredPull = { number, branch, base, state: 'open', head, title, body };
+        const pull: StoredPull = {
+          number,
+          branch,
+          base,
+          state: 'open',
+          head,
+          ...(isDraft && { draft: true }),
+          title,
+          body,
+        };
         await files.save(pull);
         return present(pull);
       }),
@@ -71,17 +80,27 @@ export function localRepository(files: PullRequestFiles, git: ForgeGit, url: str
         }
       }),
 
-    ensureReply: (number, note) =>
+    ensureReplies: (number, notes) =>
       files.withLock(async () => {
         const pull = await existing(number);
         const { replies = [] } = pull;
-        if (replies.some(({ marker }) => marker === note.marker)) return;
-        await change(pull, { replies: [...replies, note] });
+        const added = notes.filter((note) => !replies.some(({ marker }) => marker === note.marker));
+        if (added.length > 0)
+          await change(pull, {
+            replies: [...replies, ...added.map(({ marker, body }) => ({ marker, body }))],
+          });
       }),
 
+    // A file has no lines of code to comment on, and its description lists the same findings.
+    ensureLineNotes: async () => undefined,
+    ensureLabelsAndReviewers: (number, { labels, reviewers }) =>
+      files.withLock(async () => {
+        await change(await existing(number), { labels, reviewers });
+        return [];
+      }),
     checksOn: async () => [],
     checkOutput: async () => '',
-    changeRequests: async () => [],
+    conversation: async () => [],
     diagnose: async () => [pass('Local forge', `Pull requests are files in ${files.dir}.`)],
   };
 }

@@ -34,10 +34,10 @@ export function commentPage({ http }: Site, issueIdOrKey: string, startAt: numbe
   );
 }
 
-export function allComments(site: Site, key: string): Promise<JiraComment[]> {
+export function commentsFrom(site: Site, key: string, first: number): Promise<JiraComment[]> {
   return allPages(async (startAt) => {
-    const page = await commentPage(site, key, startAt);
-    return { ...page, values: page.comments };
+    const { comments, total, isLast } = await commentPage(site, key, first + startAt);
+    return { values: comments, total: total && total - first, isLast };
   });
 }
 
@@ -49,8 +49,9 @@ export function toComments(comments: JiraComment[], config: JiraConfig): Comment
   const originals = new Map<string, { body: string; authorId: string }>();
   return comments
     .toSorted((a, b) => a.created - b.created || Number(a.id) - Number(b.id))
-    .map(({ id, created: at, properties, ...comment }) => {
+    .map(({ id, created: at, properties, visibility, ...comment }) => {
       const author = authorOf(comment.author);
+      const facts = { id, author, at, ...(visibility && { restricted: true }) };
       const text = markdownOf(comment.body, config);
       const line = MARKER_LINE.exec(text);
       const body = text.slice(0, line?.index);
@@ -58,12 +59,12 @@ export function toComments(comments: JiraComment[], config: JiraConfig): Comment
         properties.find(({ key }) => key === MARKER_PROPERTY)?.value,
       ).data;
       const marker = stored?.marker ?? unlessThrown(() => line && decodeURIComponent(line[1] ?? '')) ?? null;
-      if (marker === null) return { id, author, body, at, marker };
+      if (marker === null) return { ...facts, body, marker };
       const original = originals.get(marker) ?? { body, authorId: author.id };
       originals.set(marker, original);
       // A person who pastes our comment into their own brings its last line along.
       const pasted = !stored && (original.body !== body || original.authorId !== author.id);
-      return pasted ? { id, author, body: text, at, marker: null } : { id, author, body, at, marker };
+      return pasted ? { ...facts, body: text, marker: null } : { ...facts, body, marker };
     });
 }
 

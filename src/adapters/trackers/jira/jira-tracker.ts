@@ -1,18 +1,22 @@
-import { addAttachment } from 'jira.js/cloud';
 import type { JiraConfig } from '../../../config/tracker.ts';
 import type { Log } from '../../../ports/log.ts';
 import type { Tracker, UserActions } from '../../../ports/tracker.ts';
+import type { Attachment } from '../../../run/ticket.ts';
 import { requireRecordFits } from '../record-limit.ts';
 import { RECORD_PROPERTY } from './api/dialect.ts';
 import { orNull } from './api/faults.ts';
 import { connect } from './api/site.ts';
-import { allComments, postComment, toComments } from './comments.ts';
+import { ensureAttached } from './attachments.ts';
+import { postComment, toComments } from './comments.ts';
 import type { ConfiguredSite } from './configured-site.ts';
+import { criteriaFieldsOf } from './criteria-field.ts';
 import { diagnose } from './diagnose.ts';
 import { jiraUserActions } from './jira-user-actions.ts';
 import { userQueryOf } from './jql.ts';
+import { LongDiscussions } from './long-discussions.ts';
 import { projectFinder } from './projects.ts';
 import { readTicket } from './read-ticket.ts';
+import { readNeighbour } from './relations.ts';
 import { matchesQuery, search } from './search.ts';
 import { labelStages } from './stages/label-stages.ts';
 import { ensureStatus, type Stages } from './stages/stages.ts';
@@ -25,18 +29,23 @@ export function createJiraTracker(
   const userQuery = userQueryOf(config.jql);
   const site = connect(config, signal);
   const { http } = site;
+  const longDiscussions = new LongDiscussions(site);
   let stages: Stages | undefined;
 
   const open = once(async (): Promise<ConfiguredSite> => {
-    const catalogue = await http.retrying(() => site.catalogue());
+    const { fields, ...catalogue } = await http.retrying(() => site.catalogue());
+    const criteriaFields = criteriaFieldsOf(config, fields);
     stages = (config.mode === 'labels' ? labelStages : statusStages)(site, config, catalogue);
-    return { site, config, catalogue, stages, userQuery, log };
+    return { site, config, catalogue, stages, criteriaFields, longDiscussions, userQuery, log };
   });
 
   async function repeatable<T>(operation: (jira: ConfiguredSite) => Promise<T>): Promise<T> {
     const jira = await open();
     return http.retrying(() => operation(jira));
   }
+
+  const download = (attachment: Attachment): Promise<Buffer | null> =>
+    http.retrying(() => orNull(site.dialect.download(attachment), 403, 404));
 
   return {
     ...jiraUserActions(open),
@@ -53,23 +62,18 @@ export function createJiraTracker(
 
     ensureStatus: (ticket, to) => repeatable((jira) => ensureStatus(jira.stages, ticket, to)),
 
-    ensureComment: ({ key }, { marker, body }) =>
+    ensureComment: (ticket, { marker, body }) =>
       http.retrying(async () => {
-        const comments = toComments(await allComments(site, key), config);
+        const comments = toComments(await longDiscussions.commentsOn(ticket), config);
         if (!comments.some((comment) => comment.marker === marker))
-          await postComment(site, key, body, marker);
+          await postComment(site, ticket.key, body, marker);
       }),
 
     ensureAttachment: ({ key }, { name, text }) =>
-      http.retrying(async () => {
-        const { fields } = await site.issue(key, ['attachment']);
-        if (fields.attachment.some(({ filename }) => filename === name)) return;
-        await addAttachment(http, { issueIdOrKey: key, attachments: { filename: name, content: text } });
-      }),
-
-    readAttachment: (_ticket, attachment) =>
-      http.retrying(() => orNull(site.dialect.download(attachment), 403, 404)),
-
+      ensureAttached(site, key, { name, bytes: Buffer.from(text) }),
+    readAttachment: async (_ticket, attachment) => (await download(attachment))?.toString() ?? null,
+    attachmentBytes: (_ticket, attachment) => download(attachment),
+    neighbour: (key) => repeatable((jira) => readNeighbour(jira, key)),
     async saveRecord({ key }, record) {
       requireRecordFits(key, record);
       const url = `/rest/api/3/issue/${key}/properties/${RECORD_PROPERTY}`;

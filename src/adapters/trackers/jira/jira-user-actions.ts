@@ -8,6 +8,7 @@ import { markdownToAdf } from '../markup/markdown-to-adf.ts';
 import { expecting } from './api/client.ts';
 import { isRefusal } from './api/faults.ts';
 import { Id } from './api/wire.ts';
+import { ensureAttached } from './attachments.ts';
 import { postComment } from './comments.ts';
 import type { ConfiguredSite } from './configured-site.ts';
 import { findFiled } from './find-filed.ts';
@@ -27,6 +28,7 @@ export function jiraUserActions(open: () => Promise<ConfiguredSite>): UserAction
         return earlier.key;
       const created = earlier ?? (await create(jira, project, draft));
       try {
+        for (const upload of draft.attachments ?? []) await ensureAttached(jira.site, created.key, upload);
         await move(jira, created.key, 'readyForPlanning');
         if (!(await matchesQuery(jira, created)))
           jira.log.warn({ ticket: created.key }, 'tracker.jql does not find the new ticket yet');

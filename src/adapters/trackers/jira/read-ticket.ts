@@ -6,11 +6,13 @@ import { RECORD_PROPERTY } from './api/dialect.ts';
 import { orNull } from './api/faults.ts';
 import type { Site } from './api/site.ts';
 import type { CommentPage, Issue } from './api/wire.ts';
-import { allComments, commentPage, isWhole, toComments } from './comments.ts';
+import { attachmentsOf } from './attachments.ts';
+import { commentPage, isWhole, toComments } from './comments.ts';
 import type { ConfiguredSite } from './configured-site.ts';
+import { criteriaFieldOf } from './criteria-field.ts';
 import { wholeHistory } from './history.ts';
 import { OVERVIEW_FIELDS, overviewOf } from './overview.ts';
-import { blockersOf, epicFields, epicOf } from './relations.ts';
+import { blockersOf, epicFields, epicOf, linksOf, parentOf } from './relations.ts';
 import { markdownOf } from './rich-text.ts';
 
 const FIELDS = [...OVERVIEW_FIELDS, 'summary', 'description', 'attachment', 'issuelinks'];
@@ -23,17 +25,17 @@ const ID_OR_KEY = /^[\p{L}\p{N}_-]+$/u;
  * the status is never newer than the moves, nor the revision newer than the comments.
  */
 export async function readTicket(jira: ConfiguredSite, idOrKey: string): Promise<Ticket | null> {
-  const { site, stages, config, catalogue } = jira;
+  const { site, stages, config, catalogue, criteriaFields, longDiscussions } = jira;
   if (!ID_OR_KEY.test(idOrKey)) return null;
   const [issue, early] = await Promise.all([
     orNull(
-      site.issue(idOrKey, [...FIELDS, ...epicFields(jira)], {
+      site.issue(idOrKey, [...FIELDS, ...epicFields(jira), ...criteriaFields.map(({ id }) => id)], {
         expand: 'changelog',
         properties: [RECORD_PROPERTY],
       }),
       404,
     ),
-    orNull(commentPage(site, idOrKey, 0), 403, 404),
+    longDiscussions.has(idOrKey) ? null : orNull(commentPage(site, idOrKey, 0), 403, 404),
   ]);
   if (!issue) {
     // To a visitor who is not signed in, every ticket is gone.
@@ -42,7 +44,7 @@ export async function readTicket(jira: ConfiguredSite, idOrKey: string): Promise
   }
   const { fields, key } = issue;
   const [comments, history, record, epic, blockers] = await Promise.all([
-    early && agree(early, fields.comment) ? early.comments : allComments(site, key),
+    early && agree(early, fields.comment) ? early.comments : longDiscussions.commentsOn(issue),
     wholeHistory(site, issue),
     recordOf(site, issue),
     epicOf(jira, issue),
@@ -55,13 +57,14 @@ export async function readTicket(jira: ConfiguredSite, idOrKey: string): Promise
     type: fields.issuetype?.name ?? '',
     summary: fields.summary ?? '',
     description: markdownOf(fields.description, config),
+    criteriaField: criteriaFieldOf(jira, issue, history),
     epic,
     blockers,
+    parent: parentOf(jira, issue),
+    links: linksOf(issue),
     comments: toComments(comments, config),
     moves: stages.movesOf(issue, history),
-    attachments: fields.attachment
-      .map(({ id, filename, created }) => ({ id, name: filename, at: created }))
-      .toSorted((a, b) => a.at - b.at || Number(a.id) - Number(b.id)),
+    attachments: attachmentsOf(jira, issue),
     record,
   };
 }

@@ -1,7 +1,8 @@
-import type { Blocker } from '../../../run/ticket.ts';
+import type { Blocker, Link, Neighbour } from '../../../run/ticket.ts';
 import { orNull } from './api/faults.ts';
 import type { Issue, LinkedIssue } from './api/wire.ts';
 import type { ConfiguredSite } from './configured-site.ts';
+import { markdownOf } from './rich-text.ts';
 import { isFinished } from './stages/status-names.ts';
 
 export function epicFields({ catalogue: { epicField } }: ConfiguredSite): string[] {
@@ -52,4 +53,30 @@ async function isDone(
       : await orNull(site.issue(key, ['labels']), 403, 404);
   if (!issue) return false;
   return isFinished(issue.fields.status, catalogue.statuses) || stages.stageOf(issue, []).status === 'done';
+}
+
+export function parentOf({ catalogue }: ConfiguredSite, { fields }: Issue): string | null {
+  const epic = fields[catalogue.epicField ?? ''];
+  return fields.parent?.key ?? (typeof epic === 'string' && epic !== '' ? epic : null);
+}
+
+export function linksOf({ fields }: Issue): Link[] {
+  return fields.issuelinks.flatMap(({ type, inwardIssue, outwardIssue }) => {
+    const key = (inwardIssue ?? outwardIssue)?.key;
+    const relation = (inwardIssue ? type.inward : type.outward) ?? 'is linked to';
+    return key === undefined ? [] : [{ key, relation }];
+  });
+}
+
+export async function readNeighbour(jira: ConfiguredSite, key: string): Promise<Neighbour | null> {
+  const wanted = ['summary', 'description', 'security', ...epicFields(jira)];
+  const issue = await orNull(jira.site.issue(key, wanted), 403, 404);
+  return (
+    issue && {
+      summary: issue.fields.summary ?? '',
+      description: markdownOf(issue.fields.description, jira.config),
+      parent: parentOf(jira, issue),
+      hasSecurityLevel: Boolean(issue.fields.security),
+    }
+  );
 }

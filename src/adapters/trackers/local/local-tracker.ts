@@ -1,11 +1,10 @@
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
-import { ServiceError } from '../../../basics/errors.ts';
+import { join } from 'node:path';
 import type { LocalTrackerConfig } from '../../../config/tracker.ts';
 import { checking, pass } from '../../../ports/diagnosis.ts';
 import type { Tracker, UserActions } from '../../../ports/tracker.ts';
 import type { SearchResult, Ticket } from '../../../run/ticket.ts';
 import { requireRecordFits } from '../record-limit.ts';
+import { attachmentFiles } from './attachment-files.ts';
 import { localUserActions } from './local-user-actions.ts';
 import { moveTo, stamp, type LocalAuthor, type StoredTicket } from './stored-ticket.ts';
 import { TicketTable } from './ticket-table.ts';
@@ -24,6 +23,7 @@ export function createLocalTracker(
 ): Tracker & UserActions {
   const dir = join(stateDir, 'tickets');
   const table = new TicketTable(dir);
+  const files = attachmentFiles(dir);
 
   function toTicket(stored: StoredTicket): Ticket {
     const { updatedAt: _updatedAt, moves, ...rest } = stored;
@@ -34,6 +34,9 @@ export function createLocalTracker(
       type: 'Task',
       statusName: statuses[stored.status],
       blockers: [],
+      criteriaField: { text: '', editedAt: 0 },
+      parent: stored.epic,
+      links: [],
       moves: moves.map((move, index) => ({
         ...move,
         from: moves[index - 1]?.to ?? 'readyForPlanning',
@@ -42,13 +45,8 @@ export function createLocalTracker(
     };
   }
 
-  function fileOf(key: string, name: string): string {
-    if (name === basename(name) && /[^.]/.test(name)) return join(dir, key, name);
-    throw new ServiceError('tracker', 'permanent', `"${name}" cannot be the name of an attachment.`);
-  }
-
   return {
-    ...localUserActions(table),
+    ...localUserActions(table, files),
 
     async *search(changedWithinMs) {
       for (const stored of table.changedSince(changedWithinMs === null ? 0 : Date.now() - changedWithinMs)) {
@@ -82,19 +80,17 @@ export function createLocalTracker(
 
     ensureAttachment: async ({ key }, { name, text }) =>
       table.change(key, (ticket) => {
-        if (ticket.attachments.some((attachment) => attachment.name === name)) return;
-        // The file is whole before the ticket lists it, so one cut short by a kill is written again.
-        const file = fileOf(ticket.key, name);
-        mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
-        writeFileSync(file, text, { mode: 0o600, flush: true });
-        ticket.attachments.push({ ...stamp(ticket), name });
+        if (!ticket.attachments.some((attachment) => attachment.name === name))
+          files.attach(ticket, { name, bytes: Buffer.from(text) });
       }),
-
-    async readAttachment({ key }, { name }) {
-      const file = fileOf(key, name);
-      return existsSync(file) ? readFileSync(file, 'utf8') : null;
+    readAttachment: async ({ key }, { name }) => files.read(key, name)?.toString() ?? null,
+    attachmentBytes: async ({ key }, { name }) => files.read(key, name),
+    async neighbour(key) {
+      const stored = table.find(key);
+      if (!stored) return null;
+      const { summary, description, epic: parent } = stored;
+      return { summary, description, parent, hasSecurityLevel: false };
     },
-
     async saveRecord({ key }, record) {
       requireRecordFits(key, record);
       table.change(key, (ticket) => (ticket.record = record));

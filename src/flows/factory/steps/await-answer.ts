@@ -1,6 +1,7 @@
 import { commandIn } from '../../../run/steering/read-command.ts';
-import { peoplesComments } from '../../../run/steering/steer.ts';
+import { peoplesComments } from '../../../run/steering/rules.ts';
 import type { Step } from '../../../steps/support/context.ts';
+import { refuseRestricted } from '../../../steps/support/plans.ts';
 import { stateOf } from '../state.ts';
 
 export const awaitAnswer: Step = {
@@ -8,10 +9,14 @@ export const awaitAnswer: Step = {
   async run({ ticket, run }) {
     const question = ticket.comments.findLastIndex(({ marker }) => marker?.startsWith('question-'));
     const isAnswered = peoplesComments(ticket.comments.slice(question + 1)).some(
-      ({ body }) => (commandIn(body)?.kind ?? 'unknown') === 'unknown',
+      ({ body, restricted }) => !restricted && (commandIn(body)?.kind ?? 'unknown') === 'unknown',
     );
     return isAnswered
       ? { kind: 'passed' }
-      : { kind: 'waiting', reason: `The router asks: ${stateOf(run).question ?? ''}` };
+      : {
+          kind: 'waiting',
+          reason: `The router asks: ${stateOf(run).question ?? ''}`,
+          deliveries: refuseRestricted({ ticket, run }),
+        };
   },
 };

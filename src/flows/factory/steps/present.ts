@@ -2,6 +2,8 @@ import { upgradedVerdicts } from '../../../branches/carried-verdicts.ts';
 import { redactedDiffOf } from '../../../redaction/redact-outside.ts';
 import { withAssumptions } from '../../../run/plan.ts';
 import { changed } from '../../../run/run.ts';
+import { tellReviewers } from '../../../steps/support/answering.ts';
+import { briefIn } from '../../../steps/support/brief.ts';
 import { changeIn } from '../../../steps/support/change.ts';
 import type { Step } from '../../../steps/support/context.ts';
 import { presentation } from '../reports.ts';
@@ -24,7 +26,14 @@ export const present: Step<'decisions' | 'build'> = {
     const name = `${ticket.key}-${head.slice(0, 8)}.diff`;
     const diff = redactedDiffOf(work.changes, context.redact);
     const assumptions = withAssumptions(run.build.assumptions, plan?.assumptions ?? []);
+    const brief = await briefIn(context, 'taken in');
+    await tellReviewers(
+      context,
+      `release-${run.history.round}`,
+      'It is built and reviewed, and is pushed once it has approval there.',
+    );
     const body = presentation(changed(run, { build: { assumptions } }), {
+      sources: brief,
       head,
       plan,
       name,

@@ -1,7 +1,7 @@
 import { WriterAnswer } from '../../../agents/role-answers.ts';
 import { digest } from '../../../basics/digest.ts';
 import { finalJson } from '../../../basics/json-in-text.ts';
-import { subjectFor } from '../../../branches/commit-owner.ts';
+import { commitFor } from '../../../branches/commit-message.ts';
 import { repositoryIn, workIn, worktreeOf } from '../../../branches/context.ts';
 import { stopsTheWork } from '../../../gates/gate.ts';
 import { judgeInOrder, type NamedVerdict } from '../../../gates/judge.ts';
@@ -73,7 +73,11 @@ async function runRacer(context: Context, name: string): Promise<Finish> {
   if (blocked !== null || tree === (await repository.treeOf(work.head)))
     return out(blocked ?? 'it changed nothing.');
 
-  const commit = await repository.commit(tree, [work.head], subjectFor(ticket.summary, ticket.key));
+  const commit = await commitFor(context, repository, {
+    tree,
+    parents: [work.head],
+    summary: ticket.summary,
+  });
   const entered = { ...context, run: changed(run, { build: { work: { ...work, head: commit } } }) };
   const change = { ...(await changeIn(entered)), worktree: workspace.worktree };
   const { verdicts } = await judgeInOrder(

@@ -1,10 +1,9 @@
 import { digest } from '../../../basics/digest.ts';
 import { paragraphs } from '../../../basics/markdown.ts';
 import { planDocument, redactPlan } from '../../../reports/plan.ts';
-import { advance, unread } from '../../../run/cursor.ts';
 import { laneOf } from '../../../run/lane-choice.ts';
+import { takenIn } from '../../../run/steering/advice.ts';
 import type { Step } from '../../../steps/support/context.ts';
-import { feedbackOn } from '../../../steps/support/plans.ts';
 import { approvedPlanArtefact, verifyApproval } from '../plan-rules.ts';
 
 export const checkApproval: Step<'planning' | 'decisions'> = {
@@ -44,14 +43,6 @@ export const checkApproval: Step<'planning' | 'decisions'> = {
         };
       case 'valid': {
         const { plan, name, author, at } = approval;
-        // What was said just before the approval was approved with it. What came later was not.
-        const saysMore = unread(ticket.comments, run.planning.planned).filter(
-          ({ id, body }) =>
-            run.decisions.approval?.via === 'comment' &&
-            id === run.decisions.approval.id &&
-            /approve\W+\w/i.test(body),
-        );
-        const lastWords = [...feedbackOn(context).filter((comment) => comment.at <= at), ...saysMore];
         const line = `${author.name} approved plan v${plan.version}.`;
         return {
           kind: 'passed',
@@ -60,11 +51,9 @@ export const checkApproval: Step<'planning' | 'decisions'> = {
             planning: {
               lane: laneOf(ticket.labels, Object.keys(config.lanes)),
               plan: { version: plan.version, name, digest: digest(plan), basis: plan.basis },
-              planned: advance(run.planning.planned, lastWords),
-              guidance: [
-                ...run.planning.guidance,
-                ...lastWords.map((comment) => ({ author: comment.author.name, body: comment.body })),
-              ],
+              said: null,
+              // What was said just before the approval was approved with it. What came later waits for a round.
+              ...takenIn(run, ticket, at),
             },
           },
           artefacts: [

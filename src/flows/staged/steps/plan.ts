@@ -1,48 +1,51 @@
 import { consultAgent } from '../../../agents/consult.ts';
 import { plannerPrompt } from '../../../agents/prompts/render.ts';
-import { draftOf, isWholePlan, PlannerAnswer } from '../../../agents/role-answers.ts';
+import { draftOf, isWholePlan, needsNoPlan, PlannerAnswer } from '../../../agents/role-answers.ts';
 import { branchNames, currentTips } from '../../../branches/branches.ts';
 import { repositoryIn, worktreeOf } from '../../../branches/context.ts';
 import { conventionsAt } from '../../../knowledge/conventions.ts';
 import { planProse, readPlan } from '../../../reports/plan.ts';
-import { advance } from '../../../run/cursor.ts';
-import { basisOf } from '../../../run/lane-choice.ts';
+import type { Sources } from '../../../reports/sources.ts';
+import { basisOf, contentsOf, isBasisOf } from '../../../run/basis.ts';
 import type { Criterion, Plan } from '../../../run/plan.ts';
-import { peoplesComments } from '../../../run/steering/steer.ts';
+import { takenIn } from '../../../run/steering/advice.ts';
 import type { StepResult } from '../../../run/step-result.ts';
+import type { Comment } from '../../../run/ticket.ts';
+import { briefIn } from '../../../steps/support/brief.ts';
 import { toolsIn, type Context, type Step } from '../../../steps/support/context.ts';
 import { feedbackOn, plansOn } from '../../../steps/support/plans.ts';
+import { withinLimits } from '../../../tickets/brief/discussion.ts';
 import { criteriaOf } from '../../../tickets/criteria.ts';
+import { insteadOfPlan } from '../instead-of-plan.ts';
 import { presentPlan, proposePlan, type Proposal } from '../proposal.ts';
+
+type Planned = StepResult<'planning' | 'decisions'>;
 
 export const plan: Step<'planning' | 'decisions'> = {
   onlyDecides: true,
   async run(context) {
     const { run, ticket, config } = context;
-    const basis = basisOf(ticket, Object.keys(config.lanes));
-    const isCurrent = run.planning.plan?.basis === basis;
-    if (isCurrent && feedbackOn(context).length === 0) return { kind: 'passed' };
+    const lanes = Object.keys(config.lanes);
+    const { plan: current, said } = run.planning;
+    const isCurrent = isBasisOf(current?.basis, ticket, lanes);
+    const stands = said ? said.about === contentsOf(ticket, lanes) : isCurrent;
+    if (stands && newComments(context).length === 0) return { kind: 'passed' };
 
-    const passed = (
-      { changes, ...effects }: Proposal,
-      until = Infinity,
-    ): StepResult<'planning' | 'decisions'> => {
-      const seen = peoplesComments(ticket.comments).filter(({ at }) => at <= until);
-      const planning = { ...changes?.planning, planned: advance(run.planning.planned, seen) };
+    const passed = ({ changes, ...effects }: Proposal, until = Infinity): Planned => {
+      const planning = { said: null, ...changes?.planning, ...takenIn(run, ticket, until) };
       return { kind: 'passed', ...effects, changes: { ...changes, planning } };
     };
     const previous = await latestPlan(context);
     // The state was lost between attaching a plan and recording it.
     if (
       previous &&
-      previous.plan.version > (run.planning.plan?.version ?? 0) &&
-      previous.plan.basis === basis
-    ) {
-      return passed(presentPlan(context, previous.plan, null), previous.at);
-    }
+      previous.plan.version > (current?.version ?? 0) &&
+      isBasisOf(previous.plan.basis, ticket, lanes)
+    )
+      return passed(presentPlan(context, previous.plan, {}), previous.at);
 
-    const criteria = criteriaOf(ticket.description);
-    const answer = await askPlanner(context, {
+    const criteria = criteriaOf(ticket.description, ticket.criteriaField.text);
+    const { answer, sources } = await askPlanner(context, {
       criteria,
       previous: previous?.plan ?? null,
       mayStand: isCurrent,
@@ -50,10 +53,21 @@ export const plan: Step<'planning' | 'decisions'> = {
     await context.confirm();
     if (answer.blocked?.trim())
       return { kind: 'blocked', reason: `The planner cannot plan this ticket: ${answer.blocked}` };
-    if (answer.unchanged && isCurrent) return passed({ trail: 'The comments asked for no new plan.' });
-    return passed(await proposePlan(context, draftOf(answer, criteria, basis), null));
+    const inPlace = insteadOfPlan(context, answer, {
+      sources,
+      standing: isCurrent ? (current?.version ?? null) : null,
+    });
+    if (inPlace) return passed(inPlace);
+    const why = answer.answer?.trim() || undefined;
+    return passed(
+      await proposePlan(context, draftOf(answer, criteria, basisOf(ticket, lanes)), { why, sources }),
+    );
   },
 };
+
+function newComments(context: Context): Comment[] {
+  return feedbackOn(context, context.run.planning.said?.kind === 'questions');
+}
 
 async function latestPlan({
   run,
@@ -71,34 +85,48 @@ async function latestPlan({
 async function askPlanner(
   context: Context,
   { criteria, previous, mayStand }: { criteria: Criterion[]; previous: Plan | null; mayStand: boolean },
-): Promise<PlannerAnswer> {
+): Promise<{ answer: PlannerAnswer; sources: Sources }> {
   const { key, summary, description } = context.ticket;
   const { lane, agents, learned, playbook, protection } = toolsIn(context);
   const repository = await repositoryIn(context);
   const tips = await currentTips(context, repository, branchNames(context));
+  const brief = await briefIn(context, 'everything');
+  const conventions = await conventionsAt(repository, tips.base, {
+    ticket: context.ticket,
+    learned,
+    audience: 'planner',
+    paths: previous?.files ?? [],
+  });
+  const comments = newComments(context).map(({ author, body }) => ({
+    name: `comment by ${author.name}`,
+    text: body,
+    isDirect: false,
+  }));
   const input = {
     ticket: { key, summary, description },
+    background: brief.texts,
     criteria,
-    conventions: await conventionsAt(repository, tips.base, {
-      ticket: context.ticket,
-      learned,
-      audience: 'planner',
-      paths: previous?.files ?? [],
-    }),
+    conventions: conventions.texts,
     protectedGlobs: (await protection()).globs,
     commands: lane.commands,
     previousPlan: previous && planProse(previous),
-    comments: feedbackOn(context).map(({ author, body }) => ({ author: author.name, body })),
+    comments: withinLimits(comments),
   };
-  return consultAgent(agents, {
+  const answered = await consultAgent(agents, {
     role: 'planner',
     worktree: worktreeOf(repository, context.run, 'read'),
     commit: tips.lane ?? tips.base,
     prompt: (problem) => plannerPrompt(playbook, { ...input, problem }),
+    attachments: brief.attachments,
     answer: PlannerAnswer,
     objection: (answer) =>
-      mayStand || answer.blocked?.trim() || isWholePlan(answer)
+      mayStand || needsNoPlan(answer) || isWholePlan(answer)
         ? null
         : 'There is no current plan to leave unchanged: a whole plan is needed.',
   });
+  const sources = {
+    read: [...brief.read, ...conventions.read],
+    unread: [...brief.unread, ...conventions.unread],
+  };
+  return { answer: answered, sources };
 }

@@ -1,7 +1,7 @@
 import type { Client, SendRequestOptions } from 'jira.js/core';
 import * as z from 'zod';
 import { ServiceError } from '../../../../basics/errors.ts';
-import { Transport, type Answer, type ServiceRules } from '../../../http/transport.ts';
+import { Transport, type Answer, type HttpRequest, type ServiceRules } from '../../../http/transport.ts';
 import { AnyJson, parseJson } from '../../../../basics/json.ts';
 import { failureOf } from './faults.ts';
 
@@ -51,23 +51,25 @@ export class JiraClient extends Transport implements Client {
   }
 
   /** Fetch drops our credentials when a redirect leaves the site. */
-  async download(request: Request): Promise<string> {
+  async download(request: Request): Promise<Buffer> {
     const { text, redirected, headers } = await this.#send(
       { ...request, headers: { accept: '*/*' } },
       'follow',
+      async (response) => Buffer.from(await response.arrayBuffer()).toString('latin1'),
     );
-    if (!redirected || !headers.get('content-type')?.includes('text/html')) return text;
+    if (!redirected || !headers.get('content-type')?.includes('text/html'))
+      return Buffer.from(text, 'latin1');
     const message =
       'Jira sent a sign-in page in place of an attachment. Let attachments past single sign-on.';
     throw new ServiceError('tracker', 'auth', message);
   }
 
-  #send(request: Request, redirect: 'manual' | 'follow'): Promise<Answer> {
+  #send(request: Request, redirect: 'manual' | 'follow', read?: HttpRequest['read']): Promise<Answer> {
     const { url: site, authorization, apiVersion } = this.#endpoint;
     const { method = 'GET', body, headers, searchParams = {} } = request;
     const path = request.url.replace('/rest/api/3/', `/rest/api/${apiVersion}/`);
     const url = new URL(site + path + queryString(searchParams));
-    return this.send({ method, url, path, authorization, headers, body, redirect });
+    return this.send({ method, url, path, authorization, headers, body, redirect, read });
   }
 }
 

@@ -43,7 +43,7 @@ export function cloudDialect(http: JiraClient): Dialect {
         allPages((startAt) => expecting(PriorityPage, searchPriorities(http, { startAt: String(startAt) }))),
       ),
 
-    epicField: async () => null,
+    epicField: () => null,
 
     download: ({ id }) =>
       http.download({

@@ -1,16 +1,9 @@
-import { getFields } from 'jira.js/cloud';
-import * as z from 'zod';
 import { adfToWiki } from '../../markup/adf-to-wiki.ts';
 import { expecting, type JiraClient } from './client.ts';
 import { PAGE_SIZE, type Dialect } from './dialect.ts';
-import { optional } from './faults.ts';
 import { SearchPage } from './wire.ts';
 
 const EPIC_LINK = 'com.pyxis.greenhopper.jira:gh-epic-link';
-
-const Fields = z.array(
-  z.object({ id: z.string(), schema: z.object({ custom: z.string().nullish() }).nullish() }),
-);
 
 export function dataCenterDialect(http: JiraClient): Dialect {
   return {
@@ -37,11 +30,7 @@ export function dataCenterDialect(http: JiraClient): Dialect {
 
     priorities: async () => null,
 
-    async epicField() {
-      const fields = await optional(expecting(Fields, getFields(http)));
-      return fields?.find(({ schema }) => schema?.custom === EPIC_LINK)?.id ?? null;
-    },
-
+    epicField: (fields) => fields.find(({ schema }) => schema?.custom === EPIC_LINK)?.id ?? null,
     // Not the link that Jira gives: behind a proxy it names another host, and the token goes only to ours.
     download: ({ id, name }) =>
       http.download({ url: `/secure/attachment/${encodeURIComponent(id)}/${encodeURIComponent(name)}` }),

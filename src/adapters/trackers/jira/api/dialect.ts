@@ -1,6 +1,6 @@
 import type { Attachment } from '../../../../run/ticket.ts';
 import type { AdfDocument, AdfNode } from '../../markup/adf.ts';
-import type { History, Issue, Priority, Unreadable } from './wire.ts';
+import type { Field, History, Issue, Priority, Unreadable } from './wire.ts';
 
 export interface Query {
   jql: string;
@@ -28,8 +28,8 @@ export interface Dialect {
   /** Most urgent first. Null where the plain list of priorities is the only one. */
   priorities(): Promise<Priority[] | null>;
   /** The field that holds a ticket's epic, or null where the epic is its parent. */
-  epicField(): Promise<string | null>;
-  download(attachment: Attachment): Promise<string>;
+  epicField(fields: Field[]): string | null;
+  download(attachment: Attachment): Promise<Buffer>;
   richText(blocks: AdfNode[]): AdfDocument | string;
 }
 

@@ -1,4 +1,4 @@
-import { getCurrentUser, getIssue, getServerInfo, getStatuses } from 'jira.js/cloud';
+import { getCurrentUser, getFields, getIssue, getServerInfo, getStatuses } from 'jira.js/cloud';
 import * as z from 'zod';
 import { ServiceError } from '../../../../basics/errors.ts';
 import type { JiraConfig } from '../../../../config/tracker.ts';
@@ -7,7 +7,7 @@ import { cloudDialect } from './cloud.ts';
 import { dataCenterDialect } from './data-center.ts';
 import type { Dialect, Found, Query } from './dialect.ts';
 import { CREDENTIALS_FIX, isRefusal, optional, orNull } from './faults.ts';
-import { Issue, JiraStatus, Priority, User } from './wire.ts';
+import { Field, Issue, JiraStatus, Priority, User } from './wire.ts';
 
 export type Credentials = Pick<JiraConfig, 'url' | 'email' | 'token' | 'deployment'>;
 
@@ -18,6 +18,7 @@ export interface Catalogue {
   /** Most urgent first. */
   priorities: Priority[];
   epicField: string | null;
+
   /** Where people open tickets. */
   browseUrl: string | null;
 }
@@ -27,7 +28,8 @@ export interface Site {
   deployment: 'cloud' | 'datacenter';
   http: JiraClient;
   dialect: Dialect;
-  catalogue(): Promise<Catalogue>;
+  /** `fields` is null when the site does not list them. */
+  catalogue(): Promise<Catalogue & { fields: Field[] | null }>;
   /** Unlike the others, it retries. */
   searchPage(query: Query, cursor: string | null): Promise<Found>;
   /** Throws unless we are signed in. Null on a server that does not say. */
@@ -73,17 +75,18 @@ export function connect({ url, email, token, ...chosen }: Credentials, signal: A
     );
   }
 
-  async function catalogue(): Promise<Catalogue> {
+  async function catalogue(): ReturnType<Site['catalogue']> {
     // First and alone: Data Center locks an account after a few failed sign-ins.
     await whoAmI();
-    const [statuses, ...rest] = await Promise.all([
+    const [statuses, fields, ...rest] = await Promise.all([
       optional(expecting(z.array(JiraStatus), getStatuses(http))),
+      optional(expecting(z.array(Field), getFields(http))),
       priorities(),
-      dialect.epicField(),
       browseUrl(),
     ]);
     const byId = new Map(statuses?.map((status) => [status.id ?? status.name, status]));
-    return { statuses: byId, priorities: rest[0], epicField: rest[1], browseUrl: rest[2] };
+    const epicField = dialect.epicField(fields ?? []);
+    return { statuses: byId, fields, epicField, priorities: rest[0], browseUrl: rest[1] };
   }
 
   return {

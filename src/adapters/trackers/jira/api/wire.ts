@@ -37,6 +37,8 @@ export const JiraComment = z.object({
   body: RichText,
   created: Time,
   updated: Time.nullish(),
+  /** The role or group that alone may read it. */
+  visibility: z.object({}).nullish(),
   properties: z.array(z.object({ key: z.string(), value: z.unknown() })).catch([]),
 });
 export type JiraComment = z.infer<typeof JiraComment>;
@@ -88,7 +90,7 @@ export type LinkedIssue = z.infer<typeof LinkedIssue>;
 export const Issue = z.object({
   id: Id,
   key: z.string(),
-  // Loose, since the name of the Epic Link field differs from site to site.
+  // Loose, since the names of custom fields differ from site to site.
   fields: z.looseObject({
     status: JiraStatus,
     summary: Maybe,
@@ -100,15 +102,28 @@ export const Issue = z.object({
     updated: Time.nullish(),
     parent: LinkedIssue.nullish(),
     comment: CommentPage.nullish(),
-    attachment: listOf(z.object({ id: Id, filename: z.string(), created: Time })),
+    attachment: listOf(z.object({ id: Id, filename: z.string(), created: Time, size: z.number().nullish() })),
     issuelinks: listOf(
-      z.object({ type: z.object({ name: Maybe, inward: Maybe }), inwardIssue: LinkedIssue.nullish() }),
+      z.object({
+        type: z.object({ name: Maybe, inward: Maybe, outward: Maybe }),
+        inwardIssue: LinkedIssue.nullish(),
+        outwardIssue: LinkedIssue.nullish(),
+      }),
     ),
+    security: z.object({}).nullish(),
   }),
   changelog: Paging.extend({ histories: listOf(History) }).nullish(),
   properties: z.record(z.string(), z.unknown()).nullish(),
 });
 export type Issue = z.infer<typeof Issue>;
+
+export const Field = z.object({
+  id: z.string(),
+  name: Maybe,
+  untranslatedName: Maybe,
+  schema: z.object({ custom: Maybe }).nullish(),
+});
+export type Field = z.infer<typeof Field>;
 
 export interface Unreadable {
   key: string;

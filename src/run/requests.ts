@@ -1,0 +1,32 @@
+import { paragraphs } from '../basics/markdown.ts';
+import type { ReviewRequest } from './parts/release.ts';
+import type { Run } from './run.ts';
+import type { Document } from './ticket.ts';
+
+/** How often bots may send the work back before a person acts again. */
+export const BOT_ROUNDS = { counter: 'rounds for bots', times: 2 };
+
+export function openRequests({ release }: Run): ReviewRequest[] {
+  return release.requests.filter(({ isOpen }) => isOpen);
+}
+
+export function placeOfRequest({ file, line }: Pick<ReviewRequest, 'file' | 'line'>): string | null {
+  return file && (line === null ? file : `${file}:${line}`);
+}
+
+/** As agents are shown it. */
+export function describeRequest(request: ReviewRequest): Document {
+  const { id, author, text, context, isOpen } = request;
+  const place = placeOfRequest(request);
+  return {
+    name: `${isOpen ? 'request' : 'earlier request'} ${id} by ${author}, on ${place ?? 'the pull request'}`,
+    text: paragraphs(context && `Earlier in its thread:\n${context}`, `${id}: ${text}`),
+  };
+}
+
+export function withRepliesPosted({ release }: Run): ReviewRequest[] {
+  return release.requests.map((request) => ({ ...request, isOpen: false }));
+}
+
+/** How the source of a finding begins when it stands for a request. */
+export const REVIEW_BY = 'review by ';

@@ -1,0 +1,42 @@
+import { advance, unread } from '../cursor.ts';
+import { withComment, type Run } from '../run.ts';
+import type { Comment, Ticket } from '../ticket.ts';
+import { asksForNothing } from './pleasantries.ts';
+import { commandIn } from './read-command.ts';
+import { peoplesComments } from './rules.ts';
+
+/** What people have said on the ticket that no plan or round has taken in. */
+export function adviceOn(run: Run, ticket: Ticket): Comment[] {
+  return unread(peoplesComments(ticket.comments), run.planning.planned).filter(
+    ({ body, restricted }) =>
+      !restricted && !asksForNothing(body) && (commandIn(body)?.kind ?? 'unknown') === 'unknown',
+  );
+}
+
+/** From here on, the writer and its judges get the comments up to that time. */
+export function takenIn(run: Run, ticket: Ticket, until = Infinity): Pick<Run['planning'], 'planned'> {
+  const said = peoplesComments(ticket.comments).filter(({ at }) => at <= until);
+  return { planned: advance(run.planning.planned, said) };
+}
+
+/** Once for each time that the ticket comes to rest, so that colleagues can talk without being interrupted. */
+export function acknowledgeAdvice(run: Run, ticket: Ticket): Run {
+  const { state, stop, seen, outbox } = run.position;
+  const restedAt = ticket.moves.at(-1)?.at ?? 0;
+  const isResting =
+    state !== 'parked' &&
+    state !== 'finished' &&
+    (stop !== null || (state === 'waiting' && ticket.status === 'codeReview'));
+  const isNews = unread(adviceOn(run, ticket), seen.comments).some(
+    ({ body, at }) => at >= restedAt && commandIn(body) === null,
+  );
+  const marker = `advice-${run.history.round}-${restedAt}`;
+  const isSaid = [...ticket.comments, ...outbox].some((said) => 'marker' in said && said.marker === marker);
+  if (!isResting || !isNews || isSaid) return run;
+  const command = stop?.askedFor ? 'resume' : 'retry';
+  return withComment(
+    run,
+    marker,
+    `**Noted for the next round.** To start it, comment \`@agent ${command}\`.`,
+  );
+}

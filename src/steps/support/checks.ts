@@ -1,0 +1,48 @@
+import { code, paragraphs, section } from '../../basics/markdown.ts';
+import type { Check, PullRequest } from '../../ports/forge.ts';
+import type { Delivery } from '../../run/parts/position.ts';
+import { sayOnce, type Context } from './context.ts';
+
+/** A check's name is no path, so `*` stands for any text and nothing else is special. */
+export function unignored(checks: Check[], ignore: string[]): Check[] {
+  const patterns = ignore.map(
+    (name) => new RegExp(`^${name.replace(/[^\w*]/g, '\\$&').replaceAll('*', '.*')}$`, 'i'),
+  );
+  return checks.filter(({ name }) => !patterns.some((pattern) => pattern.test(name)));
+}
+
+/** No checks, or only skipped ones, is never green. */
+export function checksNews(
+  { run, ticket }: Context,
+  { pullRequest, checks, graceIsOver }: { pullRequest: PullRequest; checks: Check[]; graceIsOver: boolean },
+): [string, Delivery[]] {
+  const { number, url } = pullRequest;
+  const has = (state: Check['state']): boolean => checks.some((check) => check.state === state);
+  if (has('failed'))
+    return ['A check has failed, and another ticket on the pull request answers for it.', []];
+  const pending = checks.filter(({ state }) => state === 'pending');
+  // A run is often cancelled for a newer one, so nothing is said while any check still runs.
+  if (pending.length > 0 && pending.every(({ held }) => held)) {
+    const body = paragraphs(
+      section(
+        `**Checks wait for a person** on ${url}`,
+        pending.map(({ name, held }) => `${code(name)} ${held}`),
+      ),
+      "Run them again or approve them there. To do without one, add its name to the lane's `checks.ignore`.",
+    );
+    return [
+      `Checks wait for a person on ${url}`,
+      sayOnce(ticket, `checks-held-${number}-${run.history.round}`, body),
+    ];
+  }
+  if (has('pending') || (!has('passed') && !graceIsOver)) return [`Checks are pending on ${url}`, []];
+  if (has('passed')) {
+    const body = `**All checks have passed** on ${url}\n\nIt waits for your review.`;
+    return [
+      `Checks are green. ${url} waits for review.`,
+      sayOnce(ticket, `green-${number}-${run.history.round}`, body),
+    ];
+  }
+  const body = `**No checks have run** on ${url}, so only the lane's own commands vouch for it.\n\nIt waits for your review.`;
+  return [`${url} has no checks, and waits for review.`, sayOnce(ticket, `no-checks-${number}`, body)];
+}

@@ -1,0 +1,116 @@
+import { CAPS } from '../../agents/agent-call.ts';
+import { WriterAnswer } from '../../agents/role-answers.ts';
+import { code } from '../../basics/markdown.ts';
+import { isListed } from '../../basics/paths.ts';
+import { unlockedBy } from '../../basics/protection.ts';
+import { repositoryIn } from '../../branches/context.ts';
+import { releasedBy } from '../../gates/proof/test-names.ts';
+import type { AgentResult } from '../../ports/agent.ts';
+import type { Work } from '../../run/parts/build.ts';
+import { withAssumptions, type Plan } from '../../run/plan.ts';
+import { openRequests, REVIEW_BY } from '../../run/requests.ts';
+import type { StepResult } from '../../run/step-result.ts';
+import { answerRequests } from './answering.ts';
+import { toolsIn, type Context } from './context.ts';
+import { mayWiden } from './widening.ts';
+
+export type Written = 'planning' | 'decisions' | 'build' | 'flowState' | 'release' | 'history';
+
+/** What follows from the writer's answer and the tree that it left. */
+export async function outcomeOf(
+  context: Context,
+  {
+    plan,
+    answer,
+    result,
+    tree,
+    work,
+  }: { plan: Plan; answer: WriterAnswer; result: AgentResult; tree: string; work: Work },
+): Promise<StepResult<Written>> {
+  const { run } = context;
+  const assumptions = withAssumptions(run.build.assumptions, answer.assumptions);
+  if (answer.blocked !== null)
+    return {
+      kind: 'blocked',
+      reason: `The writer cannot go on: ${answer.blocked}`,
+      changes: { build: { assumptions } },
+    };
+
+  const { needsFiles } = answer;
+  const locked = unlockedBy(needsFiles, await toolsIn(context).protection()).filter(
+    (path) => !plan.unlocks.includes(path),
+  );
+  const unplanned = needsFiles.filter((path) => !isListed(path, plan.files));
+  const wanted = [...new Set([...unplanned, ...locked])];
+  const changesTests = answer.changesTests.filter(
+    ({ name }) => !releasedBy(plan).some((known) => known.name === name),
+  );
+  const isGranted = (path: string): boolean =>
+    mayWiden(context) && run.release.widened.some((file) => file.path === path);
+  if (wanted.length > 0 && wanted.every(isGranted) && changesTests.length === 0) {
+    const reason = `The requests need more files, which join the plan: ${wanted.map(code).join(', ')}.`;
+    return { kind: 'rejected', cause: 'requestedFiles', reason, findings: [] };
+  }
+  if (wanted.length + changesTests.length > 0) {
+    const reason = [
+      wanted.length > 0 &&
+        `The writer needs more files than the plan allows: ${wanted.map(code).join(', ')}.`,
+      changesTests.length > 0 &&
+        `The writer needs to change tests that the plan does not name: ${changesTests.map(({ name }) => code(name)).join(', ')}.`,
+    ]
+      .filter(Boolean)
+      .join(' ');
+    return (await context.flow.planRules()).widen(context, { plan, wanted, locked, changesTests, reason });
+  }
+
+  if (result.kind === 'capped') {
+    const reason = `The writer reached ${CAPS[result.cap]} before it finished.`;
+    const unfinished = {
+      source: 'writer',
+      severity: 'blocking',
+      text: reason,
+      remedy: 'Go on from the work that is there.',
+      output: '',
+    } as const;
+    return {
+      kind: 'rejected',
+      cause: 'findings',
+      reason,
+      findings: [unfinished, ...run.build.findings.filter(({ source }) => source !== 'writer')],
+    };
+  }
+  const open = openRequests(run);
+  const isOnlyAnswered =
+    open.length > 0 &&
+    open.every(({ reply }) => reply !== null) &&
+    run.build.findings.every(({ source }) => source.startsWith(REVIEW_BY));
+  const built = { needsWriter: false, findings: [], assumptions };
+  if (tree === run.build.lastRejection?.tree && isOnlyAnswered) {
+    if (!open.every(({ isQuestion }) => isQuestion) || run.release.pullRequest === null)
+      return { kind: 'passed', changes: { build: built } };
+    await context.confirm();
+    return {
+      kind: 'passed',
+      exit: 'answered',
+      trail: 'The writer answered on the pull request, and changed nothing.',
+      changes: {
+        build: { ...built, lastRejection: null },
+        release: { requests: await answerRequests(context, await repositoryIn(context), null) },
+        history: { round: run.history.round - 1 },
+      },
+    };
+  }
+  if (tree === run.build.lastRejection?.tree) {
+    return {
+      kind: 'blocked',
+      reason:
+        'The writer changed nothing: it left the same tree twice running, so more attempts are unlikely to help.',
+    };
+  }
+  if (work.head === work.cutFrom)
+    return {
+      kind: 'blocked',
+      reason: `The writer changed nothing, so there is no commit of ${run.key} to review.`,
+    };
+  return { kind: 'passed', changes: { build: built } };
+}
