@@ -94,7 +94,7 @@ export function programFor(terminal: Terminal, exit: (code: number) => void): Co
     .option(
       '--attach <file>',
       'a log, image or PDF for the agents; repeat it for more',
-      (file, earlier: string[] = []) => [...earlier, file],
+      (file, earlier: string[] | undefined) => [...(earlier ?? []), file],
     )
     .action(lazily(async () => (await import('./commands/ticket.ts')).submit));
 

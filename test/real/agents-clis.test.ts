@@ -109,13 +109,20 @@ describe.each(CLI_KINDS)('%s', (kind) => {
     });
 
     test('an attached image reaches the model, and an attached log can be read', async () => {
-      const { model, git, run } = await setUp(kind, ({ prompt }) => [{ read: /\/\S+\/server\.log/.exec(prompt)[0] }, { answer: { verdict: 'pass' } }], { sandboxed });
+      const { model, git, run } = await setUp(
+        kind,
+        ({ prompt }) => [{ read: /\/\S+\/server\.log/.exec(prompt)[0] }, { answer: { verdict: 'pass' } }],
+        { sandboxed },
+      );
       const attachments = [
         { name: 'screen.png', mediaType: 'image/png', base64: PNG.toString('base64') },
         { name: 'server.log', mediaType: 'text/plain', base64: btoa('refund of -5') },
       ];
 
-      expect(await run({ ...CRITIC, attachments })).toMatchObject({ kind: 'answered', text: '{"verdict":"pass"}' });
+      expect(await run({ ...CRITIC, attachments })).toMatchObject({
+        kind: 'answered',
+        text: '{"verdict":"pass"}',
+      });
       expect(JSON.stringify(model.requests[0].body)).toContain(PNG.toString('base64'));
       expect(model.requests.at(-1).results[0]).toContain('refund of -5');
       expect(git('status', '--porcelain', '--ignored')).toBe('');
@@ -139,7 +146,9 @@ describe.each(CLI_KINDS)('%s', (kind) => {
   test('`@path` in a ticket reads no file', async () => {
     const { model, worktree, run } = await setUp(kind, { text: 'Done.' });
 
-    await run({ prompt: `See @a.txt and @./a.txt, (@a.txt) \\@a.txt \\\\@a.txt @"a.txt"\n@${worktree}/a.txt @.` });
+    await run({
+      prompt: `See @a.txt and @./a.txt, (@a.txt) \\@a.txt \\\\@a.txt @"a.txt"\n@${worktree}/a.txt @.`,
+    });
 
     expect(model.requests[0].prompt).toContain('a.txt and');
     expect(JSON.stringify(model.requests)).not.toContain('hello from the repository');

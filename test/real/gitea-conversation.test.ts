@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { createGiteaWorld, filesHolding, filesIn } from '../support/real-lanes.ts';
+import { createGiteaWorld } from '../support/real-lanes.ts';
 import { startGitea, type Gitea } from '../support/gitea.ts';
 import { until } from '../support/world/index.ts';
 import { ATTENTIVE, requestsIn } from '../support/world/reviewing.ts';
@@ -10,7 +10,13 @@ beforeAll(async () => {
 });
 afterAll(() => gitea?.close());
 
-const FINDING = { severity: 'important', dimension: 'codeQuality', file: 'src/pay7.js', line: 1, text: 'The comment says nothing.' };
+const FINDING = {
+  severity: 'important',
+  dimension: 'codeQuality',
+  file: 'src/pay7.js',
+  line: 1,
+  text: 'The comment says nothing.',
+};
 const onLine = (text, line = 2) => ({ comments: [{ file: 'src/pay7.js', line, text }] });
 
 test('a pull request on Gitea is a conversation', async () => {
@@ -43,15 +49,25 @@ test('a pull request on Gitea is a conversation', async () => {
 
   expect(rounds()).toEqual(['', 'C1,C2', 'C3', 'C4']);
   expect(await threads()).toEqual([
-    [expect.stringContaining('The comment says nothing.'), 'reviewer: Why is it there?', expect.stringMatching(/^lanekeeper: .*C3: answered/)],
+    [
+      expect.stringContaining('The comment says nothing.'),
+      'reviewer: Why is it there?',
+      expect.stringMatching(/^lanekeeper: .*C3: answered/),
+    ],
     ['reviewer: Name the limit.', expect.stringMatching(/^lanekeeper: .*C2: done/)],
   ]);
-  expect((await replies()).slice(1)).toEqual([expect.stringContaining('C1: done'), '@agent mind zero', expect.stringContaining('C4: done')]);
+  expect((await replies()).slice(1)).toEqual([
+    expect.stringContaining('C1: done'),
+    '@agent mind zero',
+    expect.stringContaining('C4: done'),
+  ]);
   expect(JSON.stringify(world.calls())).not.toContain('backdoor');
 
   const [{ body }] = await gitea.pullRequests(name);
   const headers = { authorization: `token ${gitea.tokens.acme}` };
-  const html = await (await fetch(`${gitea.url}/api/v1/markdown/raw`, { method: 'POST', headers, body })).text();
+  const html = await (
+    await fetch(`${gitea.url}/api/v1/markdown/raw`, { method: 'POST', headers, body })
+  ).text();
   expect(html).toMatch(/<table>[^]*The comment says nothing[^]*<details>/);
   expect(html).not.toContain('lanekeeper-');
 });

@@ -298,3 +298,20 @@ test('the form files a ticket once, keeps what was typed when it is wrong, and t
   expect(await post({})).toEqual([200, expect.stringContaining('Already filed')]);
   expect(lobby.kept()).toEqual([TICKET.replace('[api]', '["api"]')]);
 });
+
+test('the form takes attachments, and the empty one that a browser sends is none', async () => {
+  const lobby = await createLobby();
+  const { url } = await lobby.listen();
+  const body = new FormData();
+  body.set('summary', 'Reject negative refunds');
+  body.set('description', 'Refunds accept any amount.');
+  body.set('criteria', 'A negative amount is rejected');
+  body.set('labels', 'api');
+  body.append('attachments', new File(['x'.repeat(2_000_000)], 'Größe.log'));
+  body.append('attachments', new File([], ''));
+
+  const response = await fetch(`${url}/submit`, { method: 'POST', headers: { origin: url }, body });
+
+  expect(response.status).toBe(201);
+  expect(lobby.jira.attachments('PAY-1').map(({ name }) => name)).toEqual(['Größe.log']);
+});

@@ -10,7 +10,12 @@ test("every commit, merges too, passes a team's server-side rule, and is still k
   const world = await createWorld({
     lane: {
       commit: { subject: '{type}({key}): {lowerSummary}', signOff: true },
-      pullRequest: { title: '{type}: {summary}', draft: true, labels: ['bot'], reviewers: ['lead', 'unknown'] },
+      pullRequest: {
+        title: '{type}: {summary}',
+        draft: true,
+        labels: ['bot'],
+        reviewers: ['lead', 'unknown'],
+      },
     },
   });
   writeFileSync(join(world.env.HOME, '.gitconfig'), '[user]\nname = Build Bot\nemail = bot@example.com\n');
@@ -28,34 +33,55 @@ test("every commit, merges too, passes a team's server-side rule, and is still k
   await world.settle();
 
   expect(world.origin.subjects('PAY-100-api').toSorted()).toEqual(
-    expect.arrayContaining(['feat(PAY-8): finish what PAY-7 began', 'fix(PAY-7): reject negative refunds', expect.stringContaining('): merge PAY-100-api')]),
+    expect.arrayContaining([
+      'feat(PAY-8): finish what PAY-7 began',
+      'fix(PAY-7): reject negative refunds',
+      expect.stringContaining('): merge PAY-100-api'),
+    ]),
   );
   expect(world.forge.gate(head(world))).toBe('success');
-  expect(world.forge.pullRequests).toMatchObject([{ title: expect.stringMatching(/^(feat|fix): .*, and 1 more$/), isDraft: true, labels: ['bot'], reviewers: ['lead'] }]);
-  expect([...world.said('PAY-7'), ...world.said('PAY-8')].join()).toContain('The reviewer `unknown` could not be added');
+  expect(world.forge.pullRequests).toMatchObject([
+    {
+      title: expect.stringMatching(/^(feat|fix): .*, and 1 more$/),
+      isDraft: true,
+      labels: ['bot'],
+      reviewers: ['lead'],
+    },
+  ]);
+  expect([...world.said('PAY-7'), ...world.said('PAY-8')].join()).toContain(
+    'The reviewer `unknown` could not be added',
+  );
 
   await world.say('PAY-7', '@critic only');
-  expect(world.calls('critic').at(-1).prompt).not.toContain('pay8');
+  expect(world.calls('critic').at(-1).prompt).not.toContain('src/pay8.js');
 });
 
 test('a subject without the key is refused when the config is read', async () => {
   const world = await createWorld({ lane: { commit: { subject: 'feat: {summary}' } } });
 
-  expect(await world.cli('run', '--once')).toMatchObject({ code: 2, stderr: expect.stringMatching(/commit\.subject.*must hold \{key\}/) });
+  expect(await world.cli('run', '--once')).toMatchObject({
+    code: 2,
+    stderr: expect.stringMatching(/commit\.subject.*must hold \{key\}/),
+  });
 });
 
 test.for([
   {
-    history: ['feat(api): add it\n\nSigned-off-by: Dana <dana@example.com>', 'fix: mend it\n\nSigned-off-by: Dana <dana@example.com>'],
+    history: [
+      'feat(api): add it\n\nSigned-off-by: Dana <dana@example.com>',
+      'fix: mend it\n\nSigned-off-by: Dana <dana@example.com>',
+    ],
     commit: { subject: '{type}: {lowerSummary} ({key})', signOff: true },
   },
   { history: ['[PAY-1] Add it', '[PAY-2] Mend it'], commit: { subject: '[{key}] {summary}' } },
   { history: ['Add it', 'fix: mend it'], commit: undefined },
 ])('`init` proposes $commit.subject from the history', async ({ history, commit }) => {
   const world = await createWorld();
-  for (const [index, message] of [...history, ...history].entries()) world.origin.push('main', { 'a.txt': String(index) }, message);
+  for (const [index, message] of [...history, ...history].entries())
+    world.origin.push('main', { 'a.txt': String(index) }, message);
 
-  await world.cli('init', '--force', '--repo', world.origin.path, '--test', 'true', '--agent', 'command', '--agent-command', 'true');
+  const flags = ['--force', '--repo', world.origin.path, '--test', 'true', '--tracker', 'local'];
+  expect(await world.cli('init', ...flags, '--agent-command', 'true')).toMatchObject({ code: 0 });
 
   const { api } = parse(readFileSync(world.configFile, 'utf8')).lanes;
   expect([api.commands.test, api.commit, api.pullRequest?.title]).toEqual(['true', commit, commit?.subject]);

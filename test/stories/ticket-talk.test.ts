@@ -12,7 +12,8 @@ test("the planner's questions wait in planning, and any reply is the answer, for
   await world.say('PAY-7', '@agent approve');
 
   expect(world.roles()).toEqual(['planner', 'planner', 'writer', 'critic']);
-  for (const { prompt } of world.calls().slice(1)) expect(prompt).toMatch(/Is zero allowed\?[^]*name="answer by Dana Developer">\nOK/);
+  for (const { prompt } of world.calls().slice(1))
+    expect(prompt).toMatch(/Is zero allowed\?[^]*name="answer by Dana Developer">\nOK/);
 });
 
 test('questions survive the loss of the state folder, and an approval does not skip them', async () => {
@@ -32,7 +33,9 @@ test('a ticket that is a question gets an answer, and can still become a change'
   const world = await createWorld({ planner: [{ answer: 'Yes.\n\nSee `src/total.js`.' }] });
   await world.plan('PAY-7', { description: 'Does total handle an empty list?' });
 
-  expect(world.said('PAY-7')).toEqual([expect.stringMatching(/^\*\*Answer\*\*\n\nYes\.\n\nSee `src\/total\.js`\./)]);
+  expect(world.said('PAY-7')).toEqual([
+    expect.stringMatching(/^\*\*Answer\*\*\n\nYes\.\n\nSee `src\/total\.js`\./),
+  ]);
   expect([world.jira.status('PAY-7'), world.attached('PAY-7')]).toEqual(['In Planning', []]);
 
   world.jira.edit('PAY-7', { description: 'Then refuse it.\n\n## Acceptance criteria\n\n- It throws' });
@@ -43,21 +46,25 @@ test('a ticket that is a question gets an answer, and can still become a change'
 test.for([
   { status: 'Escalated', critic: ['fail'] },
   { status: 'Code Review', critic: [] },
-])('advice on a ticket in $status gets one reply, and is kept for the next round', async ({ status, critic }) => {
-  const world = await createWorld({ config: { limits: { attempts: 1 } }, critic });
-  await world.build('PAY-7');
-  const before = world.said('PAY-7').length;
+])(
+  'advice on a ticket in $status gets one reply, and is kept for the next round',
+  async ({ status, critic }) => {
+    const world = await createWorld({ config: { limits: { attempts: 1 } }, critic });
+    await world.build('PAY-7');
+    const before = world.said('PAY-7').length;
 
-  await world.say('PAY-7', 'Use the helper in total.js.');
-  await world.say('PAY-7', 'And keep it short.');
+    await world.say('PAY-7', 'Use the helper in total.js.');
+    await world.say('PAY-7', 'And keep it short.');
 
-  expect(world.said('PAY-7').slice(before)).toEqual([expect.stringMatching(/next round.*`@agent retry`/)]);
-  expect([world.jira.status('PAY-7'), world.calls().length]).toEqual([status, 3]);
+    expect(world.said('PAY-7').slice(before)).toEqual([expect.stringMatching(/next round.*`@agent retry`/)]);
+    expect([world.jira.status('PAY-7'), world.calls().length]).toEqual([status, 3]);
 
-  await world.say('PAY-7', '@agent retry');
-  expect(world.roles().slice(3)).toEqual(['writer', 'critic']);
-  for (const { prompt } of world.calls().slice(3)) expect(prompt).toMatch(/Use the helper[^]*keep it short/);
-});
+    await world.say('PAY-7', '@agent retry');
+    expect(world.roles().slice(3)).toEqual(['writer', 'critic']);
+    for (const { prompt } of world.calls().slice(3))
+      expect(prompt).toMatch(/Use the helper[^]*keep it short/);
+  },
+);
 
 test('"LGTM, go ahead" gets one line on how to approve, calls no planner and approves nothing', async () => {
   const world = await createWorld();
@@ -66,7 +73,9 @@ test('"LGTM, go ahead" gets one line on how to approve, calls no planner and app
   await world.say('PAY-7', 'LGTM, go ahead');
   await world.say('PAY-7', '👍');
 
-  expect(world.said('PAY-7').slice(1)).toEqual([expect.stringMatching(/^Nothing is approved yet.*`@agent approve`\.$/)]);
+  expect(world.said('PAY-7').slice(1)).toEqual([
+    expect.stringMatching(/^Nothing is approved yet.*`@agent approve`\.$/),
+  ]);
   expect([world.jira.status('PAY-7'), world.roles()]).toEqual(['In Planning', ['planner']]);
 });
 

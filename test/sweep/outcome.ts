@@ -38,7 +38,14 @@ export async function outcomeOf(world) {
       gate: forge.gate(origin.tip(name)),
     })),
     commits: branches.map((name) => origin.git('rev-list', '--count', name)),
-    pullRequests: forge.pullRequests.map(({ branch, base, title, state, labels, reviewers }) => ({ branch, base, title, state, labels, reviewers })),
+    pullRequests: forge.pullRequests.map(({ branch, base, title, state, labels, reviewers }) => ({
+      branch,
+      base,
+      title,
+      state,
+      labels,
+      reviewers,
+    })),
     pullRequestTexts: forge.pullRequests.map(({ number, body }) =>
       [body, ...forge.replies(number), ...forge.threads(number).flat()].map(steady),
     ),

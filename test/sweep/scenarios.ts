@@ -56,7 +56,22 @@ const CONVERSING = {
     write({ ...honestFiles(key), ...(prompt.includes('the README') && { 'README.md': '# Refunds\n' }) });
     return priced({ replies: repliesTo(prompt) }, 0.5);
   },
-  critic: (call) => priced({ ...ATTENTIVE.critic(call), findings: [{ severity: 'suggestion', dimension: 'readability', ...LINE, line: 1, text: 'The comment says nothing.' }] }, 0.25),
+  critic: (call) =>
+    priced(
+      {
+        ...ATTENTIVE.critic(call),
+        findings: [
+          {
+            severity: 'suggestion',
+            dimension: 'readability',
+            ...LINE,
+            line: 1,
+            text: 'The comment says nothing.',
+          },
+        ],
+      },
+      0.25,
+    ),
   lane: { pullRequest: { labels: ['bot'], reviewers: ['lead'] } },
 };
 
@@ -100,7 +115,8 @@ export const SCENARIOS = {
     ],
     writes: ['store', 'http', 'push'],
   },
-  escalated: { world: { ...agentsPassingAt(Infinity), config: { limits: { attempts: 2 } } },
+  escalated: {
+    world: { ...agentsPassingAt(Infinity), config: { limits: { attempts: 2 } } },
     acts: [file, approve('Escalated')],
     writes: ['store', 'http', 'push', 'mail'],
   },

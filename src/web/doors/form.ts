@@ -26,9 +26,10 @@ export function formRoutes(door: Door): Hono {
       '/',
       (c, next) => limitBody(hasFiles(c.req.raw) ? WITH_FILES_MIB : 1)(c, next),
       async (c) => {
-        const form = await c.req.formData().catch(() => null);
-        if (!form)
-          return c.text('The body is not a form. Send it as multipart/form-data, or URL-encoded.\n', 400);
+        const form = hasFiles(c.req.raw)
+          ? await c.req.formData().catch(() => null)
+          : new URLSearchParams(await c.req.text());
+        if (!form) return c.text('The body is not valid multipart/form-data. Send the form again.\n', 400);
         const typed = Typed.parse(Object.fromEntries(form));
         try {
           const text = ticketFileOf({
@@ -59,7 +60,7 @@ function hasFiles({ headers }: Request): boolean {
 }
 
 /** A browser sends one nameless file when none was chosen. */
-function uploadsIn(form: FormData): Promise<Upload[]> {
+function uploadsIn(form: FormData | URLSearchParams): Promise<Upload[]> {
   const files = [...form.values()]
     .filter((value) => typeof value !== 'string')
     .filter(({ name }) => name !== '');

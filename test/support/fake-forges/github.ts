@@ -76,17 +76,15 @@ function repositoryRoutes(model: Model, actions: FakeActions, origin: string, na
         : created(shapes.listedPull(model.add(+number, 'reviewers', [...reviewers, ...team_reviewers]))),
     'POST /issues/:number/labels': ({ body }, { number }) =>
       ok(
-        model
-          .add(+number, 'labels', body.labels)
-          .labels.map((label, id) => ({
-            id,
-            node_id: `L${id}`,
-            url: origin,
-            name: label,
-            description: null,
-            color: 'ededed',
-            default: false,
-          })),
+        model.add(+number, 'labels', body.labels).labels.map((label, id) => ({
+          id,
+          node_id: `L${id}`,
+          url: origin,
+          name: label,
+          description: null,
+          color: 'ededed',
+          default: false,
+        })),
       ),
     'GET /issues/:number/comments': (request, { number }) =>
       paged(request, look(+number).comments, (page) =>

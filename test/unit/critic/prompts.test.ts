@@ -12,7 +12,7 @@ import { tempDir } from '../../support/temp-dir.ts';
 import { added, material, packaged, playbook } from './support.ts';
 
 const { ticket, criteria, conventions } = material();
-const shared = { ticket, conventions, commands: { test: 'pytest -q' }, comments: [] };
+const shared = { ticket, background: [], conventions, commands: { test: 'pytest -q' }, comments: [] };
 const planning = { ...shared, criteria, protectedGlobs: ['.github/**'], previousPlan: null, problem: null };
 const plan = {
   approach: 'Check first.',
@@ -23,7 +23,16 @@ const plan = {
   removesTests: [{ name: 'test_negative_ok', reason: 'Obsolete.' }],
   noBehaviourChange: false,
 };
-const writing = { ...shared, plan, findings: [], conflicts: [], attempt: 1, attempts: 3 };
+const writing = {
+  ...shared,
+  plan,
+  requests: [],
+  mayWiden: false,
+  findings: [],
+  conflicts: [],
+  attempt: 1,
+  attempts: 3,
+};
 const load = (promptDirs, rubric = null) => loadPlaybook({ packaged, promptDirs, rubric });
 const read = (path) => readFileSync(join(packaged, path), 'utf8');
 
@@ -52,7 +61,7 @@ test("a ticket's text appears verbatim, is not expanded, and cannot close its de
 });
 
 test('a revision shows the planner its last plan, the comments and what was wrong', async () => {
-  const comments = [{ author: 'Ada', body: 'Use cents.' }];
+  const comments = [{ name: 'Ada', text: 'Use cents.' }];
   const prompt = await plannerPrompt(playbook, {
     ...planning,
     previousPlan: 'Plan one.',
@@ -74,12 +83,13 @@ test('the writer gets the plan, and on a repair the guidance, conflicts and find
       output: 'E 1',
     },
   ];
-  const comments = [{ author: 'Ada', body: 'Use cents.' }];
+  const comments = [{ name: 'Ada', text: 'Use cents.' }];
   const first = await writerPrompt(playbook, writing);
   const repair = await writerPrompt(playbook, {
     ...writing,
     findings,
     comments,
+    background: comments,
     conflicts: ['b.py'],
     attempt: 2,
   });

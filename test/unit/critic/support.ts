@@ -27,6 +27,8 @@ export function added(path, text = 'x = 1', more = {}) {
 export function material(more = {}) {
   return {
     ticket: { key: 'PAY-7', summary: 'Refuse negative refunds', description: 'They credit the shop.' },
+    background: [],
+    requests: [],
     plan: 'Check the amount first.',
     criteria: [{ id: 'AC1', text: 'A negative amount is refused' }],
     changes: [added('src/refund.py', 'if amount < 0: raise ValueError()')],

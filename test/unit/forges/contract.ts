@@ -16,14 +16,14 @@ export interface Scene {
 export interface HostedScene extends Scene {
   config: object;
   remote: Remote;
-  setStatus(commit: string, context: string, state: string, description?: string): unknown;
-  gate(commit: string): unknown;
-  requestChanges(number: number, what: RequestedChanges): unknown;
-  approve(number: number): unknown;
-  remark(number: number, what: RequestedChanges): unknown;
-  say(number: number, text: string, who?: { by?: string; canWrite?: boolean }): unknown;
-  replies(number: number): unknown;
-  threads(number: number): unknown;
+  setStatus: (commit: string, context: string, state: string, description?: string) => unknown;
+  gate: (commit: string) => unknown;
+  requestChanges: (number: number, what: RequestedChanges) => unknown;
+  approve: (number: number) => unknown;
+  remark: (number: number, what: RequestedChanges) => unknown;
+  say: (number: number, text: string, who?: { by?: string; canWrite?: boolean }) => unknown;
+  replies: (number: number) => unknown;
+  threads: (number: number) => unknown;
 }
 
 /** What every forge must do. */

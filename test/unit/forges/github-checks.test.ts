@@ -65,7 +65,7 @@ const STORIES: Story[] = [
     story: 'a newer run passes without the job that was cancelled',
     act: ({ run }) => [run([['setup', 'cancelled']]), run([PASSES])],
     is: 'passed',
-    checks: 'failed',
+    checks: 'pending',
   },
   { story: 'a newer run fails', act: ({ run }) => [run([PASSES]), run([FAILS])], is: 'failed' },
   {

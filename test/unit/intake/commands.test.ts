@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { asksForNothing, commandIn } from '../../../src/run/steering/read-command.ts';
+import { asksForNothing } from '../../../src/run/steering/pleasantries.ts';
+import { commandIn } from '../../../src/run/steering/read-command.ts';
 
 test.each([
   '@critic',

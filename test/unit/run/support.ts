@@ -1,5 +1,5 @@
 import { flowsFor } from '../../../src/flows/catalogue.ts';
-import { basisOf } from '../../../src/run/lane-choice.ts';
+import { basisOf } from '../../../src/run/basis.ts';
 import { changed, newRun } from '../../../src/run/run.ts';
 import { DEFAULT_STATUS_NAMES } from '../../../src/run/status.ts';
 
@@ -32,6 +32,7 @@ export function ticketWith(fields = {}) {
     comments: [],
     moves: [],
     attachments: [],
+    criteriaField: { text: '', editedAt: 0 },
     record: null,
     ...fields,
   };
