@@ -4,7 +4,7 @@ import { secureHeaders } from 'hono/secure-headers';
 import { auth as basicLogin } from 'hono/utils/basic-auth';
 import { timingSafeEqual } from 'hono/utils/buffer';
 import { isLoopback } from '../config/http.ts';
-import { limitBody } from './doors/limit.ts';
+import { limitForm } from './doors/limit.ts';
 
 type Token = () => string | undefined;
 
@@ -39,7 +39,7 @@ export function checkHost(token: Token): MiddlewareHandler {
 
 /** All that stands before the page, its forms and the metrics. */
 export function admitOperators(token: Token): MiddlewareHandler {
-  return every(checkToken(token), refuseCrossSite, limitBody());
+  return every(checkToken(token), refuseCrossSite, limitForm);
 }
 
 function bearerIn(request: Request): string | undefined {

@@ -111,7 +111,13 @@ describe.each(CLI_KINDS)('%s', (kind) => {
     test('an attached image reaches the model, and an attached log can be read', async () => {
       const { model, git, run } = await setUp(
         kind,
-        ({ prompt }) => [{ read: /\/\S+\/server\.log/.exec(prompt)[0] }, { answer: { verdict: 'pass' } }],
+        ({ prompt }) => [
+          { read: /\/\S+\/server\.log/.exec(prompt)[0] },
+          ...(prompt.includes('open each attached image')
+            ? [{ read: /\/\S+\/screen\.png/.exec(prompt)[0] }]
+            : []),
+          { answer: { verdict: 'pass' } },
+        ],
         { sandboxed },
       );
       const attachments = [
@@ -123,7 +129,7 @@ describe.each(CLI_KINDS)('%s', (kind) => {
         kind: 'answered',
         text: '{"verdict":"pass"}',
       });
-      expect(JSON.stringify(model.requests[0].body)).toContain(PNG.toString('base64'));
+      expect(JSON.stringify(model.requests.at(-1).body)).toContain(PNG.toString('base64'));
       expect(model.requests.at(-1).results[0]).toContain('refund of -5');
       expect(git('status', '--porcelain', '--ignored')).toBe('');
     });

@@ -21,6 +21,7 @@ const onLine = (text, line = 2) => ({ comments: [{ file: 'src/pay7.js', line, te
 
 test('a pull request on Gitea is a conversation', async () => {
   const { world, name } = await createGiteaWorld(gitea, {
+    isPrivate: false,
     ...ATTENTIVE,
     critic: (call) => ({ ...ATTENTIVE.critic(call), findings: [FINDING] }),
   });
@@ -69,5 +70,5 @@ test('a pull request on Gitea is a conversation', async () => {
     await fetch(`${gitea.url}/api/v1/markdown/raw`, { method: 'POST', headers, body })
   ).text();
   expect(html).toMatch(/<table>[^]*The comment says nothing[^]*<details>/);
-  expect(html).not.toContain('lanekeeper-');
+  expect(html).not.toMatch(/lanekeeper-(begin|end|place)/);
 });

@@ -17,7 +17,8 @@ const contract = JSON.parse(
   readFileSync(join(folder, 'github-rest-subset.openapi.json'), 'utf8'),
   (_, node) => {
     if (node?.nullable === true && node.enum && !node.enum.includes(null)) node.enum.push(null);
-    if (node?.nullable === true && !node.type) delete node.nullable;
+    if (node?.nullable === true && !node.type)
+      return { anyOf: [{ type: 'null' }, { ...node, nullable: undefined }] };
     return node;
   },
 );
@@ -52,7 +53,14 @@ function judge({ method, path, query, body }: FakeRequest, answer: FakeAnswer) {
       problems.push(...problemsWith(parameter.schema, parameter.schema.type === 'integer' ? +value : value));
   }
   const takes = operation.requestBody?.content['application/json'].schema;
-  if (body) problems.push(...problemsWith({ ...takes, additionalProperties: false }, body));
+  const closed = (schema) => ({ ...schema, additionalProperties: false });
+  if (body)
+    problems.push(
+      ...problemsWith(
+        takes.oneOf && !takes.properties ? { anyOf: takes.oneOf.map(closed) } : closed(takes),
+        body,
+      ),
+    );
 
   const response = resolve(operation.responses[answer.status]);
   const gives = response?.content?.['application/json']?.schema;
@@ -118,12 +126,14 @@ test("a pull request's whole life keeps to GitHub's contract, in both directions
   await repository.pullRequestsFrom(BRANCH);
 
   expect(seen.problems()).toEqual([]);
-  expect(seen.distinct('known')).toHaveLength(17);
-  // The contract is a subset of GitHub's API that leaves these out. The first is where logs redirect to.
+  expect(seen.distinct('known')).toHaveLength(21);
+  // The contract is a subset of GitHub's API that leaves these out. Logs redirect to `log-storage`.
   expect(seen.distinct('unknown')).toEqual([
+    'GET /app',
     'GET /log-storage/N',
     'GET /repos/acme/api/actions/runs',
     'GET /repos/acme/api/actions/runs/N/jobs',
+    'GET /repos/acme/api/collaborators/lanekeeper/permission',
     'GET /repos/acme/api/collaborators/reviewer/permission',
   ]);
 });

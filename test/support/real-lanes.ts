@@ -56,9 +56,9 @@ export function vitestProject() {
 }
 
 /** A world whose lane is a private repository on a real Gitea, so that even a fetch needs credentials. */
-export async function createGiteaWorld(gitea, { config = {}, ...scripts } = {}) {
+export async function createGiteaWorld(gitea, { config = {}, isPrivate = true, ...scripts } = {}) {
   const name = randomUUID();
-  const repo = await gitea.createRepository(name, { isPrivate: true });
+  const repo = await gitea.createRepository(name, { isPrivate });
   const world = await createWorld({
     config: { forge: gitea.config, ...config },
     lane: { repo, forgeRepo: undefined },

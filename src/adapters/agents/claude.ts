@@ -39,6 +39,8 @@ export const driver: Driver = {
       env: {
         CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
         DISABLE_AUTOUPDATER: '1',
+        // Otherwise it reads the file behind every `@path` in a ticket.
+        CLAUDE_CODE_DISABLE_ATTACHMENTS: '1',
         // Its default takes three minutes to report a bad key.
         CLAUDE_CODE_MAX_RETRIES: call.env.CLAUDE_CODE_MAX_RETRIES ?? '4',
         ...login.env,

@@ -56,7 +56,8 @@ function inputFor({ prompt, attached }: Call): string {
     escaped,
     escaped !== prompt &&
       'A backslash was put before each at sign above. It is no part of the text or the code.',
-    attached?.images.map(({ path }) => `@${path.replace(/[^\p{L}\p{N}/._-]/gu, '\\$&')}`).join(' '),
+    // An image behind `@path` is dropped as "not explicitly requested", so only this tool delivers one.
+    attached?.images.length ? 'Before anything else, open each attached image with `read_file`.' : null,
   );
 }
 

@@ -30,6 +30,8 @@ import { planProse } from '../plan.ts';
 
 const APPROACH_CHARACTERS = 2500;
 const MOST_LISTED = 25;
+/** Most changes have no use for these, so a line for each would bury what really went unchecked. */
+const OCCASIONAL_GATES = ['learned', 'knowledge', 'devCritic', 'panel'];
 
 function inALine(text: string): string {
   return inert(oneLine(excerpt(text, 1000)));
@@ -127,8 +129,13 @@ function describe(finding: Finding): string {
 }
 
 function exceptions({ review, release }: Run, plan: Plan, results: NamedResult[]): string[] {
+  const unusual = results.filter(({ result, reason }) => result !== 'passed' || reason.includes(NO_REPORT));
+  const unused = unusual.filter(
+    ({ name, result }) => result === 'not run' && OCCASIONAL_GATES.includes(name),
+  );
   return [
-    ...gateLines(results.filter(({ result, reason }) => result !== 'passed' || reason.includes(NO_REPORT))),
+    ...gateLines(unusual.filter((one) => !unused.includes(one))),
+    ...(unused.length > 0 ? [`${unused.map(({ name }) => name).join(', ')}: not run.`] : []),
     ...review.evidence
       .filter(({ result }) => result === 'flaky')
       .map(({ gate }) => `The ${gate} command is flaky: it failed once, then passed.`),

@@ -7,13 +7,11 @@ import type { Door } from '../../tickets/doors/door.ts';
 import { ticketFileOf } from '../../tickets/doors/fields.ts';
 import { isRefused } from '../../tickets/doors/folder.ts';
 import { layout, type Html } from '../layout.ts';
-import { limitBody } from './limit.ts';
+import { hasFiles } from './limit.ts';
 
 const field = z.string().catch('');
 const Typed = z.object({ summary: field, description: field, criteria: field, labels: field, epic: field });
 type Typed = z.infer<typeof Typed>;
-
-const WITH_FILES_MIB = 20;
 
 /** The listener checks the host, the token and the origin of a post before it comes here. */
 export function formRoutes(door: Door): Hono {
@@ -24,7 +22,7 @@ export function formRoutes(door: Door): Hono {
     .get('/', (c) => c.html(page(Typed.parse({}))))
     .post(
       '/',
-      (c, next) => limitBody(hasFiles(c.req.raw) ? WITH_FILES_MIB : 1)(c, next),
+
       async (c) => {
         const form = hasFiles(c.req.raw)
           ? await c.req.formData().catch(() => null)
@@ -53,10 +51,6 @@ export function formRoutes(door: Door): Hono {
         }
       },
     );
-}
-
-function hasFiles({ headers }: Request): boolean {
-  return headers.get('content-type')?.startsWith('multipart/') === true;
 }
 
 /** A browser sends one nameless file when none was chosen. */

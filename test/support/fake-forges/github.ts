@@ -84,6 +84,8 @@ function repositoryRoutes(model: Model, actions: FakeActions, origin: string, na
           description: null,
           color: 'ededed',
           default: false,
+          archived_at: null,
+          archived_by: null,
         })),
       ),
     'GET /issues/:number/comments': (request, { number }) =>
