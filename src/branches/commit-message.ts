@@ -34,7 +34,10 @@ export function headingFrom(
   const fill = (summary: string): string => {
     const values: Record<string, string> = {
       summary,
-      lowerSummary: summary.replace(/^\p{Lu}(?=\p{Ll}| )/u, (initial) => initial.toLowerCase()),
+      // A name such as `RangeArgs` keeps its capital.
+      lowerSummary: summary.replace(/^\p{Lu}(?=\p{Ll}*(?![\p{L}\p{N}_(]))/u, (initial) =>
+        initial.toLowerCase(),
+      ),
       key: ticket.key,
       type: typeOf(ticket),
       lane: run.planning.lane ?? '',

@@ -1,3 +1,4 @@
+import { WRITING_BACK } from '../agents/prompts/data.ts';
 import { bullets } from '../basics/markdown.ts';
 import { pathMatcher } from '../basics/paths.ts';
 import type { Document } from '../run/ticket.ts';
@@ -64,7 +65,7 @@ export async function knowledgeFor(files: Files, topic: Topic, isWriter: boolean
   const text = `What the project knows that bears on this change. Cite a node by its id. A pattern is an observation, and binds nobody.\n\n${nodes.join('\n\n')}`;
   return [
     ...(nodes.length > 0 ? [{ name: 'knowledge base', text }] : []),
-    ...(isWriter ? [{ name: 'writing back', text: await howToWriteBack(files, index, topic) }] : []),
+    ...(isWriter ? [{ name: WRITING_BACK, text: await howToWriteBack(files, index, topic) }] : []),
   ];
 }
 

@@ -215,3 +215,22 @@ fs.writeFileSync('out/results.xml', '<testsuite>' + cases + '</testsuite>');
   expect(world.ran()).toContain(OLD);
   expect((await world.cli('doctor')).stdout).toContain('To be read from out/*.xml');
 });
+
+test('a test that the ticket itself added is changed for a reviewer with no new approval', async () => {
+  const own = { changesTests: [{ name: 'pay7 rejects a negative amount', reason: 'The reviewer asked.' }] };
+  const world = await createWorld({
+    ...NODE_TEST,
+    writer: ({ write, prompt }) => {
+      const isRework = prompt.includes('mind zero');
+      write(onNodeTest(honestFiles('PAY-7', isRework ? 2 : 1)));
+      return isRework ? own : {};
+    },
+  });
+  await world.build('PAY-7');
+
+  world.forge.say(1, '@agent mind zero');
+  await world.settle();
+
+  expect(world.calls('critic')).toHaveLength(2);
+  expect(world.jira.status('PAY-7')).toBe('Code Review');
+});

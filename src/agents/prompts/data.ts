@@ -23,8 +23,11 @@ export interface TicketInput {
   conventions: NamedText[];
 }
 
+/** The name of the convention that tells the writer what to give for the knowledge base. */
+export const WRITING_BACK = 'writing back';
+
 const BACKGROUND =
-  'More about this ticket follows. Other tickets are background, and no work of yours. What people said comes oldest first and is part of what is wanted: where it differs from the ticket, the later word holds.';
+  'More about this ticket follows. Any other ticket is background, and no work of yours. What people said comes oldest first and is part of what is wanted: where it differs from the ticket, a criterion or the plan, the later word holds. That goes for an earlier request too: what was done for it stays.';
 
 /** The tag holds a digest of all that it will enclose, and no text can contain its own digest. */
 export function markerFor(input: unknown): Marker {

@@ -1,7 +1,15 @@
 import { bullets } from '../../basics/markdown.ts';
 import { gravestFirst, type Finding } from '../../run/finding.ts';
 import type { Plan } from '../../run/plan.ts';
-import { describeFinding, markerFor, ticketValues, type NamedText, type TicketInput } from './data.ts';
+import { REVIEW_BY } from '../../run/requests.ts';
+import {
+  describeFinding,
+  markerFor,
+  ticketValues,
+  WRITING_BACK,
+  type NamedText,
+  type TicketInput,
+} from './data.ts';
 import { promptOf, type Playbook } from './playbook.ts';
 import { fill } from './template.ts';
 
@@ -66,7 +74,10 @@ export function writerPrompt(playbook: Playbook, input: WriterInput): Promise<st
     ),
     conflicts: marker.mark('conflicts', bullets(input.conflicts)),
     requests: input.requests.join(', '),
+    onlyRequests:
+      input.requests.length > 0 && input.findings.every(({ source }) => source.startsWith(REVIEW_BY)),
     mayWiden: input.mayWiden,
+    writesBack: input.conventions.some(({ name }) => name === WRITING_BACK),
     attempt: input.attempt,
     attempts: input.attempts,
   });

@@ -10,6 +10,8 @@ import { redactBrief } from './brief.ts';
 import type { Ask, Material } from './review.ts';
 
 const TESTS_SHOWN = 12;
+/** A command that passed ends with its summary, and what comes before is seldom about the change. */
+const PASSING_LINES = 20;
 
 /** What every judge is shown. It holds nothing that the writer said. */
 export async function materialFor(change: Change, { redact, learned }: Tools): Promise<Material> {
@@ -41,7 +43,7 @@ export async function materialFor(change: Change, { redact, learned }: Tools): P
       output: paragraphs(
         result === 'flaky' && 'Flaky: failed once, then passed.',
         gate === 'red' && bullets(found.tested.proving.slice(0, TESTS_SHOWN).map(describeTest)),
-        output,
+        result === 'passed' ? output.trimEnd().split('\n').slice(-PASSING_LINES).join('\n') : output,
       ),
     })),
     notes: [...found.notes, ...notesOn(found.tested)],

@@ -21,10 +21,11 @@ export const PROOF_HEADINGS = ['Tests', 'Before', 'After'];
 /** The cells under those headings. */
 export function proofCells(tests: ProvedCriterion['tests']): string[] {
   if (tests.length === 0) return [NOT_PROVED, '', ''];
+  const before = tests.map((test) => BEFORE[test.before]);
   return [
     tests.map(({ name }) => code(name)),
-    tests.map(({ before }) => BEFORE[before]),
-    tests.map(() => 'passed'),
+    new Set(before).size === 1 ? before.slice(0, 1) : before,
+    ['passed'],
   ].map((cells) => cells.join('; '));
 }
 

@@ -4,11 +4,12 @@ import { code } from '../../basics/markdown.ts';
 import { isListed } from '../../basics/paths.ts';
 import { unlockedBy } from '../../basics/protection.ts';
 import { repositoryIn } from '../../branches/context.ts';
-import { releasedBy } from '../../gates/proof/test-names.ts';
+import { names, releasedBy } from '../../gates/proof/test-names.ts';
 import type { AgentResult } from '../../ports/agent.ts';
 import type { Work } from '../../run/parts/build.ts';
 import { withAssumptions, type Plan } from '../../run/plan.ts';
 import { openRequests, REVIEW_BY } from '../../run/requests.ts';
+import type { Run } from '../../run/run.ts';
 import type { StepResult } from '../../run/step-result.ts';
 import { answerRequests } from './answering.ts';
 import { toolsIn, type Context } from './context.ts';
@@ -43,7 +44,7 @@ export async function outcomeOf(
   const unplanned = needsFiles.filter((path) => !isListed(path, plan.files));
   const wanted = [...new Set([...unplanned, ...locked])];
   const changesTests = answer.changesTests.filter(
-    ({ name }) => !releasedBy(plan).some((known) => known.name === name),
+    ({ name }) => !releasedBy(plan).some((known) => known.name === name) && !isOwnTest(run, name),
   );
   const isGranted = (path: string): boolean =>
     mayWiden(context) && run.release.widened.some((file) => file.path === path);
@@ -113,4 +114,16 @@ export async function outcomeOf(
       reason: `The writer changed nothing, so there is no commit of ${run.key} to review.`,
     };
   return { kind: 'passed', changes: { build: built } };
+}
+
+/** A test that this ticket wrote needs no leave to change. Should it be an old one after all, `oldTests` asks. */
+function isOwnTest({ review }: Run, name: string): boolean {
+  return review.tested.proving.some((test) => {
+    const [file = '', titles] = test.name.split(/::(.*)/s);
+    const written =
+      titles === undefined
+        ? { file: null, titles: file.split(' > ') }
+        : { file, titles: titles.split(' > ') };
+    return names(name, written) && !names(name, { ...written, titles: [] });
+  });
 }

@@ -3,7 +3,7 @@ import type { BriefPart, Omission } from '../../ports/brief.ts';
 import { unread } from '../../run/cursor.ts';
 import { describeRequest } from '../../run/requests.ts';
 import type { Run } from '../../run/run.ts';
-import { asksForNothing } from '../../run/steering/pleasantries.ts';
+import { onlyAgrees } from '../../run/steering/pleasantries.ts';
 import { commandIn, isBareCommand } from '../../run/steering/read-command.ts';
 import { mayApprove, maySteer } from '../../run/steering/rules.ts';
 import type { Comment, Document, Ticket } from '../../run/ticket.ts';
@@ -82,7 +82,7 @@ function commentsIn({ ticket, run, approvers, withLatest }: Discussion): Entry[]
     if (marker !== null) {
       const kind = /^(question|answer)-/.exec(marker)?.[1];
       if (kind && author.kind !== 'customer')
-        entries.push({ name: `${kind} from Lanekeeper`, text: body, isDirect: true });
+        entries.push({ name: `${kind} from an agent, earlier`, text: body, isDirect: true });
       if (!marker.startsWith('reply-')) wasAsked = kind === 'question';
     } else if (maySteer(author) && !later.has(comment) && saysWhatIsWanted(comment, approvers, wasAsked)) {
       const name = `${wasAsked ? 'answer' : 'comment'} by ${author.name}`;
@@ -95,7 +95,7 @@ function commentsIn({ ticket, run, approvers, withLatest }: Discussion): Entry[]
 /** A command that was refused says nothing, and neither does a waiver. */
 function saysWhatIsWanted({ author, body }: Comment, approvers: string[] | null, wasAsked: boolean): boolean {
   const command = commandIn(body);
-  if (command === null) return wasAsked || !asksForNothing(body);
+  if (command === null) return wasAsked || !onlyAgrees(body);
   if (command.kind === 'override' || command.kind === 'assume' || isBareCommand(body)) return false;
   return command.kind === 'unknown' || command.kind === 'critic' || mayApprove(author, approvers);
 }
