@@ -43,6 +43,7 @@ export function requestsFrom(
         file,
         line,
         author: redact(authors.join(' and ')),
+        at: Math.max(...group.map(({ at }) => at)),
         text: excerpt(redact(text), REQUEST_CHARACTERS),
         context: excerpt(redact(spoken(earlierInThread(first, all))), CONTEXT_CHARACTERS),
         isQuestion:

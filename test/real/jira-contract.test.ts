@@ -89,7 +89,7 @@ test('our requests and the fake’s answers follow the Cloud specification', asy
     const document = body?.body ?? body?.fields?.description;
     if (document) expect(isAdf(document), name).toBe(true);
   }
-  expect(used.size).toBe(17);
+  expect(used.size).toBe(18);
 });
 
 test('the checks above can fail', () => {

@@ -346,4 +346,22 @@ test('a quiet pull request with a long conversation costs GitHub nothing that co
   const later = requests.slice(requests.indexOf(looks()[3]));
   expect(later.filter(({ path }) => path.endsWith('/reviews')).length).toBeGreaterThan(0);
   expect(new Set(later.map(({ status }) => status))).toEqual(new Set([304]));
+  const starts = looks()
+    .slice(3)
+    .map((look) => requests.indexOf(look));
+  // Four for each look, and with the conversation three more and one for each account in it.
+  expect(new Set(starts.slice(1).map((start, index) => start - starts[index]))).toEqual(new Set([4, 9]));
+});
+
+test('guidance on the ticket comes after an earlier request, as the later word', async () => {
+  const world = await inReview();
+  world.forge.requestChanges(1, { body: 'Throw an error.' });
+  await world.settle();
+
+  await world.say('PAY-7', '@agent retry Return false after all.');
+
+  for (const role of ['writer', 'critic'])
+    expect(world.calls(role).at(-1).prompt).toMatch(
+      /earlier request C1[^]*Throw an error[^]*Return false after all/,
+    );
 });

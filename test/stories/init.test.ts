@@ -105,7 +105,7 @@ test.each([
 ])('the forge of %s is found, and its token stays in .env', async (remote, variable, kind, url) => {
   const shop = checkout({ remote, files: { 'go.mod': '', '.env': `${variable}=token-in-the-file\r\n` } });
   await shop.init();
-  expect((await shop.config()).forge).toEqual({ kind, url, token: 'token-in-the-file' });
+  expect((await shop.config()).forge).toEqual({ kind, url, token: 'token-in-the-file', bots: [] });
   expect(shop.text()).not.toMatch(/token-in-the-file|me:pw/);
 });
 

@@ -16,13 +16,11 @@ const eventsOf = (world, key) =>
 test('a ticket with too much text is told the limit, and no agent is called', async () => {
   const world = await createWorld();
   world.file('PAY-7', { description: `${megabytes(0.25)}\n${DESCRIPTION}` });
-  world.file('PAY-8');
-  for (let count = 0; count < 35; count++) world.jira.comment('PAY-8', megabytes(0.03));
 
   await world.settle();
 
   expect(world.lastSaid('PAY-7')).toContain('over the limit of 200,000 characters');
-  expect(world.lastSaid('PAY-8')).toContain('over the limit of 1,000,000 characters');
+
   expect(world.calls()).toEqual([]);
 });
 

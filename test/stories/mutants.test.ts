@@ -133,7 +133,7 @@ test("a criterion is proved only by a test that exists and has passed, and never
   });
 
   expect(world.forge.pullRequests[0].body.match(/^\| AC.*/gm)).toEqual([
-    '| AC1: Refused | `test/pay7.test.js::pay7 rejects a negative amount`; `test/total.test.js::total adds up` | failed to load or compile; passed | passed; passed |',
+    '| AC1: Refused | `test/pay7.test.js::pay7 rejects a negative amount`; `test/total.test.js::total adds up` | failed to load or compile; passed | passed |',
     ...criteria.slice(1).map((text, index) => `| AC${index + 2}: ${text} | not proved by a test |  |  |`),
   ]);
   expect(world.attachment('PAY-7', 'PAY-7-review-1.md').match(/not proved by a test/g)).toHaveLength(4);

@@ -121,7 +121,7 @@ test('an approval made while the next version is being written builds the one th
   await world.say('PAY-7', 'Could it log the refusal?');
 
   expect(world.attached('PAY-7')).toEqual(['PAY-7-plan-v1.md', 'PAY-7-review-1.md']);
-  expect(world.calls('writer')[0].prompt).toMatch(/Add pay7[^]*Could it log the refusal/);
+  expect(world.calls('writer')[0].prompt).toMatch(/Could it log the refusal[^]*Add pay7/);
 });
 
 test('when the approved version cannot be read, an older one is never built', async () => {

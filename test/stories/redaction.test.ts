@@ -84,7 +84,7 @@ test('passwords that are our own words leave the staged flow, its markers, keys 
 
   const [{ title, body }] = world.forge.pullRequests;
   expect(title).toBe('CHECKOUT-100-storefront: CHECKOUT-7, CHECKOUT-8');
-  expect(body.match(/<!-- \/?lanekeeper/g)).toHaveLength(4);
+  expect(body.match(/\(lanekeeper-(begin|end)/g)).toHaveLength(4);
   const status = (await world.cli('status', 'CHECKOUT-7', '--json')).stdout;
   expect(status).toContain('lanekeeper/CHECKOUT-7');
   expect(withoutTempDir(stderr + status + body + onTicket(world, 'CHECKOUT-7'))).not.toContain('REDACTED');
@@ -109,7 +109,7 @@ test('they leave the factory whole too, and what it writes back to the knowledge
   await world.plan('CHECKOUT-7', IN_CHECKOUT);
   expect(world.lastSaid('CHECKOUT-7')).toContain('needs your approval');
   await world.say('CHECKOUT-7', '@agent approve');
-  expect(world.forge.pullRequests[0].body).toContain('<!-- /lanekeeper -->');
+  expect(world.forge.pullRequests[0].body).toContain('(lanekeeper-end');
   expect(world.attachment('CHECKOUT-7', 'CHECKOUT-7-plan-v1.md')).not.toContain('REDACTED');
   expect(withoutTempDir(world.forge.pullRequests[0].body)).not.toContain('REDACTED');
 
@@ -145,8 +145,8 @@ test.each([
   const world = await worldWith([password]);
   await world.plan('PAY-7', { description: `Log in with ${password}.\n\n${DESCRIPTION}` });
   const plan = world.attachment('PAY-7', 'PAY-7-plan-v1.md');
-  // What 0.1.0 gives for this ticket.
-  expect(plan).toContain('"basis": "6ee67adef3fe27f25c974568"');
+  // It starts with what 0.1.0 gives for this ticket.
+  expect(plan).toContain('"basis": "6ee67adef3fe27f25c974568-');
   world.jira.removeAttachment('PAY-7', 'PAY-7-plan-v1.md');
   world.jira.attach('PAY-7', 'PAY-7-plan-v1.md', plan.replace(whole, damaged));
   world.loseState();

@@ -24,6 +24,7 @@ const ReviewRequest = z.object({
   file: z.string().nullable(),
   line: z.number().nullable(),
   author: z.string(),
+  at: z.number(),
   text: z.string(),
   /** What was said earlier in its thread. */
   context: z.string(),

@@ -31,13 +31,14 @@ export interface Discussion {
 export function discussionOf(discussion: Discussion): BriefPart {
   const { ticket, run } = discussion;
   const comments = commentsIn(discussion);
+  // Its comment has been edited or deleted since.
   const guidance = run.planning.guidance
     .filter(({ body }) => !comments.some(({ text, isDirect }) => isDirect && text.includes(body)))
     .map(({ author, body }) => ({ name: `guidance from ${author}`, text: body, isDirect: true }));
   const earlier = run.release.requests
     .filter(({ isOpen }) => !isOpen)
-    .map((request) => ({ ...describeRequest(request), isDirect: true }));
-  const entries = [...comments, ...guidance, ...earlier];
+    .map((request) => ({ ...describeRequest(request), isDirect: true, at: request.at }));
+  const entries = [...[...comments, ...earlier].toSorted((a, b) => a.at - b.at), ...guidance];
   const texts = withinLimits(entries);
 
   const counted = (count: number, why: string): Omission[] =>
@@ -73,23 +74,33 @@ export function withinLimits(entries: Entry[]): Document[] {
     .map((entry) => ({ name: entry.name, text: kept.get(entry) ?? '' }));
 }
 
-function commentsIn({ ticket, run, approvers, withLatest }: Discussion): Entry[] {
+function commentsIn({ ticket, run, approvers, withLatest }: Discussion): (Entry & { at: number })[] {
   const later = new Set(withLatest ? [] : unread(ticket.comments, run.planning.planned));
-  const entries: Entry[] = [];
+  const entries: (Entry & { at: number })[] = [];
   let wasAsked = false;
   for (const comment of ticket.comments.filter(({ restricted }) => !restricted)) {
-    const { author, body, marker } = comment;
+    const { author, body, marker, at } = comment;
+    const overruling = commandIn(body)?.kind === 'assume' ? overrulingIn(comment, run) : undefined;
     if (marker !== null) {
       const kind = /^(question|answer)-/.exec(marker)?.[1];
       if (kind && author.kind !== 'customer')
-        entries.push({ name: `${kind} from an agent, earlier`, text: body, isDirect: true });
+        entries.push({ name: `${kind} from an agent, earlier`, text: body, isDirect: true, at });
       if (!marker.startsWith('reply-')) wasAsked = kind === 'question';
+    } else if (overruling !== undefined) {
+      entries.push({ name: `guidance from ${author.name}`, text: overruling, isDirect: true, at });
     } else if (maySteer(author) && !later.has(comment) && saysWhatIsWanted(comment, approvers, wasAsked)) {
       const name = `${wasAsked ? 'answer' : 'comment'} by ${author.name}`;
-      entries.push({ name, text: body, isDirect: wasAsked || commandIn(body) !== null });
+      entries.push({ name, text: body, isDirect: wasAsked || commandIn(body) !== null, at });
     }
   }
   return entries;
+}
+
+/** `@agent assume` gives only the number of its question, and the run has it in full. */
+function overrulingIn({ at, author }: Comment, { history }: Run): string | undefined {
+  return history.signals.find(
+    (signal) => signal.kind === 'assumption' && signal.at === at && signal.author === author.name,
+  )?.text;
 }
 
 /** A command that was refused says nothing, and neither does a waiver. */
