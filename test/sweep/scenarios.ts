@@ -73,6 +73,8 @@ const CONVERSING = {
       0.25,
     ),
   lane: { pullRequest: { labels: ['bot'], reviewers: ['lead'] } },
+  // One ticket loses its state a dozen times, and pays for each rebuild.
+  config: { limits: { ticketUsd: 100, dayUsd: 100 } },
 };
 
 const inReview = (act) => ({ act: ({ forge }) => act(forge), restsIn: 'Code Review' });

@@ -64,6 +64,7 @@ async function ensureGateStatus(
 
 async function ensureLabelsAndReviewers(
   api: RepositoryApi,
+  transport: Transport,
   number: number,
   { labels, reviewers }: { labels: string[]; reviewers: string[] },
 ): Promise<string[]> {
@@ -74,9 +75,10 @@ async function ensureLabelsAndReviewers(
       if (!isDeclined(error)) throw error;
       problems.push(`${what} could not be added. ${error.message}`);
     };
-  for (const label of labels) await api.addLabel(number, label).catch(noting(`The label ${code(label)}`));
+  for (const label of labels)
+    await transport.retrying(() => api.addLabel(number, label)).catch(noting(`The label ${code(label)}`));
   for (const name of reviewers)
-    await api.addReviewer(number, name).catch(noting(`The reviewer ${code(name)}`));
+    await transport.retrying(() => api.addReviewer(number, name)).catch(noting(`The reviewer ${code(name)}`));
   return problems;
 }
 
@@ -108,8 +110,7 @@ export function hostedRepository(api: RepositoryApi, transport: Transport, bots:
       transport.retrying(() => conversations.ensureReplies(number, replies)),
     ensureLineNotes: (number, notes) =>
       transport.retrying(() => conversations.ensureLineNotes(number, notes)),
-    ensureLabelsAndReviewers: (number, wanted) =>
-      transport.retrying(() => ensureLabelsAndReviewers(api, number, wanted)),
+    ensureLabelsAndReviewers: (number, wanted) => ensureLabelsAndReviewers(api, transport, number, wanted),
     diagnose: () => diagnose(api, transport),
   };
 }

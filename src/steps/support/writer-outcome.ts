@@ -86,7 +86,7 @@ export async function outcomeOf(
     open.every(({ reply }) => reply !== null) &&
     run.build.findings.every(({ source }) => source.startsWith(REVIEW_BY));
   const built = { needsWriter: false, findings: [], assumptions };
-  if (tree === run.build.lastRejection?.tree && isOnlyAnswered) {
+  if (isOnlyAnswered && tree === (await treeAskedAbout(context))) {
     if (!open.every(({ isQuestion }) => isQuestion) || run.release.pullRequest === null)
       return { kind: 'passed', changes: { build: built } };
     await context.confirm();
@@ -114,6 +114,14 @@ export async function outcomeOf(
       reason: `The writer changed nothing, so there is no commit of ${run.key} to review.`,
     };
   return { kind: 'passed', changes: { build: built } };
+}
+
+/** A run that is resumed from its ticket knows only what has landed. */
+async function treeAskedAbout(context: Context): Promise<string | null> {
+  const { build, release } = context.run;
+  if (build.lastRejection || !release.landing) return build.lastRejection?.tree ?? null;
+  const repository = await repositoryIn(context);
+  return (await repository.has(release.landing.commit)) ? repository.treeOf(release.landing.commit) : null;
 }
 
 /** A test that this ticket wrote needs no leave to change. Should it be an old one after all, `oldTests` asks. */
