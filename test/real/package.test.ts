@@ -117,7 +117,7 @@ test("the bundle leaves out zod's messages in other languages", () => {
 
 describe.each(Object.keys(NODES))('on %s', (node) => {
   test.each(['the tarball', 'a git URL'])(
-    'an install from %s runs the demo, a config of its own and an evaluation',
+    'an install from %s runs a config of its own and an evaluation',
     { timeout: 900_000 },
     async (source) => {
       const dir = tempDir();
@@ -133,7 +133,9 @@ describe.each(Object.keys(NODES))('on %s', (node) => {
       const lanekeeper = async (...args) =>
         (await execa(bin, args, { cwd: project, env, extendEnv: false })).stdout;
 
-      expect(await lanekeeper('demo', '--dir', '../demo')).toMatch(/SHOP-3 .* CODE REVIEW/);
+      // The demo takes a minute, and npm makes the same tarball of a git URL.
+      if (source === 'the tarball')
+        expect(await lanekeeper('demo', '--dir', '../demo')).toMatch(/SHOP-3 .* CODE REVIEW/);
 
       const key = (await lanekeeper('submit', 't.md')).split('\n').at(-1);
       await lanekeeper('run', '--once');
