@@ -1,4 +1,5 @@
 import { paragraphs } from '../basics/markdown.ts';
+import { placeOf, type Finding } from './finding.ts';
 import type { ReviewRequest } from './parts/release.ts';
 import type { Run } from './run.ts';
 import type { Document } from './ticket.ts';
@@ -10,14 +11,10 @@ export function openRequests({ release }: Run): ReviewRequest[] {
   return release.requests.filter(({ isOpen }) => isOpen);
 }
 
-export function placeOfRequest({ file, line }: Pick<ReviewRequest, 'file' | 'line'>): string | null {
-  return file && (line === null ? file : `${file}:${line}`);
-}
-
 /** As agents are shown it. */
 export function describeRequest(request: ReviewRequest): Document {
-  const { id, author, text, context, isOpen } = request;
-  const place = placeOfRequest(request);
+  const { id, author, text, context, isOpen, file, line } = request;
+  const place = placeOf({ file: file ?? undefined, line: line ?? undefined });
   return {
     name: `${isOpen ? 'request' : 'earlier request'} ${id} by ${author}, on ${place ?? 'the pull request'}`,
     text: paragraphs(context && `Earlier in its thread:\n${context}`, `${id}: ${text}`),
@@ -30,3 +27,7 @@ export function withRepliesPosted({ release }: Run): ReviewRequest[] {
 
 /** How the source of a finding begins when it stands for a request. */
 export const REVIEW_BY = 'review by ';
+
+export function standsForRequest({ source }: Finding): boolean {
+  return source.startsWith(REVIEW_BY);
+}

@@ -1,7 +1,7 @@
 import { bullets } from '../../basics/markdown.ts';
 import { gravestFirst, type Finding } from '../../run/finding.ts';
 import type { Plan } from '../../run/plan.ts';
-import { REVIEW_BY } from '../../run/requests.ts';
+import { standsForRequest } from '../../run/requests.ts';
 import {
   describeFinding,
   markerFor,
@@ -74,8 +74,7 @@ export function writerPrompt(playbook: Playbook, input: WriterInput): Promise<st
     ),
     conflicts: marker.mark('conflicts', bullets(input.conflicts)),
     requests: input.requests.join(', '),
-    onlyRequests:
-      input.requests.length > 0 && input.findings.every(({ source }) => source.startsWith(REVIEW_BY)),
+    onlyRequests: input.requests.length > 0 && input.findings.every(standsForRequest),
     mayWiden: input.mayWiden,
     writesBack: input.conventions.some(({ name }) => name === WRITING_BACK),
     attempt: input.attempt,

@@ -51,7 +51,7 @@ export const Release = z.object({
       mergeSeen: z.boolean().optional(),
       /** The title that we last gave it. */
       title: z.string().optional(),
-      /** Ids of the remarks that have handed work over: for the round in hand, and before it. */
+      /** Ids of the remarks that have handed work over. Only a round that release 0.1.0 began has any in `reworking`. */
       reworking: z.array(z.string()),
       reworked: z.array(z.string()),
       /** Ids of the remarks that have become requests. Absent in a run from release 0.1.0. */

@@ -5,9 +5,14 @@ import { asksForNothing } from './pleasantries.ts';
 import { commandIn } from './read-command.ts';
 import { peoplesComments } from './rules.ts';
 
-/** What people have said on the ticket that no plan or round has taken in. */
+/** People's comments that no plan, approval or round has taken in. */
+export function notTakenIn(run: Run, ticket: Ticket): Comment[] {
+  return unread(peoplesComments(ticket.comments), run.planning.planned);
+}
+
+/** Of those, the ones that ask for something and are no command. */
 export function adviceOn(run: Run, ticket: Ticket): Comment[] {
-  return unread(peoplesComments(ticket.comments), run.planning.planned).filter(
+  return notTakenIn(run, ticket).filter(
     ({ body, restricted }) =>
       !restricted && !asksForNothing(body) && (commandIn(body)?.kind ?? 'unknown') === 'unknown',
   );

@@ -1,17 +1,16 @@
 import { redactAll } from '../../redaction/redact-all.ts';
-import { unread } from '../../run/cursor.ts';
 import type { Delivery } from '../../run/parts/position.ts';
 import { Plan } from '../../run/plan.ts';
 import { hasPlanInForce } from '../../run/run.ts';
+import { notTakenIn } from '../../run/steering/advice.ts';
 import { onlyAgrees } from '../../run/steering/pleasantries.ts';
 import { commandIn } from '../../run/steering/read-command.ts';
-import { peoplesComments } from '../../run/steering/rules.ts';
 import type { Attachment, Comment, Ticket } from '../../run/ticket.ts';
 import { sayOnce, type Context } from './context.ts';
 
 /** People's comments that the planner has not seen, less bare commands. Words such as "OK" count only after a question. */
 export function feedbackOn({ ticket, run }: Pick<Context, 'ticket' | 'run'>, wasAsked = false): Comment[] {
-  return unread(peoplesComments(ticket.comments), run.planning.planned).filter(({ body, restricted }) => {
+  return notTakenIn(run, ticket).filter(({ body, restricted }) => {
     if (restricted) return false;
     const command = commandIn(body);
     if (command === null) return wasAsked || !onlyAgrees(body);
@@ -24,7 +23,7 @@ export function feedbackOn({ ticket, run }: Pick<Context, 'ticket' | 'run'>, was
 
 /** A restricted comment that was meant for the planner must not be met with silence. */
 export function refuseRestricted({ ticket, run }: Pick<Context, 'ticket' | 'run'>): Delivery[] {
-  const comment = unread(peoplesComments(ticket.comments), run.planning.planned).findLast(
+  const comment = notTakenIn(run, ticket).findLast(
     ({ restricted, body }) => restricted && commandIn(body) === null,
   );
   const body =

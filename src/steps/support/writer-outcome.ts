@@ -8,7 +8,7 @@ import { names, releasedBy } from '../../gates/proof/test-names.ts';
 import type { AgentResult } from '../../ports/agent.ts';
 import type { Work } from '../../run/parts/build.ts';
 import { withAssumptions, type Plan } from '../../run/plan.ts';
-import { openRequests, REVIEW_BY } from '../../run/requests.ts';
+import { openRequests, standsForRequest } from '../../run/requests.ts';
 import type { Run } from '../../run/run.ts';
 import type { StepResult } from '../../run/step-result.ts';
 import { answerRequests } from './answering.ts';
@@ -84,7 +84,7 @@ export async function outcomeOf(
   const isOnlyAnswered =
     open.length > 0 &&
     open.every(({ reply }) => reply !== null) &&
-    run.build.findings.every(({ source }) => source.startsWith(REVIEW_BY));
+    run.build.findings.every(standsForRequest);
   const built = { needsWriter: false, findings: [], assumptions };
   if (isOnlyAnswered && tree === (await treeAskedAbout(context))) {
     if (!open.every(({ isQuestion }) => isQuestion) || run.release.pullRequest === null)

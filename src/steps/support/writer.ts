@@ -11,7 +11,7 @@ import type { AgentResult } from '../../ports/agent.ts';
 import { Overruled } from '../../ports/steps.ts';
 import type { Plan } from '../../run/plan.ts';
 import { openRequests } from '../../run/requests.ts';
-import { withinLimits } from '../../tickets/brief/discussion.ts';
+import { guidanceIn, withinLimits } from '../../tickets/brief/discussion.ts';
 import { briefIn } from './brief.ts';
 import { toolsIn, type Context } from './context.ts';
 import { saveUnsaved } from './unsaved-work.ts';
@@ -50,13 +50,7 @@ export async function runWriter(
     plan,
     conventions: conventions.texts,
     commands: lane.commands,
-    comments: withinLimits(
-      run.planning.guidance.map(({ author, body }) => ({
-        name: `guidance from ${author}`,
-        text: body,
-        isDirect: true,
-      })),
-    ),
+    comments: withinLimits(guidanceIn(run)),
     requests: openRequests(run).map(({ id }) => id),
     mayWiden: mayWiden(context),
     findings: run.build.findings,

@@ -31,10 +31,10 @@ export interface Discussion {
 export function discussionOf(discussion: Discussion): BriefPart {
   const { ticket, run } = discussion;
   const comments = commentsIn(discussion);
-  // Its comment has been edited or deleted since.
-  const guidance = run.planning.guidance
-    .filter(({ body }) => !comments.some(({ text, isDirect }) => isDirect && text.includes(body)))
-    .map(({ author, body }) => ({ name: `guidance from ${author}`, text: body, isDirect: true }));
+  // Guidance that a comment still holds is given there, in its place in time.
+  const guidance = guidanceIn(run).filter(
+    (given) => !comments.some(({ text, isDirect }) => isDirect && text.includes(given.text)),
+  );
   const earlier = run.release.requests
     .filter(({ isOpen }) => !isOpen)
     .map((request) => ({ ...describeRequest(request), isDirect: true, at: request.at }));
@@ -56,6 +56,14 @@ export function discussionOf(discussion: Discussion): BriefPart {
       ),
     ],
   };
+}
+
+export function guidanceIn({ planning }: Run): Entry[] {
+  return planning.guidance.map(({ author, body }) => ({
+    name: `guidance from ${author}`,
+    text: body,
+    isDirect: true,
+  }));
 }
 
 /** The newest that fit, in their own order. */

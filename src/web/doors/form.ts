@@ -20,37 +20,33 @@ export function formRoutes(door: Door): Hono {
   return new Hono()
     .use(async (c, next) => (door.config().form ? next() : c.notFound()))
     .get('/', (c) => c.html(page(Typed.parse({}))))
-    .post(
-      '/',
-
-      async (c) => {
-        const form = hasFiles(c.req.raw)
-          ? await c.req.formData().catch(() => null)
-          : new URLSearchParams(await c.req.text());
-        if (!form) return c.text('The body is not valid multipart/form-data. Send the form again.\n', 400);
-        const typed = Typed.parse(Object.fromEntries(form));
-        try {
-          const text = ticketFileOf({
-            ...typed,
-            criteria: typed.criteria.split('\n'),
-            labels: typed.labels.match(/[^\s,;]+/g) ?? [],
-            epic: typed.epic.trim(),
-          });
-          const { key, duplicate } = await door.submit({
-            text,
-            name: 'The ticket',
-            attachments: await uploadsIn(form),
-          });
-          const content = html`<h1>New ticket</h1>
-            <p role="status">${duplicate ? 'Already filed' : 'Filed'} as <strong>${key}</strong>.</p>
-            <p><a href="/">See the queue</a> or <a href="/submit">file another ticket</a>.</p>`;
-          return await c.html(layout('New ticket', content), duplicate ? 200 : 201);
-        } catch (error) {
-          if (!isRefused(error) && !isOutage(error)) throw error;
-          return c.html(page(typed, door.redact(error.message)), isOutage(error) ? 503 : 400);
-        }
-      },
-    );
+    .post('/', async (c) => {
+      const form = hasFiles(c.req.raw)
+        ? await c.req.formData().catch(() => null)
+        : new URLSearchParams(await c.req.text());
+      if (!form) return c.text('The body is not valid multipart/form-data. Send the form again.\n', 400);
+      const typed = Typed.parse(Object.fromEntries(form));
+      try {
+        const text = ticketFileOf({
+          ...typed,
+          criteria: typed.criteria.split('\n'),
+          labels: typed.labels.match(/[^\s,;]+/g) ?? [],
+          epic: typed.epic.trim(),
+        });
+        const { key, duplicate } = await door.submit({
+          text,
+          name: 'The ticket',
+          attachments: await uploadsIn(form),
+        });
+        const content = html`<h1>New ticket</h1>
+          <p role="status">${duplicate ? 'Already filed' : 'Filed'} as <strong>${key}</strong>.</p>
+          <p><a href="/">See the queue</a> or <a href="/submit">file another ticket</a>.</p>`;
+        return await c.html(layout('New ticket', content), duplicate ? 200 : 201);
+      } catch (error) {
+        if (!isRefused(error) && !isOutage(error)) throw error;
+        return c.html(page(typed, door.redact(error.message)), isOutage(error) ? 503 : 400);
+      }
+    });
 }
 
 /** A browser sends one nameless file when none was chosen. */

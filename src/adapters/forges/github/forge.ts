@@ -44,10 +44,10 @@ export async function createGitHubForge(config: GitHubConfig, deps: ForgeDeps): 
     rendersHtml: true,
     repository(remote) {
       const name = nameOf(remote);
+      const known = repositories.get(name);
+      if (known) return known;
       const signedIn = app ? client.with({ credentials: app.credentialsFor(name) }) : client;
-      const repository =
-        repositories.get(name) ??
-        hostedRepository(gitHubApi(signedIn, name, limits, app), transport, config.bots);
+      const repository = hostedRepository(gitHubApi(signedIn, name, limits, app), transport, config.bots);
       repositories.set(name, repository);
       return repository;
     },

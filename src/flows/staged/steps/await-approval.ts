@@ -1,8 +1,7 @@
 import { howToApprove } from '../../../reports/plan.ts';
 import { contentsOf, isBasisOf } from '../../../run/basis.ts';
-import { unread } from '../../../run/cursor.ts';
+import { notTakenIn } from '../../../run/steering/advice.ts';
 import { onlyAgrees } from '../../../run/steering/pleasantries.ts';
-import { peoplesComments } from '../../../run/steering/rules.ts';
 import { sayOnce, type Step } from '../../../steps/support/context.ts';
 import { feedbackOn, refuseRestricted } from '../../../steps/support/plans.ts';
 
@@ -35,9 +34,7 @@ export const awaitApproval: Step = {
           : "The planner's questions wait for an answer.";
       return { kind: 'waiting', reason, deliveries };
     }
-    const agreed = unread(peoplesComments(ticket.comments), run.planning.planned).some(({ body }) =>
-      onlyAgrees(body),
-    );
+    const agreed = notTakenIn(run, ticket).some(({ body }) => onlyAgrees(body));
     if (agreed)
       deliveries.push(
         ...sayOnce(
