@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { afterAll, beforeAll, expect, test, vi } from 'vitest';
+import { afterAll, beforeAll, expect, test } from 'vitest';
 import { git } from '../support/fake-forges/bare-repository.ts';
 import { startGitea, type Gitea } from '../support/gitea.ts';
 import { hostedContract, pullRequestContract } from '../unit/forges/contract.ts';
@@ -20,7 +20,7 @@ async function stage() {
   // Pushing with the adapter's credentials shows that Gitea takes them.
   const pushUrl = Object.assign(new URL(remote.url), await forge.gitCredentials(remote.url)).href;
   git(bare, 'push', pushUrl, 'main', BRANCH);
-  await vi.waitFor(() => gitea.call('acme', 'GET', `/repos/acme/${name}/pulls`), { timeout: 30_000 });
+  await gitea.untilItTakesPullRequests(name);
 
   return {
     name,
@@ -66,6 +66,15 @@ test('a token that can only read is diagnosed', async () => {
   const repository = (await forgeFor({ ...gitea.config, token: gitea.tokens.outsider })).repository(remote);
   expect(await repository.diagnose()).toContainEqual(
     expect.objectContaining({ level: 'failure', detail: 'The repository is read-only.' }),
+  );
+});
+
+test('a repository whose pull requests are turned off is diagnosed', async () => {
+  const { name, repository } = await stage();
+  await gitea.call('acme', 'PATCH', `/repos/acme/${name}`, { has_pull_requests: false });
+
+  expect(await repository.diagnose()).toContainEqual(
+    expect.objectContaining({ level: 'failure', fix: expect.stringContaining('turn on pull requests') }),
   );
 });
 

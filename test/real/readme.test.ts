@@ -70,6 +70,7 @@ async function newUser(repository, variables = {}) {
   const history = `git init -b main && git add . && git -c user.name=Test -c user.email=test@example.com commit -m Start
     git push ${gitea.pushUrl(repository)} main && git remote add origin ${url}`;
   execFileSync('sh', ['-ec', history], { cwd, env, stdio: 'pipe' });
+  await gitea.untilItTakesPullRequests(repository);
   return (lines) => execa('sh', ['-ec', lines], { cwd, env, extendEnv: false });
 }
 

@@ -131,6 +131,8 @@ export async function startGitea() {
     },
     /** A clone URL with the owner's credentials, for a person's pushes. */
     pushUrl: (name: string) => `${url.replace('://', `://acme:${tokens.acme}@`)}/acme/${name}.git`,
+    /** Gitea notices a first push in the background, and until then answers 404 about pull requests. */
+    untilItTakesPullRequests: (name: string) => vi.waitFor(() => asOwner('GET', name, '/pulls'), PATIENTLY),
     /** The accounts that have pushed to a branch. Gitea records them in the background. */
     async pushers(name: string, branch: string) {
       const feed = await asOwner('GET', name, '/activities/feeds?limit=50');

@@ -65,6 +65,7 @@ export async function createGiteaWorld(gitea, { config = {}, isPrivate = true, .
     ...scripts,
   });
   world.origin.git('push', '--quiet', gitea.pushUrl(name), 'main');
+  await gitea.untilItTakesPullRequests(name);
   /** Makes `world.origin` a copy of what Gitea holds now. */
   const pull = () =>
     world.origin.git('fetch', '--quiet', '--prune', gitea.pushUrl(name), '+refs/heads/*:refs/heads/*');

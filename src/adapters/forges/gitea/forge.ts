@@ -52,7 +52,8 @@ function giteaApi(client: Client, name: string, site: URL): RepositoryApi {
         readAccess(
           name,
           'pull requests',
-          'the write:repository scope',
+          // Gitea answers the same when they are turned off.
+          "the write:repository scope, and turn on pull requests in the repository's settings",
           await client.mayRead(`${root}/pulls`),
         ),
         readAccess(
