@@ -1,9 +1,9 @@
 import { howToApprove } from '../../../reports/plan.ts';
-import { contentsOf, isBasisOf } from '../../../run/basis.ts';
 import { notTakenIn } from '../../../run/steering/advice.ts';
 import { onlyAgrees } from '../../../run/steering/pleasantries.ts';
 import { sayOnce, type Step } from '../../../steps/support/context.ts';
-import { feedbackOn, refuseRestricted } from '../../../steps/support/plans.ts';
+import { refuseRestricted } from '../../../steps/support/plans.ts';
+import { newsForPlanner } from '../planner-news.ts';
 
 /**
  * Waits for a person's word on whatever the planner gave. It never passes: silence approves nothing, and an approval
@@ -12,13 +12,13 @@ import { feedbackOn, refuseRestricted } from '../../../steps/support/plans.ts';
 export const awaitApproval: Step = {
   onlyDecides: true,
   async run(context) {
-    const { run, ticket, config } = context;
+    const { run, ticket } = context;
     const { plan, said } = run.planning;
-    const lanes = Object.keys(config.lanes);
+    const { isEdited, comments } = newsForPlanner(context);
     const revise = { kind: 'rejected', cause: 'revise' } as const;
-    if (said ? said.about !== contentsOf(ticket, lanes) : !isBasisOf(plan?.basis, ticket, lanes))
+    if (isEdited)
       return { ...revise, findings: [], reason: 'The ticket was edited, so it is planned again.' };
-    const [comment] = feedbackOn(context, said?.kind === 'questions');
+    const [comment] = comments;
     if (comment)
       return {
         ...revise,

@@ -6,17 +6,17 @@ import { repositoryIn, worktreeOf } from '../../../branches/context.ts';
 import { conventionsAt } from '../../../knowledge/conventions.ts';
 import { planProse, readPlan } from '../../../reports/plan.ts';
 import type { Sources } from '../../../reports/sources.ts';
-import { basisOf, contentsOf, isBasisOf } from '../../../run/basis.ts';
+import { basisOf, isBasisOf } from '../../../run/basis.ts';
 import type { Criterion, Plan } from '../../../run/plan.ts';
 import { takenIn } from '../../../run/steering/advice.ts';
 import type { StepResult } from '../../../run/step-result.ts';
-import type { Comment } from '../../../run/ticket.ts';
 import { briefIn } from '../../../steps/support/brief.ts';
 import { toolsIn, type Context, type Step } from '../../../steps/support/context.ts';
-import { feedbackOn, plansOn } from '../../../steps/support/plans.ts';
+import { plansOn } from '../../../steps/support/plans.ts';
 import { withinLimits } from '../../../tickets/brief/discussion.ts';
 import { criteriaOf } from '../../../tickets/criteria.ts';
 import { insteadOfPlan } from '../instead-of-plan.ts';
+import { newsForPlanner } from '../planner-news.ts';
 import { presentPlan, proposePlan, type Proposal } from '../proposal.ts';
 
 type Planned = StepResult<'planning' | 'decisions'>;
@@ -26,10 +26,10 @@ export const plan: Step<'planning' | 'decisions'> = {
   async run(context) {
     const { run, ticket, config } = context;
     const lanes = Object.keys(config.lanes);
-    const { plan: current, said } = run.planning;
+    const { plan: current } = run.planning;
     const isCurrent = isBasisOf(current?.basis, ticket, lanes);
-    const stands = said ? said.about === contentsOf(ticket, lanes) : isCurrent;
-    if (stands && newComments(context).length === 0) return { kind: 'passed' };
+    const { isEdited, comments } = newsForPlanner(context);
+    if (!isEdited && comments.length === 0) return { kind: 'passed' };
 
     const passed = ({ changes, ...effects }: Proposal, until = Infinity): Planned => {
       const planning = { said: null, ...changes?.planning, ...takenIn(run, ticket, until) };
@@ -65,10 +65,6 @@ export const plan: Step<'planning' | 'decisions'> = {
   },
 };
 
-function newComments(context: Context): Comment[] {
-  return feedbackOn(context, context.run.planning.said?.kind === 'questions');
-}
-
 async function latestPlan({
   run,
   ticket,
@@ -97,7 +93,7 @@ async function askPlanner(
     audience: 'planner',
     paths: previous?.files ?? [],
   });
-  const comments = newComments(context).map(({ author, body }) => ({
+  const comments = newsForPlanner(context).comments.map(({ author, body }) => ({
     name: `comment by ${author.name}`,
     text: body,
     isDirect: false,
