@@ -1,4 +1,4 @@
-import { execFileSync, spawn } from 'node:child_process';
+import { execFile, execFileSync, spawn, spawnSync } from 'node:child_process';
 import {
   existsSync,
   mkdirSync,
@@ -11,6 +11,7 @@ import {
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { promisify } from 'node:util';
 import { startFakeGitHub } from '../test/support/fake-forges/github.ts';
 import { startFakeJira } from '../test/support/fake-jira/index.ts';
 import { createOrigin, SAMPLE_FILES } from '../test/support/world/origin.ts';
@@ -28,11 +29,21 @@ export async function until(condition, everyMs = 2) {
   }
 }
 
-/** The built daemon against a loopback Jira and GitHub, and a real origin of `files` files. */
-export async function withRig({ config = {}, lane = {}, files = 200, agentEnv = {} }, measure) {
+/**
+ * The built daemon against a loopback Jira and GitHub, and a real origin of `files` files. With `isOnThisMachine` it
+ * has your home and variables, and so your toolchains.
+ */
+export async function withRig(
+  { config = {}, lane = {}, files = 200, agentEnv = {}, isOnThisMachine = false },
+  measure,
+) {
   const dir = realpathSync(mkdtempSync(join(tmpdir(), 'lanekeeper-bench-')));
   const [home, logs] = ['home', 'logs'].map((name) => (mkdirSync(join(dir, name)), join(dir, name)));
-  const env = { PATH: process.env.PATH, HOME: home, GIT_CONFIG_NOSYSTEM: '1', LANEKEEPER_LOG: 'warn' };
+  const env = {
+    ...(isOnThisMachine ? process.env : { PATH: process.env.PATH, HOME: home }),
+    GIT_CONFIG_NOSYSTEM: '1',
+    LANEKEEPER_LOG: 'warn',
+  };
   const modules = Array.from({ length: files }, (_, index) => [
     `lib/${index % 20}/module${index}.js`,
     `exports.value = ${index};\n`.repeat(40),
@@ -42,17 +53,18 @@ export async function withRig({ config = {}, lane = {}, files = 200, agentEnv = 
   const forge = await startFakeGitHub({ repositories: { 'acme/api': origin.path } });
   const log = join(logs, 'calls');
   const configFile = join(dir, 'lanes.config.yaml');
-  const configure = (moreEnv = {}) => {
+  const configure = (more = {}) => {
     const writer = {
       kind: 'command',
       command: [process.execPath, AGENT],
-      env: { BENCH_LOG: log, ...agentEnv, ...moreEnv },
+      env: { BENCH_LOG: log, ...agentEnv, ...more.agentEnv },
     };
     const api = {
       repo: origin.path,
       forgeRepo: 'acme/api',
       commands: { test: `echo test 0 >> ${log}; node run-tests.js` },
       ...lane,
+      ...more.lane,
     };
     const settings = {
       pollInterval: '20ms',
@@ -69,6 +81,7 @@ export async function withRig({ config = {}, lane = {}, files = 200, agentEnv = 
         agents: { writer },
         lanes: { api },
         ...config,
+        ...more.config,
       }),
     );
   };
@@ -95,6 +108,14 @@ export async function withRig({ config = {}, lane = {}, files = 200, agentEnv = 
         env,
         stdio: ['ignore', 'ignore', 'inherit'],
       })),
+    runOnce: (own) =>
+      promisify(execFile)(process.execPath, [CLI, 'run', '--once', '--config', configFile], { env: own }),
+    /** With that of the children that have ended. Linux only. */
+    cpuMs: () =>
+      readFileSync(`/proc/${daemon.pid}/stat`, 'utf8')
+        .split(' ')
+        .slice(13, 17)
+        .reduce((sum, ticks) => sum + 10 * Number(ticks), 0),
     residentMiB: () =>
       Math.round(Number(execFileSync('ps', ['-o', 'rss=', '-p', String(daemon.pid)])) / 1024),
     /** `[role or 'test', start time]`, in order. */
@@ -115,6 +136,53 @@ export async function withRig({ config = {}, lane = {}, files = 200, agentEnv = 
         ...fields,
       }),
     isPlanned: (key) => jira.attachments(key).length > 0 && jira.property(key)?.stage === 'awaitApproval',
+    /** Until the daemon has had no child for a while. */
+    async untilQuiet() {
+      let busyAt = Date.now();
+      await until(() => {
+        if (spawnSync('pgrep', ['-P', String(daemon.pid)]).status === 0) busyAt = Date.now();
+        return Date.now() - busyAt > 400;
+      }, 40);
+    },
+    /** As when a person takes their time over the plan. */
+    async planAndPrepare(key, comments = 0) {
+      rig.file(key);
+      for (let index = 0; index < comments; index++)
+        jira.comment(key, `Remark number ${index} about refunds.`);
+      await until(() => rig.isPlanned(key), 20);
+      await rig.untilQuiet();
+    },
+    /** Leaves the wait for the next poll out of the figures. Gives the time of the approval. */
+    approveAsAPollArrives: (key) =>
+      new Promise((approved) => {
+        const remove = jira.intercept(async ({ path }) => {
+          if (!path.includes('/search')) return;
+          remove();
+          jira.move(key, 'Plan Approved');
+          approved(Date.now());
+        });
+      }),
+    status: (key) =>
+      JSON.parse(
+        execFileSync(process.execPath, [CLI, 'status', key, '--json', '--config', configFile], {
+          env,
+          encoding: 'utf8',
+        }),
+      ),
+    profileOf(key) {
+      const steps = rig
+        .status(key)
+        .events.filter(({ kind }) => kind === 'step')
+        .map(({ data }) => data);
+      return steps
+        .slice(
+          steps.findIndex(({ step }) => step === 'checkApproval'),
+          steps.findIndex(({ step }) => step === 'publish') + 1,
+        )
+        .filter(({ durationMs }) => durationMs >= 10)
+        .map(({ step, durationMs }) => `${step} ${durationMs}`)
+        .join(', ');
+    },
   };
   try {
     return await measure(rig);

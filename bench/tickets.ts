@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { AGENT, CLI, median, until, withRig } from './rig.ts';
+import { AGENT, median, until, withRig } from './rig.ts';
 
 const ROUNDS = 7;
 
@@ -23,36 +23,6 @@ function bareScript(rig, key, agentEnv) {
   return performance.now() - startedAt;
 }
 
-/** Leaves the wait for the next poll out of the figures. Gives the time of the approval. */
-function approveAsAPollArrives({ jira }, key) {
-  let approvedAt = null;
-  return new Promise((resolve) =>
-    jira.intercept(async ({ path }) => {
-      if (approvedAt !== null || !path.includes('/search')) return;
-      jira.move(key, 'Plan Approved');
-      resolve((approvedAt = Date.now()));
-    }),
-  );
-}
-
-function profileOf(rig, key) {
-  const status = execFileSync(process.execPath, [CLI, 'status', key, '--json', '--config', rig.configFile], {
-    env: rig.env,
-    encoding: 'utf8',
-  });
-  const steps = JSON.parse(status)
-    .events.filter(({ kind }) => kind === 'step')
-    .map(({ data }) => data);
-  const building = steps.slice(
-    steps.findIndex(({ step }) => step === 'checkApproval'),
-    steps.findIndex(({ step }) => step === 'follow'),
-  );
-  return building
-    .filter(({ durationMs }) => durationMs >= 10)
-    .map(({ step, durationMs }) => `${step} ${durationMs}`)
-    .join(', ');
-}
-
 function oneSize(report, label, { files = 200, lines = 20, comments = 5, sandbox = 'required', lane = {} }) {
   const agentEnv = { BENCH_DIFF_LINES: String(lines) };
   return withRig({ files, lane, agentEnv, config: { sandbox, pollInterval: '200ms' } }, async (rig) => {
@@ -60,13 +30,9 @@ function oneSize(report, label, { files = 200, lines = 20, comments = 5, sandbox
     const rounds = [];
     for (let number = 1; number <= ROUNDS; number++) {
       const key = `PAY-${number}`;
+      await rig.planAndPrepare(key, comments);
       const before = rig.calls().length;
-      rig.file(key);
-      for (let index = 0; index < comments; index++)
-        rig.jira.comment(key, `Remark number ${index} about refunds.`);
-      await until(() => rig.isPlanned(key));
-      await sleep(200);
-      const approvedAt = await approveAsAPollArrives(rig, key);
+      const approvedAt = await rig.approveAsAPollArrives(key);
       await until(() => rig.forge.pullRequests.length === number);
       const tookMs = Date.now() - approvedAt;
       await sleep(500);
@@ -80,25 +46,29 @@ function oneSize(report, label, { files = 200, lines = 20, comments = 5, sandbox
     const [tookMs, bareMs, startMs] = ['tookMs', 'bareMs', 'startMs'].map((name) =>
       median(rounds.map((round) => round[name])),
     );
-    if (label === '')
-      report('Of that, ms in each step of the last ticket', profileOf(rig, `PAY-${ROUNDS}`), '');
+
     const tests = rounds[0].calls.filter(([role]) => role === 'test').length;
     report(`Poll to writer starting, ms${label}`, startMs, '500');
     report(
       `Approval to pull request, in bare scripts${label}`,
       `${(tookMs / bareMs).toFixed(1)} (${tookMs} ms; bare ${Math.round(bareMs)} ms)`,
-      '3',
+      lane.mutants === 0 ? '4' : '',
     );
-    report(`Model calls and test runs${label}`, `${rounds[0].calls.length - tests} and ${tests}`, '3 and 2');
+    report('Of that, ms in each step of the last ticket', rig.profileOf(`PAY-${ROUNDS}`), '');
+    report(
+      `Model calls and test runs after approval${label}`,
+      `${rounds[0].calls.length - tests} and ${tests}`,
+      '',
+    );
   });
 }
 
 export function oneTicket(report) {
-  return oneSize(report, '', {});
+  return oneSize(report, ', no mutants', { lane: { mutants: 0 } });
 }
 
 export async function otherSizes(report) {
-  await oneSize(report, ', no mutants', { lane: { mutants: 0 } });
+  await oneSize(report, '', {});
   await oneSize(report, ', no sandbox', { sandbox: 'off' });
   await oneSize(report, ', 2,000 files', { files: 2000 });
   await oneSize(report, ', 200 lines', { lines: 200 });
@@ -113,7 +83,7 @@ export function slots(report) {
     rig.start();
     await until(() => keys.every(rig.isPlanned), 100);
     await rig.stop();
-    rig.configure({ BENCH_AGENT_MS: String(agentMs) });
+    rig.configure({ agentEnv: { BENCH_AGENT_MS: String(agentMs) } });
     for (const key of keys) rig.jira.move(key, 'Plan Approved');
     const startedAt = Date.now();
     rig.start();

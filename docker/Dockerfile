@@ -13,7 +13,7 @@ RUN npm pack && npm install --global --prefix /opt/lanekeeper ./lanekeeper-*.tgz
 # Bookworm has git 2.39, and Lanekeeper needs 2.38.
 FROM node:24-bookworm-slim
 RUN apt-get update \
-  && apt-get install --yes --no-install-recommends bubblewrap ca-certificates git openssh-client tini \
+  && apt-get install --yes --no-install-recommends bubblewrap ca-certificates git git-lfs openssh-client tini \
   && rm -rf /var/lib/apt/lists/*
 RUN install --directory --owner 1000 --group 1000 --mode 700 /var/lib/lanekeeper
 COPY --from=build /opt/coding-cli /opt/coding-cli

@@ -41,7 +41,7 @@ export async function assemble(
     kept('tracker')?.tracker ??
     (await createTracker(config.tracker, { stateDir: config.stateDir, log, signal }));
   const forge = kept('forge')?.services.forge ?? (await forgeFor(loaded, lasting));
-  const monitor = previous?.monitor ?? new Monitor(systemClock);
+  const monitor = previous?.monitor ?? new Monitor(systemClock, config.stateDir);
   const services = await servicesFor(loaded, lasting, { tracker, forge, host });
   const alerts = monitor.countingFaults(alertsFor(config, signal));
   const notices = config.notices && (await import('../adapters/notices.ts'));

@@ -2,14 +2,18 @@ import { EventEmitter } from 'node:events';
 import { messageOf, ServiceError } from '../basics/errors.ts';
 import type { AgentResult, OnOutput } from '../ports/agent.ts';
 import type { Clock } from '../ports/clock.ts';
+import type { Shell } from '../ports/shell.ts';
 import type { Steps } from '../ports/steps.ts';
 import type { Tracker } from '../ports/tracker.ts';
 import type { ReviewEntry } from '../run/parts/history.ts';
 import { outcomeShown, type OutcomeShown } from '../run/step-result.ts';
 import type { Services } from '../steps/support/context.ts';
+import { Activities } from './activities.ts';
 
 /** Far more than the page shows, so that a credential that spans lines is still whole when it is redacted. */
 const KEPT_OUTPUT_CHARS = 32_000;
+
+const AT_WORK: Record<string, string> = { planner: 'planning', writer: 'writing', critic: 'reviewing' };
 
 interface Observations {
   poll: [{ result: 'ok' | 'failed'; durationMs: number }];
@@ -35,16 +39,18 @@ export interface RunningAgent {
   isCut: boolean;
 }
 
-/** Watches the daemon's work by wrapping its parts. It outlives a change of config, and stores nothing. */
+/** Watches the daemon's work by wrapping its parts. It outlives a change of config. */
 export class Monitor extends EventEmitter<Observations> {
   readonly polls: Polls;
   readonly agents = new Set<RunningAgent>();
+  readonly activities: Activities;
   readonly #clock: Clock;
   /** One fault can pass through several wrappers on its way up. */
   readonly #counted = new WeakSet<ServiceError>();
 
-  constructor(clock: Clock) {
+  constructor(clock: Clock, stateDir: string) {
     super();
+    this.activities = new Activities(stateDir);
     this.#clock = clock;
     this.polls = { startedAt: clock.now(), succeededAt: null, failure: null };
   }
@@ -93,6 +99,15 @@ export class Monitor extends EventEmitter<Observations> {
   services(services: Services): Services {
     return {
       ...services,
+      shell: {
+        ...services.shell,
+        run: (request, signal) => {
+          const run = (): ReturnType<Shell['run']> => services.shell.run(request, signal);
+          return request.activity
+            ? this.activities.during({ ...request.activity, since: this.#clock.now() }, run)
+            : run();
+        },
+      },
       agent: (spec) => ({
         run: (request, signal) =>
           this.#call(request.ticketKey, request.role, (onOutput) =>
@@ -131,11 +146,15 @@ export class Monitor extends EventEmitter<Observations> {
   ): Promise<AgentResult> {
     const agent = { key, role, startedAt: this.#clock.now(), output: '', isCut: false };
     this.agents.add(agent);
-    const result = await call((text) => {
+    const onOutput: OnOutput = (text) => {
       const output = agent.output + text;
       agent.isCut ||= output.length > KEPT_OUTPUT_CHARS;
       agent.output = output.slice(-KEPT_OUTPUT_CHARS);
-    }).finally(() => this.agents.delete(agent));
+    };
+    const what = AT_WORK[role] ?? (role.startsWith('reviewer:') ? 'reviewing' : `asking the ${role}`);
+    const result = await this.activities
+      .during({ key, what, since: agent.startedAt }, () => call(onOutput))
+      .finally(() => this.agents.delete(agent));
     this.emit('call', role, result);
     return result;
   }

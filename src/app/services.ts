@@ -3,6 +3,7 @@ import { createForge } from '../adapters/forges/create-forge.ts';
 import type { RepairRights } from '../adapters/git/clone-repair.ts';
 import { forgeGit } from '../adapters/git/forge-git.ts';
 import type { Host } from '../adapters/process/host.ts';
+import { fileBaseResults } from '../adapters/store/file-base-results.ts';
 import { fileReceipts } from '../adapters/store/file-receipts.ts';
 import { systemClock } from '../adapters/system-clock.ts';
 import { AgentOutages } from '../agents/agent-outages.ts';
@@ -16,6 +17,7 @@ import { learnedDirOf } from '../knowledge/learned/folder.ts';
 import type { Forge } from '../ports/forge.ts';
 import type { Log } from '../ports/log.ts';
 import type { Repositories } from '../ports/repository.ts';
+import type { Shell } from '../ports/shell.ts';
 import type { Store } from '../ports/store.ts';
 import type { ReadSources } from '../ports/syntax.ts';
 import { createRedactor } from '../redaction/redactor.ts';
@@ -50,7 +52,7 @@ export function lazyRepositories(
       repair,
     });
   };
-  return { open: async (location, signal) => (await (loading ??= load())).open(location, signal) };
+  return { open: async (...where) => (await (loading ??= load())).open(...where) };
 }
 
 export function forgeFor(
@@ -113,6 +115,7 @@ export async function localServicesFor(
   const { config, secrets } = loaded;
   const protections = new Map<Lane, Protection>();
   let parser: ReadSources | undefined;
+  const shell = async (): Promise<Shell> => (await import('../adapters/process/shell.ts')).createShell(host);
   return {
     config,
     log,
@@ -129,9 +132,10 @@ export async function localServicesFor(
       return protection;
     },
     shell: {
-      run: async (request, ended) =>
-        (await import('../adapters/process/shell.ts')).createShell(host).run(request, ended),
+      placeOf: async (worktree) => (await shell()).placeOf(worktree),
+      run: async (request, ended) => (await shell()).run(request, ended),
     },
+    bases: fileBaseResults(config.stateDir),
     async readSources(files) {
       parser ??= (await import('../adapters/syntax-process.ts')).syntaxProcess(
         host,

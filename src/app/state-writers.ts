@@ -10,11 +10,12 @@ export function requiringStateDir(assembly: Assembly, requireStateDir: () => voi
       requireStateDir();
       return write(...args);
     };
-  const { receipts, shell, agent, judge, keepPatch } = assembly.services;
+  const { receipts, shell, bases, agent, judge, keepPatch } = assembly.services;
   const services: Services = {
     ...assembly.services,
     receipts: { ...receipts, keep: checked(receipts.keep.bind(receipts)) },
-    shell: { run: checked(shell.run.bind(shell)) },
+    shell: { ...shell, run: checked(shell.run.bind(shell)) },
+    bases: { ...bases, write: checked(bases.write.bind(bases)) },
     agent: (spec) => ({ run: checked((...args) => agent(spec).run(...args)) }),
     judge: checked(judge),
     keepPatch: checked(keepPatch),

@@ -14,6 +14,7 @@ export const DEFAULT_PROTECTED: string[] = [
   // These choose the shell that runs the test script, and where packages come from.
   '**/{.npmrc,.yarnrc,.yarnrc.yml,.pnpmfile.cjs}',
   '.gitmodules',
+  '.lfsconfig',
   '**/lanes.config.yaml',
   '**/.lanekeeper/**',
 ];

@@ -42,7 +42,8 @@ export function workIn({ build: { work } }: Run): Work {
 }
 
 export function repositoryIn(context: RunContext): Promise<Repository> {
-  return context.repositories.open(laneIn(context).repo, context.signal);
+  const { repo, base } = laneIn(context);
+  return context.repositories.open(repo, context.signal, base);
 }
 
 export function forgeIn(context: RunContext, { url }: Repository): ForgeRepository {

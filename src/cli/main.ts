@@ -72,6 +72,7 @@ export function programFor(terminal: Terminal, exit: (code: number) => void): Co
   );
 
   command('doctor', 'check the config against the real services, and write nothing')
+    .option('--run', "also run each lane's commands on its base")
     .option('--json', 'print one JSON document')
     .action(lazily(async () => (await import('./commands/doctor.ts')).doctor));
 

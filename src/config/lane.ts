@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import * as z from 'zod';
 import { RoleAgents } from './role-agents.ts';
 import { Count, CountOrZero, Flag, Text, TextList } from './values.ts';
@@ -19,6 +20,9 @@ const Commands = z.strictObject({
     'must have {files} where the test files go',
   ).describe('Runs only the test files in `{files}`, for a runner that is not recognised'),
   setup: OptionalCommand.describe('Installs dependencies in a new worktree, and when a manifest changes'),
+  format: OptionalCommand.describe(
+    "Formats the code; its edits to the change's own files are committed before the gates",
+  ),
   build: OptionalCommand.describe('Builds the code'),
   lint: OptionalCommand.describe('Checks the style of the code'),
   coverage: OptionalCommand.describe('Measures coverage and writes `coverageReport`'),
@@ -37,6 +41,13 @@ const BranchTemplate = Text.refine(
 const WorktreePath = Text.refine(
   (path) => !/^[/~]|(?:^|\/)\.\.(?:\/|$)/.test(path),
   'must be a path inside the repository, such as coverage/lcov.info',
+);
+
+const Directory = Text.transform((path) =>
+  posix.join(path.replaceAll('\\', '/'), '.').replace(/(?<=.)\/$/, ''),
+).refine(
+  (path) => !/^[/~]|^\.\.(?:\/|$)/.test(path),
+  'must be a folder inside the repository, such as packages/api',
 );
 
 const PLACEHOLDERS = '{summary}, {lowerSummary}, {key}, {type}, {lane} and {epic}';
@@ -85,12 +96,21 @@ export const Lane = z.strictObject({
   concurrency: Count.optional().describe('A lower limit on tickets worked on at once in this lane'),
   flow: FlowName.optional().describe('Replaces `flow` for this lane'),
   commands: Commands.describe('Shell lines, run in the worktree; `test` is required'),
+  directory: Directory.optional().describe(
+    'The folder of the repository in which the commands run; absent, its top',
+  ),
+  knownFailures: z
+    .enum(['tolerate', 'wait'])
+    .default('tolerate')
+    .describe('Whether work goes on past a few tests that fail on the base too'),
   env: z.record(z.string(), AnyText).default({}).describe("Variables for this lane's commands and writer"),
   reuseSetup: Flag.default(false).describe(
     'Copies what `setup` installed from an earlier ticket with the same manifests, instead of running it',
   ),
   network: Flag.default(true).describe('Whether sandboxed commands other than `setup` reach the network'),
-  coverageReport: WorktreePath.optional().describe('The LCOV or Cobertura report, as a path in the worktree'),
+  coverageReport: WorktreePath.optional().describe(
+    "The LCOV or Cobertura report, as a path from `directory` or from the repository's top",
+  ),
   testReport: WorktreePath.optional().describe(
     'A glob of the JUnit XML files that `test` writes, for a runner that is not recognised',
   ),

@@ -32,7 +32,8 @@ export class Agenda {
   readonly #engine: Engine;
   readonly #retries: boolean;
   readonly #changed = new Map<string, Job>();
-  readonly #slots = new Map<string, Slot>();
+  readonly #slots = new Map<string, Slot & Pick<Job, 'lane'>>();
+  readonly #spare = new Map<string, Job>();
   readonly #postponed = new Map<string, Postponement>();
   /** When set, a back-off that has not passed by this time is left for another day. */
   readonly #horizon: number;
@@ -70,13 +71,15 @@ export class Agenda {
   }
 
   begin(job: Job, number: number): Slot {
-    const slot = { number, onChange: null };
+    const slot = { number, onChange: null, lane: job.lane, isSpare: job.isSpare };
+    this.#spare.delete(job.id);
     this.#changed.delete(job.id);
     this.#slots.set(job.id, slot);
     return slot;
   }
 
-  end(job: Job): void {
+  end(job: Job, { wantsSpare }: { wantsSpare: boolean }): void {
+    if (wantsSpare) this.#spare.set(job.id, { ...job, isSpare: true });
     this.#slots.delete(job.id);
     this.#postponed.delete(job.id);
   }
@@ -93,12 +96,33 @@ export class Agenda {
       isOutsideQuery: error instanceof OutsideQuery,
     });
     this.#slots.delete(job.id);
-    this.#changed.set(job.id, job);
+    this.#changed.set(job.id, { ...job, isSpare: false });
   }
 
-  /** Only tickets with something to do now. */
+  /** Only tickets with something to do now, or with use for a spare slot. */
   async due(): Promise<Job[]> {
-    return (await this.candidates()).filter(({ heldBackBy }) => heldBackBy === null).map(({ job }) => job);
+    const candidates = await this.candidates();
+    const others = new Set(candidates.map(({ job }) => job.id));
+    const spare = [...this.#spare.values()].filter(({ id }) => !others.has(id));
+    return [
+      ...candidates.filter(({ heldBackBy }) => heldBackBy === null).map(({ job }) => job),
+      ...(spare.length > 0 && !(await this.#engine.store.isPaused()) ? spare : []),
+    ];
+  }
+
+  /** For each of these that has found no slot, ends one piece of spare work that is in its way. */
+  makeRoomFor(jobs: Job[]): void {
+    const slots = [...this.#slots.values()];
+    const spare = slots.filter(({ giveWay }) => giveWay);
+    const { laneConcurrency } = this.#engine.setup();
+    for (const { id, lane, isSpare } of jobs) {
+      if (spare.length === 0) return;
+      if (isSpare || this.#slots.has(id)) continue;
+      const isLaneFull =
+        lane !== null && slots.filter((slot) => slot.lane === lane).length >= laneConcurrency(lane);
+      const at = spare.findIndex((slot) => !isLaneFull || slot.lane === lane);
+      if (at >= 0) spare.splice(at, 1)[0]?.giveWay?.();
+    }
   }
 
   async candidates(): Promise<Candidate[]> {

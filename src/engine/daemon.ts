@@ -12,7 +12,8 @@ import type { Slot } from './run-step.ts';
 import type { Engine } from './setup.ts';
 import { Watcher } from './watcher.ts';
 
-type Reconcile = (job: Job, slot: Slot) => Promise<void>;
+/** Gives whether the ticket has use for a spare slot. */
+type Reconcile = (job: Job, slot: Slot) => Promise<boolean>;
 
 /** The loop: poll, check what runs wait on, and offer what is due to the free slots. */
 export class Daemon {
@@ -145,14 +146,14 @@ export class Daemon {
   async #offer(): Promise<number> {
     const jobs = this.#engine.signal.aborted ? [] : await this.#agenda.due();
     await this.#dispatcher.offer(jobs);
+    this.#agenda.makeRoomFor(jobs);
     return jobs.length;
   }
 
   async #work(job: Job, number: number): Promise<void> {
     const slot = this.#agenda.begin(job, number);
     try {
-      await this.#reconcile(job, slot);
-      this.#agenda.end(job);
+      this.#agenda.end(job, { wantsSpare: await this.#reconcile(job, slot) });
       this.#watcher.reconciled(job.id);
     } catch (error) {
       this.#agenda.postpone(job, error);

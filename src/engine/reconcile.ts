@@ -14,6 +14,7 @@ import { steer } from '../run/steering/steer.ts';
 import type { Ticket } from '../run/ticket.ts';
 import { putAsideAsGone } from './absent.ts';
 import { HeldRun } from './held-run.ts';
+import { runMeanwhile } from './meanwhile.ts';
 import { project, sendAlerts, sendNotices } from './projection.ts';
 import { OutsideQuery, type QueryMatches } from './query-matches.ts';
 import { readTicket } from './read-ticket.ts';
@@ -28,16 +29,17 @@ const FRESH_MS = 50;
 
 /**
  * Reads one ticket and works on it until it waits or stops. It can be cut short anywhere and called again.
- * Throws when it should be repeated later; a fault of the ticket's own is stored on its run instead.
+ * Throws when it should be repeated later; a fault of the ticket's own is stored on its run instead. Gives
+ * whether the ticket has use for a spare slot.
  */
 export async function reconcile(
   engine: Engine,
   matches: QueryMatches,
   id: string,
   slot: Slot,
-): Promise<void> {
+): Promise<boolean> {
   const held = await hold(engine, id);
-  if (!held) return;
+  if (!held) return false;
   for (;;) {
     try {
       return await work(engine, matches, held, slot);
@@ -53,7 +55,7 @@ export async function reconcile(
       const next = afterFault(flowOf(rules, held.run), held.run, reason, faultRules, engine.clock.now());
       engine.log.debug({ ticket: next.key, err: error }, 'fault');
       await held.commit(next, [{ kind: 'fault', summary: reason }]);
-      if (next.position.trouble !== null) return;
+      if (next.position.trouble !== null) return false;
     }
   }
 }
@@ -105,23 +107,26 @@ async function catchUp(engine: Engine, held: HeldRun): Promise<void> {
   await held.save(run, [{ kind: 'adopted', summary }], extra);
 }
 
-async function work(engine: Engine, matches: QueryMatches, held: HeldRun, slot: Slot): Promise<void> {
+async function work(engine: Engine, matches: QueryMatches, held: HeldRun, slot: Slot): Promise<boolean> {
   let waitedOn: string | null = null;
   let fresh: Ticket | null = null;
   let readAt = 0;
+  let hasPrepared = false;
+  const startedAt = held.run.position.sequence;
   for (let reads = 0; reads < READS_WITHOUT_A_STEP; reads++) {
     engine.signal.throwIfAborted();
     const { rules, tracker, pollIntervalMs } = engine.setup();
     if (!fresh) readAt = engine.clock.now();
     const ticket: Ticket | null = fresh ?? (await readTicket(engine, held.run.id));
-    if (!ticket) return putAsideAsGone(held);
+    if (!ticket) return putAsideAsGone(held).then(() => false);
     await takeIn(engine, held, ticket);
 
     const { run } = held;
     const { trouble, sideStep, state, sequence } = run.position;
     if (isBackingOff(trouble?.notBefore ?? 0, engine.clock.now(), pollIntervalMs))
-      return held.commit(seenAt(held, ticket));
-    const step = sideStep ?? currentStage(flowOf(rules, run), run)?.step;
+      return held.commit(seenAt(held, ticket)).then(() => false);
+    const stage = currentStage(flowOf(rules, run), run);
+    const step = sideStep ?? stage?.step;
     if (step !== undefined && !(await matches.holds(ticket, tracker))) throw new OutsideQuery(ticket.key);
     fresh = await project(engine, held, ticket);
     if (!fresh) continue;
@@ -130,7 +135,14 @@ async function work(engine: Engine, matches: QueryMatches, held: HeldRun, slot: 
     const hasWaited = state === 'waiting' && sideStep === null && waitedOn === ticket.revision;
     if (step === undefined || hasWaited) {
       await sendAlerts(engine, held);
-      return held.commit(changed(seenAt(held, ticket), { position: { trouble: null } }));
+      await held.commit(changed(seenAt(held, ticket), { position: { trouble: null } }));
+      if (stage?.meanwhile === undefined || hasPrepared) return false;
+      // After other work, the slot may be wanted by now.
+      if (!slot.isSpare || held.run.position.sequence !== startedAt) return true;
+      hasPrepared = await runMeanwhile(engine, held, { step: stage.meanwhile, ticket, slot });
+      if (!hasPrepared || held.run.position.outbox.length === 0) return !hasPrepared;
+      fresh = null;
+      continue;
     }
     await runStep(engine, matches, held, { step, ticket, slot });
     waitedOn = sideStep === null ? ticket.revision : null;

@@ -18,6 +18,10 @@ export interface Slot {
   number: number;
   /** Set while a step runs. The poller calls it when the ticket changes. */
   onChange: (() => Promise<void>) | null;
+  /** Nothing else wanted it, so a `meanwhile` step may use it. */
+  isSpare?: boolean;
+  /** Set while such a step runs. It ends the step, for a ticket that wants the slot. */
+  giveWay?: (() => void) | null;
 }
 
 /** Runs one step and stores what came of it. A step that a person overrules leaves only its spend behind. */

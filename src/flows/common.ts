@@ -30,7 +30,11 @@ function edgesFor(
   const attempt = { findings: bounded('implement', 'attempts', attempts - 1) };
   return {
     attempt,
-    'attempt or wait': { ...attempt, redBase: atPersonsWord('awaitBase') },
+    'attempt or wait': {
+      ...attempt,
+      redBase: atPersonsWord('awaitBase'),
+      edits: bounded('format', "commits of commands' edits", 3 * attempts),
+    },
     'attempt or plan': { ...attempt, ...(widerPlan && { widerPlan }) },
     'free round': { findings: bounded('implement', 'dev critic rounds', 1) },
     late: autoFix ? { findings: bounded('resume', 'automatic fixes', 1) } : {},
@@ -58,6 +62,7 @@ export function buildLoop(
   const edges = edgesFor(options, own.widerPlan);
   const chain: Link[] = [
     { name: 'resume', step: 'sync', exits: { merged: own.afterMerge } },
+    { name: 'checkBase', rejected: { baseMoved: atPersonsWord('resume') } },
     {
       name: 'implement',
       rejected: {
@@ -67,6 +72,7 @@ export function buildLoop(
       exits: { answered: 'follow' },
     },
     ...own.afterWriter,
+    { name: 'format' },
     { name: 'writeBack' },
     ...gatesIn('flow').map(({ name, onFailure }): Link => {
       return {
@@ -82,10 +88,12 @@ export function buildLoop(
     return [name, { ...building, step, next, ...link }];
   });
   // A question on the pull request takes the same two steps as a rework, without moving the ticket.
-  const answering = stages.slice(0, 2).map(([name, stage]): [string, Stage] => {
-    const inReview = { ...stage, status: 'codeReview' } as const;
-    return name === 'resume' ? ['consider', { ...inReview, next: 'answer' }] : ['answer', inReview];
-  });
+  const answering = stages
+    .filter(([name]) => name === 'resume' || name === 'implement')
+    .map(([name, stage]): [string, Stage] => {
+      const inReview = { ...stage, status: 'codeReview' } as const;
+      return name === 'resume' ? ['consider', { ...inReview, next: 'answer' }] : ['answer', inReview];
+    });
   return {
     ...Object.fromEntries([...stages, ...answering]),
     awaitBase: { ...building, step: 'awaitBase', next: 'resume' },

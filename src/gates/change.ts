@@ -14,6 +14,8 @@ export interface Workspace {
   head: string;
   /** Where the work began. */
   cutFrom: string;
+  /** The tip of the base branch. */
+  base: string;
 }
 
 /** What happened to the ticket before this judging. */
@@ -48,13 +50,14 @@ export interface Change extends Workspace {
   /** What people have asked for on the pull request, and the critic must check. */
   requests: Criterion[];
   tree: string;
-  base: string;
   diff: TicketDiff;
   plan: Plan | null;
   planText: string | null;
   criteria: Criterion[];
   /** Files whose merge conflicts the writer resolved. */
   resolved: string[];
+  /** The files that a lane's command must leave as they are, or have its edits to committed. */
+  editable: string[];
   /** Whether the guards block people's commits too. */
   strict: boolean;
   found: Found;

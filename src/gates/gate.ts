@@ -21,12 +21,13 @@ export interface Failure {
   findings?: Finding[];
   /**
    * - `repair`: the writer must change the code. With `answer`, its answer alone may be enough.
+   * - `edits`: a command has edited the change's files, and its edits are to be committed.
    * - `base`: the fault is there without the change too.
    * - `plan`: the work may be right, if the plan comes to allow `changesTests`.
    * - `person`: no agent can settle it.
    * - `continue`: the work goes on all the same.
    */
-  next: 'repair' | 'answer' | 'base' | 'plan' | 'person' | 'continue';
+  next: 'repair' | 'answer' | 'edits' | 'base' | 'plan' | 'person' | 'continue';
   changesTests?: NamedTest[];
 }
 

@@ -5,6 +5,7 @@ import { configuredLane } from '../branches/context.ts';
 import type { Lane } from '../config/schema.ts';
 import type { LearnedChange } from '../knowledge/learned/change.ts';
 import { activeChanges } from '../knowledge/learned/folder.ts';
+import type { BaseResults } from '../ports/base-results.ts';
 import type { Log } from '../ports/log.ts';
 import type { Shell } from '../ports/shell.ts';
 import type { ReadSources } from '../ports/syntax.ts';
@@ -19,6 +20,7 @@ export interface LocalServices extends Pick<
   playbookOf: (lane: string) => Playbook;
   protectionOf: (lane: Lane) => Promise<Protection>;
   shell: Shell;
+  bases: BaseResults;
   readSources: ReadSources;
   /** Where `learn` keeps what people have accepted. */
   learnedDir: string;

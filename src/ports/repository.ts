@@ -69,7 +69,7 @@ export interface Repository extends History {
   fetched(branches: string[]): Promise<Map<string, string>>;
   /** Asks the remote without fetching. An answer up to `maxAgeMs` old may be given again. */
   peek(branches: string[], maxAgeMs: number): Promise<Map<string, string>>;
-  /** Fast-forwards or creates the remote branch, provided that it is still at `expected`. */
+  /** Fast-forwards or creates the remote branch, provided that it is still at `expected`. Git LFS files go first. */
   push(commit: string, branch: string, expected: string | null): Promise<'pushed' | 'overtaken'>;
   deleteRemote(branch: string, expected: string): Promise<void>;
 
@@ -83,13 +83,27 @@ export interface Repository extends History {
 
 /** Where test runners leave their reports. Taking a report deletes it, so that it is never taken for a later run's. */
 export interface TestReports {
-  /** The real paths of the worktree, and of a folder outside it for a command to write to. */
-  places(): Promise<{ root: string; folder: string }>;
+  /** The real path of a folder outside the worktree, for a command to write to. */
+  folder(): Promise<string>;
   /** Empties that folder, and puts these programs there. */
   reset(files: Record<string, string>): Promise<void>;
   /** The files in that folder whose names start so. */
   take(prefix: string): Promise<string[]>;
   takeFromTree(glob: string): Promise<string[]>;
+}
+
+/** What a checkout lacks of its commit's submodules and Git LFS files. */
+export interface Gap {
+  text: string;
+  /** No command may run until an operator has seen to it. */
+  isFatal: boolean;
+}
+
+/** What `setup` has left in a worktree. */
+export interface Install {
+  id: string;
+  /** If it made a copy or a build of the project's own code: the tree that it ran on, or empty once that has gone. */
+  boundTo: string | null;
 }
 
 /** A disposable working tree. What `setup` leaves in it is kept; anything else that is not committed is not. */
@@ -103,24 +117,27 @@ export interface Worktree {
    * a name in `keeping` stay, unless an agent has had the worktree.
    */
   checkout(commit: string, keeping?: string[]): Promise<void>;
-  /** Marks the files as about to be handed to an agent, so that the next checkout starts afresh. */
-  lend(): Promise<void>;
-  /** Everything in it now, staged or not, as a tree. */
+  /** Marks the files as about to be handed over, so that the next checkout starts afresh. What a command leaves is nobody's edit. */
+  lend(to?: 'agent' | 'command'): Promise<void>;
+  /** Everything in it now, staged or not, as a tree. Submodules stay as the commit has them. */
   snapshot(): Promise<string>;
   /** Edits that no commit holds. Null when there are none, no worktree yet, or its commit is gone. */
   unsaved(): Promise<{ since: string; tree: string } | null>;
-  /** Takes the files that are not committed for what `setup` installed. */
-  keepLeftovers(setupId: string): Promise<void>;
-  /** Keeps a copy of what `setup` installed, for other worktrees to borrow. */
-  shareInstall(): Promise<void>;
+  /** Takes the files that are not committed, and the settings and hooks in `.git`, for what `setup` installed. */
+  keepLeftovers(id: string): Promise<void>;
+  /** Keeps a copy of what `setup` installed, for other worktrees to borrow, unless it names this worktree's `paths`. */
+  shareInstall(paths: string[]): Promise<void>;
   /** False when none has been shared under that id. */
-  borrowInstall(setupId: string): Promise<boolean>;
-  /** Undoes what a lane command did to committed files, and never again commits the new ones that it left. */
-  tidy(): Promise<void>;
+  borrowInstall(id: string): Promise<boolean>;
+  /**
+   * Undoes what a lane command did to committed files, and never again commits the new ones that it left. If it edited
+   * any, gives the tree that holds those edits.
+   */
+  tidy(): Promise<string | null>;
   /** What lane commands have been seen to leave. */
   litter(): Promise<string[]>;
-  /** Which set-up it has had, and whether the build has run since the last checkout. */
-  readiness(): Promise<{ setupId: string | null; built: boolean }>;
+  /** `built` is whether the build has run since the last checkout. `editedSubmodules` is as of the last snapshot. */
+  state(): Promise<{ install: Install | null; built: boolean; gaps: Gap[]; editedSubmodules: string[] }>;
   markBuilt(): Promise<void>;
   /** Reads a file that a lane command wrote, and deletes it so that it is never taken for a later run's. */
   take(path: string): Promise<string | null>;
@@ -128,6 +145,9 @@ export interface Worktree {
 }
 
 export interface Repositories {
-  /** `location` is a checkout, a bare repository or a clone URL. The signal ends every call on the result. */
-  open(location: string, signal: AbortSignal): Promise<Repository>;
+  /**
+   * `location` is a checkout, a bare repository or a clone URL. The signal ends every call on the result. Worktrees get
+   * the `base` branch and the tags, and only that branch says where submodules and Git LFS files come from.
+   */
+  open(location: string, signal: AbortSignal, base?: string): Promise<Repository>;
 }

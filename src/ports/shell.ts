@@ -2,6 +2,12 @@ export interface ShellRequest {
   /** A line for `sh -c`, from the operator's config. */
   line: string;
   worktree: string;
+  /** Where in the worktree it starts. */
+  directory?: string | undefined;
+  /** `alone` waits until no other command that takes turns is running on this machine. Absent, it takes no turn. */
+  turn?: 'shared' | 'alone' | undefined;
+  /** For `status`: whose command it is, and what it does. */
+  activity?: { key: string; what: string };
   /** Added to the allow-listed environment. */
   env: Record<string, string>;
   timeoutMs: number;
@@ -32,10 +38,14 @@ export interface ShellResult {
   durationMs: number;
   /** Null for a command that passed. */
   fullDisk: FullDisk | null;
+  /** Another command ran at the same time, and may have held a port or a database that it needed. */
+  wasShared: boolean;
 }
 
 /** Runs a lane's commands. */
 export interface Shell {
+  /** The path at which commands see a worktree. */
+  placeOf(worktree: string): Promise<string>;
   /** On abort the command is ended and the signal's reason is thrown. */
   run(request: ShellRequest, signal: AbortSignal): Promise<ShellResult>;
 }

@@ -52,7 +52,7 @@ export interface CommandPass {
 }
 
 /** Enough of a run to decide whether to reconcile it. */
-export const RunSummary = Job.extend({
+export const RunSummary = Job.omit({ isSpare: true }).extend({
   revision: z.string(),
   /** `work` needs a slot; `watch` waits on something other than its ticket; `rest` waits on its ticket alone. */
   need: z.enum(['work', 'watch', 'rest']),
@@ -73,6 +73,10 @@ export function needOf(run: Run): RunSummary['need'] {
 export const Absences = z.record(z.string(), z.object({ searches: z.number(), readAt: z.number() }));
 export type Absences = z.infer<typeof Absences>;
 
+/** A command or an agent that is running for the ticket with that key. */
+export const Activity = z.object({ key: z.string(), what: z.string(), since: z.number() });
+export type Activity = z.infer<typeof Activity>;
+
 /** What one worker of a fleet last said of itself. */
 export const WorkerReport = z.object({
   name: z.string(),
@@ -82,6 +86,7 @@ export const WorkerReport = z.object({
   lanes: z.array(z.string()).nullable(),
   slots: z.number(),
   tickets: z.array(z.object({ id: z.string(), key: z.string() })),
+  activities: z.array(Activity).default([]),
 });
 export type WorkerReport = z.infer<typeof WorkerReport>;
 

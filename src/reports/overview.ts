@@ -1,5 +1,5 @@
 import type { Config } from '../config/schema.ts';
-import type { RunEvent, Store, WorkerReport } from '../ports/store.ts';
+import type { Activity, RunEvent, Store, WorkerReport } from '../ports/store.ts';
 import { isGone } from '../run/gone.ts';
 import type { ReviewEntry } from '../run/parts/history.ts';
 import { byUrgency, jobOf } from '../run/priority.ts';
@@ -22,6 +22,8 @@ export interface Row {
   state: Run['position']['state'] | 'new';
   /** What it is doing, or why it waits. */
   note: string;
+  /** The command or agent that is running for it. */
+  doing: Omit<Activity, 'key'> | null;
   needsPerson: boolean;
   pullRequest: string | null;
   spend: ReportedSpend;
@@ -71,7 +73,26 @@ function noteOn(run: Run): string {
   }
 }
 
-export function rowOf(run: Run): Row {
+/** What is running, on this machine or in the fleet, and the time. */
+export interface Now {
+  at: number;
+  activities: Activity[];
+}
+
+export async function nowIn(store: Store, at: number, own: Activity[]): Promise<Now> {
+  const workers = await store.workers?.();
+  return { at, activities: workers?.flatMap(({ activities }) => activities) ?? own };
+}
+
+function withActivity(run: Run, { what, since }: Activity, at: number): string {
+  const seconds = Math.max(Math.floor((at - since) / 1000), 0);
+  const doing = `${what}, ${seconds < 60 ? `${seconds} s` : `${Math.floor(seconds / 60)} min`}`;
+  const isAside = run.position.state === 'waiting' && run.position.sideStep === null;
+  return `${isAside ? `${noteOn(run)} Meanwhile` : 'Now'} ${doing}.`;
+}
+
+export function rowOf(run: Run, now?: Now): Row {
+  const activity = now?.activities.find(({ key }) => key === run.key);
   const { stage, state, seen, wait } = run.position;
   const needsPerson = state === 'waiting' && wait?.tickets.length === 0;
   return {
@@ -81,7 +102,8 @@ export function rowOf(run: Run): Row {
     lane: run.planning.lane,
     stage,
     state,
-    note: noteOn(run),
+    note: now && activity ? withActivity(run, activity, now.at) : noteOn(run),
+    doing: activity ? { what: activity.what, since: activity.since } : null,
     needsPerson,
     pullRequest: run.release.pullRequest?.url ?? null,
     spend: reported(run.budget.spend),
@@ -98,6 +120,7 @@ export function rowOfTicket({ key, summary, statusName }: Ticket): Row {
     stage: null,
     state: 'new',
     note,
+    doing: null,
     needsPerson: false,
     pullRequest: null,
     spend: NO_SPEND,
@@ -107,21 +130,21 @@ export function rowOfTicket({ key, summary, statusName }: Ticket): Row {
 export async function overviewOf(
   store: Store,
   config: Config,
-  { runs, unseen, now }: { runs: Run[]; unseen: Row[]; now: number },
+  { runs, unseen, now }: { runs: Run[]; unseen: Row[]; now: Now },
 ): Promise<Overview> {
   const urgency = byUrgency(config.order);
   const rows = [
     ...runs
       .filter((run) => !isGone(run))
       .toSorted((a, b) => urgency(jobOf(a), jobOf(b)))
-      .map(rowOf),
+      .map((run) => rowOf(run, now)),
     ...unseen,
   ];
   const group = ({ needsPerson, state }: Row): number =>
     needsPerson ? -1 : ['active', 'new', 'waiting', 'parked', 'finished'].indexOf(state);
   return {
     paused: await store.isPaused(),
-    today: { usd: await store.usdSince(startOfDay(now)), ceilingUsd: config.limits.dayUsd },
+    today: { usd: await store.usdSince(startOfDay(now.at)), ceilingUsd: config.limits.dayUsd },
     tickets: rows.toSorted((a, b) => group(a) - group(b)),
     ...(store.workers && { workers: await store.workers() }),
   };
@@ -135,7 +158,7 @@ function withoutIdlePass(event: RunEvent): RunEvent {
   return gate === undefined ? event : { ...event, summary: `${gate} left no result` };
 }
 
-export async function storyOf(store: Store, run: Run): Promise<Story> {
+export async function storyOf(store: Store, run: Run, now?: Now): Promise<Story> {
   const byRole = await store.spendByRole(run.id);
   const events: Story['events'] = [];
   for (const event of (await store.events(run.id)).map(withoutIdlePass)) {
@@ -147,7 +170,7 @@ export async function storyOf(store: Store, run: Run): Promise<Story> {
     events.push(output === null ? event : { ...event, output });
   }
   return {
-    ...rowOf(run),
+    ...rowOf(run, now),
     spend: reported(totalOf(byRole)),
     branch: run.build.work?.branch ?? null,
     laneBranch: run.build.work?.laneBranch ?? null,

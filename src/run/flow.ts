@@ -24,6 +24,8 @@ export interface Stage {
   exits?: Record<string, string>;
   /** By the cause that the step gives. A rejection with no edge stops the run. */
   rejected?: Record<string, Edge>;
+  /** A step that saves time later. It runs while this one waits, in a slot that nothing else wants, and decides nothing. */
+  meanwhile?: string;
   /** Work here rests on an approved plan, so an edit to the ticket sends the run back to planning. */
   builds?: true;
   /** Where a run that is known only from its ticket goes on, if this stage needs more than that. */

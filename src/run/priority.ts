@@ -10,6 +10,8 @@ export const Job = z.object({
   lane: z.string().nullable(),
   priority: z.number(),
   createdAt: z.number(),
+  /** It only has a `meanwhile` step to run, which any other ticket goes before. */
+  isSpare: z.boolean().optional(),
 });
 export type Job = z.infer<typeof Job>;
 
@@ -20,6 +22,7 @@ export function byUrgency(order: Status[]): (a: Job, b: Job) => number {
   const rank = ({ status }: Job): number =>
     placeOf(status === null || status === 'escalated' ? 'inDevelopment' : status);
   return (a, b) =>
+    Number(a.isSpare ?? false) - Number(b.isSpare ?? false) ||
     rank(a) - rank(b) ||
     a.priority - b.priority ||
     a.createdAt - b.createdAt ||

@@ -1,35 +1,27 @@
 import { digest } from '../basics/digest.ts';
 import { paragraphs } from '../basics/markdown.ts';
-import { fetchTips } from '../branches/branches.ts';
-import { laneIn, repositoryIn, workIn } from '../branches/context.ts';
+import { laneIn, workIn, type RunContext } from '../branches/context.ts';
+import { baseResultId } from '../gates/commands/base-result.ts';
 import { findingsInBrief } from '../gates/critic/review-comment.ts';
 import { sayOnce, type Step } from './support/context.ts';
+import { baseNow, peekAtBase, type BaseNow } from './support/moved-base.ts';
 
-/** A failure that the base shares is not the writer's, so the run waits for somebody to mend the base. */
+/** A failure that the base shares is not the writer's, so the run waits for somebody to fix the base or the lane. */
 export const awaitBase: Step<'build'> = {
   async run(context) {
     const { run, ticket } = context;
-    const work = workIn(run);
-    const repository = await repositoryIn(context);
-    const tips = await fetchTips(context, repository, work);
-    const seen = digest([tips.base, tips.lane]);
-    const lacksBase = !(await repository.contains(work.head, tips.base));
-    const hasMoved = run.position.wait
-      ? run.position.wait.seen !== seen
-      : lacksBase || (tips.lane !== null && tips.lane !== work.laneTip);
-    if (hasMoved) {
-      // The proof must not take the old base's failure for the new tests'.
-      const cutFrom = tips.lane !== null && tips.lane !== work.laneTip ? tips.lane : tips.base;
-      const moved = { ...work, merging: lacksBase ? tips.base : null, cutFrom };
+    const { tips, branch, hasMoved, work } = await baseNow(context);
+    const seen = seenIn(context, tips);
+    if (run.position.wait ? run.position.wait.seen !== seen : hasMoved) {
       return {
         kind: 'passed',
-        trail: 'The base has moved.',
-        changes: { build: { findings: [], work: moved } },
+        trail: hasMoved ? 'The base has moved.' : "The lane's config has changed.",
+        changes: { build: { findings: [], work: hasMoved ? work : workIn(run) } },
       };
     }
     const body = paragraphs(
       `**Waiting: the base branch is red too**, so this failure is not the change's, and no attempt is used.`,
-      `Mend ${tips.lane === null ? laneIn(context).base : work.laneBranch} and the work goes on by itself. To have the writer try anyway, comment \`@agent retry\` with guidance.`,
+      `Mend ${branch} and the work goes on by itself. To have the writer try anyway, comment \`@agent retry\` with guidance.`,
       findingsInBrief(run.build.findings),
     );
     return {
@@ -41,9 +33,11 @@ export const awaitBase: Step<'build'> = {
   },
 
   async watch(context) {
-    const { base } = laneIn(context);
-    const { laneBranch } = workIn(context.run);
-    const tips = await (await repositoryIn(context)).peek([base, laneBranch], 0);
-    return { seen: digest([tips.get(base), tips.get(laneBranch) ?? null]), free: false };
+    return { seen: seenIn(context, await peekAtBase(context)), free: false };
   },
 };
+
+function seenIn(context: RunContext, tips: BaseNow['tips']): string {
+  const lane = laneIn(context);
+  return digest([tips, baseResultId({ ...context, lane }, ''), lane.commands, lane.knownFailures]);
+}

@@ -87,6 +87,7 @@ async function changeToGrade(context: Context): Promise<Change> {
     planText: approved?.text ?? null,
     criteria: approved?.plan.criteria ?? criteriaOf(ticket.description, ticket.criteriaField.text),
     resolved: run.build.work?.resolved ?? [],
+    editable: [],
     strict: false,
   };
 }

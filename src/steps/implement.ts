@@ -36,6 +36,7 @@ export const implement: Step<Written | 'review'> = {
     const start =
       merge && conflicts.length > 0 ? await repository.scratch(merge.tree, [work.head]) : work.head;
     const written = await runWriter(context, workspace, { plan, start, conflicts });
+    const { editedSubmodules } = await workspace.worktree.state();
     const tree = await withoutLitter(context, workspace, { plan, start, tree: written.tree });
     const unresolved = await withMarkers(repository, tree, conflicts);
     if (unresolved.length > 0) {
@@ -59,7 +60,14 @@ export const implement: Step<Written | 'review'> = {
     const edited = mayWiden(context) ? (await repository.changes(work.head, head)).flatMap(pathsOf) : [];
     const widened = await widenedBy(context, plan, [...(merge ? [] : edited), ...answer.needsFiles]);
     const current = { ...context, run: changed(run, { release: { requests, widened } }) };
-    const outcome = await outcomeOf(current, { plan, answer, result: written.result, tree, work: moved });
+    const outcome = await outcomeOf(current, {
+      plan,
+      answer,
+      result: written.result,
+      tree,
+      work: moved,
+      editedSubmodules,
+    });
     // Requests that changed nothing are still for the critic to check.
     const isToJudge =
       head !== work.head ||

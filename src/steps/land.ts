@@ -107,7 +107,7 @@ async function tryToLand(context: Context, repository: Repository): Promise<Land
     return finish(work, { kind: 'rejected', cause: 'changed', reason, findings: [] });
   }
 
-  const workspace = workspaceIn(repository, context.run);
+  const workspace = { ...workspaceIn(repository, context.run), base: tips.base };
   const ran = await toolsIn(context).commands.run(workspace, work.head, [
     'build',
     'lint',

@@ -72,7 +72,7 @@ function problemsOf({ labels, summary, criteriaField, ...ticket }: Ticket, lanes
 async function repositoryProblem(context: RunContext, lane: Lane | undefined): Promise<Problem | null> {
   if (!lane) return null;
   try {
-    const repository = await context.repositories.open(lane.repo, context.signal);
+    const repository = await context.repositories.open(lane.repo, context.signal, lane.base);
     if (!(await repository.peek([lane.base], 0)).has(lane.base)) {
       return {
         id: 'base',

@@ -33,7 +33,9 @@ export function appFor(instance: Instance, daemon: Pick<Daemon, 'wake' | 'outloo
     })
     .use(admitOperators(token))
     .get('/metrics', async (c) =>
-      c.body(await metrics(await dashboardOf(engine, daemon.outlook)), 200, { 'Content-Type': METRICS_TYPE }),
+      c.body(await metrics(await dashboardOf(engine, daemon.outlook, [])), 200, {
+        'Content-Type': METRICS_TYPE,
+      }),
     )
     .route('/submit', formRoutes(door))
     .route('/', pageRoutes(instance, daemon))

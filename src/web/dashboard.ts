@@ -1,8 +1,8 @@
 import { sum } from '../basics/lists.ts';
 import { isNewWork, type Outlook } from '../engine/agenda.ts';
 import type { Engine } from '../engine/setup.ts';
-import { needOf, type WorkerReport } from '../ports/store.ts';
-import { rowOf, type Overview } from '../reports/overview.ts';
+import { needOf, type Activity, type WorkerReport } from '../ports/store.ts';
+import { nowIn, rowOf, type Now, type Overview } from '../reports/overview.ts';
 import { isGone } from '../run/gone.ts';
 import { byUrgency, jobOf } from '../run/priority.ts';
 import type { Run } from '../run/run.ts';
@@ -33,9 +33,14 @@ export interface Dashboard extends Pick<Overview, 'paused' | 'today'> {
   resting: Entry[];
 }
 
-export async function dashboardOf({ store, clock, setup }: Engine, outlook: Outlook): Promise<Dashboard> {
+export async function dashboardOf(
+  { store, clock, setup }: Engine,
+  outlook: Outlook,
+  activities: Activity[],
+): Promise<Dashboard> {
   const { order, dayUsd, concurrency, laneConcurrency, rules } = setup();
   const now = clock.now();
+  const moment = await nowIn(store, now, activities);
   const urgency = byUrgency(order);
   const runs = (await store.runs(Number.MAX_SAFE_INTEGER))
     .filter((run) => !isGone(run))
@@ -79,8 +84,10 @@ export async function dashboardOf({ store, clock, setup }: Engine, outlook: Outl
     today: { usd, ceilingUsd: dayUsd },
     slots,
     workers,
-    needsPerson: runs.filter((run) => rowOf(run).needsPerson && !isAnswered(run)).map(entryOf),
-    working: working.map(entryOf),
+    needsPerson: runs
+      .filter((run) => rowOf(run).needsPerson && !isAnswered(run))
+      .map((run) => entryOf(run, moment)),
+    working: working.map((run) => entryOf(run, moment)),
     queued: queued.map((job) => {
       const run = byId.get(job.id) ?? null;
       const status =
@@ -94,11 +101,13 @@ export async function dashboardOf({ store, clock, setup }: Engine, outlook: Outl
         note: whyWaiting(job, run),
       };
     }),
-    resting: runs.filter((run) => !rowOf(run).needsPerson && !jobs.has(run.id)).map(entryOf),
+    resting: runs
+      .filter((run) => !rowOf(run).needsPerson && !jobs.has(run.id))
+      .map((run) => entryOf(run, moment)),
   };
 }
 
-export function entryOf(run: Run): Entry {
-  const { key, summary, status, lane, note } = rowOf(run);
+export function entryOf(run: Run, now?: Now): Entry {
+  const { key, summary, status, lane, note } = rowOf(run, now);
   return { key, summary, run, status, lane, note };
 }

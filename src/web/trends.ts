@@ -141,6 +141,9 @@ function summarise(tickets: (Facts & { run: Run })[], since: number): Trends {
     merged: finished
       .filter(({ release }) => release.pullRequest !== null)
       .map(({ key, budget }) => ({ key, spend: budget.spend })),
-    lastFinished: finished.slice(-FINISHED_SHOWN).toReversed().map(entryOf),
+    lastFinished: finished
+      .slice(-FINISHED_SHOWN)
+      .toReversed()
+      .map((run) => entryOf(run)),
   };
 }

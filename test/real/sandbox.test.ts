@@ -64,15 +64,14 @@ test('hidden paths stay hidden inside a readable folder, under any name', async 
   expect((await sh(`cat ${root}/elsewhere/notes`)).output).toBe('DECOY');
 });
 
-test('writes reach only the worktree and what config lists, and never .git', async () => {
-  const { host, root, home, state, worktree, sh } = await setUp();
+test("a command's writes reach only the worktree and what config lists, and an agent's never .git", async () => {
+  const { host, root, home, state, worktree, sh, agent } = await setUp();
   mkdirSync(join(root, 'cache'));
   host.sandbox.writable = [join(root, 'cache')];
-  const outside = [home, root, state, join(state, 'clone/objects'), join(worktree, '.git')];
+  const outside = [home, root, state, join(state, 'clone/objects')];
 
-  await sh(
-    `for dir in . ${root}/cache ${outside.join(' ')}; do touch $dir/new; done; echo x > .git/config; mv .git gone`,
-  );
+  await sh(`for dir in . ${root}/cache ${outside.join(' ')}; do touch $dir/new; done; mv .git gone`);
+  await agent(['sh', '-c', 'echo x > .git/config; mv .git gone'], { access: 'write' });
 
   expect([worktree, join(root, 'cache'), ...outside].filter((dir) => existsSync(join(dir, 'new')))).toEqual([
     worktree,
@@ -80,6 +79,11 @@ test('writes reach only the worktree and what config lists, and never .git', asy
   ]);
   expect(readFileSync(join(worktree, '.git/config'), 'utf8')).toBe('original');
   expect((await sh('touch ~/new "$TMPDIR/new"')).exitCode).toBe(0);
+});
+
+test("a program finds its control group as it would outside, which Java's metrics need", async () => {
+  const { sh } = await setUp();
+  expect((await sh('cat /proc/self/cgroup')).output).toBe(readFileSync('/proc/self/cgroup', 'utf8'));
 });
 
 test('an agent may open its prompt by name', async () => {

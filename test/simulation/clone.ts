@@ -103,7 +103,8 @@ export class Clone {
       },
       remove: () => void this.worktrees.delete(path),
       lend: () => undefined,
-      tidy: () => undefined,
+      tidy: () => null,
+      state: () => ({ install: null, built: false, gaps: [], editedSubmodules: [] }),
       litter: () => [],
       take: () => null,
     };

@@ -6,7 +6,9 @@ import type { World } from './world.ts';
 
 /** The state folder: it outlives a crash, and can be lost whole. */
 export function emptyDisk(world: World) {
-  return { store: memoryStore(world), receipts: memoryReceipts(), clone: new Clone(world) };
+  const results = new Map<string, string>();
+  const bases = { read: (id) => results.get(id) ?? null, write: (id, text) => void results.set(id, text) };
+  return { store: memoryStore(world), receipts: memoryReceipts(), bases, clone: new Clone(world) };
 }
 
 function memoryStore(world: World) {

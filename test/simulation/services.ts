@@ -12,7 +12,7 @@ import type { World } from './world.ts';
 
 const OWN_ACCOUNT = { id: 'lanekeeper', name: 'Lanekeeper', kind: 'app' } as const;
 
-const NO_REPORTS = { places: async () => ({ root: '/', folder: '/' }), reset: async () => undefined };
+const NO_REPORTS = { folder: async () => '/', reset: async () => undefined };
 
 /** The product's engine, flows and steps, over this world's adapters. */
 export function engineIn(world: World, life: Process): Engine {
@@ -40,6 +40,7 @@ export function engineIn(world: World, life: Process): Engine {
     playbookOf: () => world.options.playbook,
     protectionOf: async () => ({ globs: ['.github/**'], except: [] }),
     outages: new AgentOutages(),
+    bases: { ...life.adapter('disk', disk.bases), inTurn: turns.take.bind(turns) },
     ...life.adapter('disk', { keepPatch: ({ name }) => name }),
     // Nothing is there, so nothing has been learned and no file is waited for.
     learnedDir: '/simulation/learned',
@@ -121,6 +122,7 @@ function workersIn(world: World, life: Process) {
     agent: () => ({ run: ask }),
     judge: ({ request, brief }, signal) => ask({ ...request, role: brief.role, brief }, signal),
     shell: {
+      placeOf: async () => '/',
       async run(request, signal) {
         await life.sleep(random.between(SECOND, 15 * SECOND), signal);
         signal.throwIfAborted();

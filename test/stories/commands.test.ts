@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { createWorld, honestFiles } from '../support/world/index.ts';
+import { createWorld, honestFiles, planFor } from '../support/world/index.ts';
 
 const broken = ({ key, write }) =>
   write({ ...honestFiles(key), 'src/pay7.js': 'exports.pay7 = () => true;\n' });
@@ -23,7 +23,9 @@ test('a red lint or test goes back to the writer with its output, and no critic 
 
 test('a test that fails once and then passes is reported as flaky', async () => {
   const world = await createWorld({
-    lane: { commands: { test: 'test -f $LOG || { touch $LOG; exit 1; }; node run-tests.js' } },
+    lane: {
+      commands: { test: 'test -f $LOG -o ! -f src/pay7.js || { touch $LOG; exit 1; }; node run-tests.js' },
+    },
   });
 
   await world.build('PAY-7');
@@ -86,12 +88,16 @@ test('an install is reused for an unchanged lockfile, and made afresh when a wri
   expect(['PAY-1', 'PAY-2'].map(world.jira.status)).toEqual(['Code Review', 'Code Review']);
 });
 
-test('a setup that keeps failing escalates with its output, having used no attempt', async () => {
-  const world = await createWorld({ lane: { commands: { setup: 'echo The registry is down; exit 1' } } });
+test('a setup that keeps failing with the change escalates with its output', async () => {
+  const world = await createWorld({
+    lane: { commands: { setup: 'test ! -f package.json || { echo The registry is down; exit 1; }' } },
+    planner: ({ key }) => planFor(key, { files: [...planFor(key).files, 'package.json'] }),
+    writer: ({ honestly, write }) => (honestly(), write({ 'package.json': '{}' })),
+  });
   await world.planAndApprove('PAY-7');
 
   await world.runUntil(() => world.jira.status('PAY-7') === 'Escalated');
 
   expect(world.lastSaid('PAY-7')).toContain('The registry is down');
-  expect(world.roles()).toEqual(['planner']);
+  expect(world.roles()).toEqual(['planner', 'writer']);
 });

@@ -86,7 +86,8 @@ test('plain init in a checkout needs no account, and says what it chose', async 
   expect(code).toBe(0);
   expect(stdout).toMatch(/GITHUB_TOKEN[^]*local tracker[^]* doctor\n/);
   expect(await shop.config()).toMatchObject({
-    stateDir: expect.stringContaining(join(shop.env.HOME, '.local/state/lanekeeper')),
+    // This machine has no sandbox, which could show commands a path with no dot folder.
+    stateDir: expect.stringContaining(join(shop.env.HOME, 'lanekeeper-state')),
     tracker: { kind: 'local' },
     forge: { kind: 'local' },
     agents: { writer: { kind: 'codex' } },
@@ -197,6 +198,11 @@ test.each([
   ],
   [{ 'go.mod': '' }, 'go mod download', 'go test ./...'],
   [{ 'Cargo.toml': '' }, 'cargo fetch', 'cargo test'],
+  [
+    { 'Cargo.toml': '[package]\n[workspace]\nmembers = ["crates/*"]' },
+    'cargo fetch',
+    'cargo test --workspace',
+  ],
   [{ 'pom.xml': '', mvnw: '' }, undefined, './mvnw -B test'],
   [{ 'build.gradle.kts': '' }, undefined, 'gradle --no-daemon test'],
   [{ Makefile: 'test := 1\ninstall:\ndeps check: all\n' }, 'make deps', 'make check'],
@@ -205,4 +211,14 @@ test.each([
   writeFiles(dir, files);
   const found = await commandsIn(dir);
   expect([found.setup, found.test]).toEqual([setup, line]);
+});
+
+test.each([
+  [{}, 'npm run build'],
+  [{ pretest: 'npm run build' }, undefined],
+  [{ test: 'npm run build:types && vitest' }, 'npm run build'],
+])('with the scripts %j, the build command is %s', async (scripts, build) => {
+  const dir = tempDir();
+  writeFiles(dir, { 'package.json': manifest({ scripts: { build: 'tsc', test: 'vitest', ...scripts } }) });
+  expect((await commandsIn(dir)).build).toBe(build);
 });

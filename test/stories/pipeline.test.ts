@@ -1,12 +1,13 @@
 import { expect, test } from 'vitest';
 import { createWorld, honestFiles, planFor, until } from '../support/world/index.ts';
 
-test('a ticket becomes a pull request in three model calls and two test runs', async () => {
+test('a ticket becomes a pull request in three model calls, with the base tested while the plan waits', async () => {
   const world = await createWorld();
 
   await world.plan('PAY-7');
   expect(world.jira.status('PAY-7')).toBe('In Planning');
   expect(world.attached('PAY-7')).toEqual(['PAY-7-plan-v1.md']);
+  expect(world.ran()).toEqual(['test']);
 
   world.jira.move('PAY-7', 'Plan Approved');
   await world.settle();
@@ -19,7 +20,7 @@ test('a ticket becomes a pull request in three model calls and two test runs', a
     'Code Review',
   ]);
   expect(world.roles()).toEqual(['planner', 'writer', 'critic']);
-  expect(world.ran()).toEqual(['test', 'test']);
+  expect(world.ran()).toEqual(['test', 'test', 'test']);
   expect(world.origin.branches()).toEqual(['PAY-100-api', 'main']);
   expect(world.origin.subjects('PAY-100-api')).toEqual(['Reject negative refunds (PAY-7)']);
   expect(world.forge.pullRequests).toMatchObject([
@@ -159,8 +160,8 @@ test('what setup and the tests leave behind is neither committed nor held agains
     'test/pay7.test.js',
   ]);
   expect(world.calls('writer')).toHaveLength(1);
-  // For the writer, the change, the base's own tests, and the change again.
-  expect(world.ran()).toEqual(['setup', 'setup', 'setup', 'setup']);
+  // For the base, and for the change's new manifest.
+  expect(world.ran()).toEqual(['setup', 'setup']);
 });
 
 test('hooks, settings and commits that an agent leaves in git never take effect', async () => {
@@ -178,7 +179,7 @@ test('hooks, settings and commits that an agent leaves in git never take effect'
 
   await world.build('PAY-7');
 
-  expect(world.ran()).toEqual(['test', 'test']);
+  expect(world.ran()).toEqual(['test', 'test', 'test']);
   expect(world.origin.subjects('PAY-100-api')).toEqual(['Reject negative refunds (PAY-7)']);
 });
 

@@ -81,7 +81,7 @@ function endpoint({ env }: Call, own: z.infer<typeof ModelSettings>): object {
   return { model_provider: 'lanekeeper', model_providers: { lanekeeper: provider } };
 }
 
-function unattended({ request, hook }: Call): object {
+function unattended({ request, hook, place }: Call): object {
   return {
     approval_policy: 'never',
     check_for_update_on_startup: false,
@@ -94,7 +94,7 @@ function unattended({ request, hook }: Call): object {
     tools: { experimental_request_user_input: { enabled: false } },
     shell_environment_policy: { inherit: 'all', exclude: ['CODEX_API_KEY', 'OPENAI_*', 'AZURE_OPENAI_*'] },
     sandbox_workspace_write: { network_access: true },
-    projects: { [request.worktree]: { trust_level: 'untrusted' } },
+    projects: { [place]: { trust_level: 'untrusted' } },
     ...(request.access === 'write' && {
       hooks: { PreToolUse: [{ matcher: 'Bash|apply_patch', hooks: [{ type: 'command', command: hook }] }] },
     }),

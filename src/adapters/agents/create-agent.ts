@@ -13,7 +13,7 @@ import { Excerpt } from '../process/excerpt.ts';
 import type { Host } from '../process/host.ts';
 import { findProgram } from '../process/paths.ts';
 import { runProcess, type ProcessResult } from '../process/run-process.ts';
-import { withoutCaches } from '../process/sandbox.ts';
+import { placeOf, withoutCaches } from '../process/sandbox.ts';
 import { withScratch } from '../process/scratch.ts';
 import { layOutAttachments } from './attached-files.ts';
 import { conclude, STOPPED } from './conclude.ts';
@@ -86,6 +86,7 @@ async function runAgent(
     scratch,
     hook,
     sandboxed: host.sandbox !== null,
+    place: placeOf(host, worktree),
   });
   if ('kind' in invocation) return { ...invocation, ...NEVER_STARTED };
   const launch = {

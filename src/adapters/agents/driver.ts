@@ -24,6 +24,8 @@ export interface Call {
   /** A private folder for this call. */
   scratch: string;
   sandboxed: boolean;
+  /** The path at which the agent sees the worktree. */
+  place: string;
   /** The shell line that vets one tool call. */
   hook: string;
 }

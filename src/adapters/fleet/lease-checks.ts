@@ -61,7 +61,6 @@ export function leaseCheckedForge(forge: Forge, check: LeaseCheck): Forge {
 export function leaseCheckedRepositories(repositories: Repositories, check: LeaseCheck): Repositories {
   const unchecked = [...CLONE_READS, ...COMMIT_READS, ...FILE_READS, ...LOCAL_WRITES];
   return overriding(checkedExcept(repositories, check, ['open']), {
-    open: async (location, signal) =>
-      checkedExcept(await repositories.open(location, signal), check, unchecked),
+    open: async (...where) => checkedExcept(await repositories.open(...where), check, unchecked),
   });
 }

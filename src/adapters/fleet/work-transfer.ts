@@ -47,8 +47,8 @@ export class WorkTransfer {
 
   repositories(repositories: Repositories, { config, env }: LoadedConfig): Repositories {
     return {
-      open: async (location, signal) => {
-        const repository = await repositories.open(location, signal);
+      open: async (location, signal, base) => {
+        const repository = await repositories.open(location, signal, base);
         const holder = { repository, bases: basesAt(config, location), env, signal };
         await this.#unpackLocks.take(location, signal, async () => {
           // The clone may have been replaced since.

@@ -57,6 +57,7 @@ const CONFIG = [
   'core.fsmonitor=false',
   'core.splitIndex=false',
   'core.quotePath=false',
+  'submodule.recurse=false',
 ];
 
 /** Git with the operator's identity, signing and credentials, and with no hooks. */
@@ -152,4 +153,15 @@ export function createGit(
 
 export function nulSeparated(text: string): string[] {
   return text.split('\0').filter((item) => item !== '');
+}
+
+/** What `git config --null --list` or `--get-regexp` printed. Of a key that is set twice, the last value holds. */
+export function settingsIn(text: string): Map<string, string> {
+  return new Map(
+    nulSeparated(text).map((entry) => {
+      // A key with no value is true.
+      const [key = '', value = 'true'] = entry.split(/\n(.*)/s);
+      return [key, value];
+    }),
+  );
 }

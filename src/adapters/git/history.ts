@@ -1,19 +1,18 @@
 import { randomUUID } from 'node:crypto';
-import { rm } from 'node:fs/promises';
-import { join } from 'node:path';
+
 import type { FileChange } from '../../ports/file-change.ts';
 import type { Commit, Footer, History, Merge } from '../../ports/repository.ts';
 import type { Document } from '../../run/ticket.ts';
 import { readBlobs, readChanges } from './diff.ts';
 import { nulSeparated, type Git, type GitCall } from './git-cli.ts';
 import { Memo } from './memo.ts';
+import { OUR_IDENTITY, type Operator } from './operator.ts';
+import { EXECUTABLE, PLAIN_FILE, listingOf, removalOf, treeWith, type Listing } from './trees.ts';
 
 const WRITER_TRAILER = 'Written-by: Lanekeeper';
 
 /** A patch is held in memory, redacted and stored in the database. */
 const MAX_PATCH_BYTES = 5e6;
-
-const OUR_IDENTITY = { name: 'Lanekeeper', email: 'lanekeeper@localhost' };
 
 /** Fixed, so that the same tree and parents always give the same scratch commit. */
 const SCRATCH_ENV = Object.fromEntries(
@@ -28,16 +27,21 @@ const SCRATCH_ENV = Object.fromEntries(
 export class Memos {
   readonly commits = new Memo<Commit[]>();
   readonly changes = new Memo<FileChange[]>();
-  readonly files = new Memo<Map<string, string>>();
+  readonly listings = new Memo<Listing>();
+  readonly operators = new Memo<Operator>();
   readonly text = new Memo<string>();
+  /** Until the next fetch. */
+  readonly refs = new Memo<string>();
 }
 
 export class GitHistory implements History {
   protected readonly git: Git;
   protected readonly memos: Memos;
+  protected readonly operator: () => Promise<Operator>;
   readonly clonePath: string;
 
-  constructor(git: Git, clonePath: string, memos: Memos) {
+  constructor(git: Git, clonePath: string, memos: Memos, operator: () => Promise<Operator>) {
+    this.operator = operator;
     this.git = git;
     this.clonePath = clonePath;
     this.memos = memos;
@@ -93,10 +97,13 @@ export class GitHistory implements History {
     return this.#remembered(['rev-parse', `${commit}^{tree}`]);
   }
 
-  files(commit: string): Promise<Map<string, string>> {
-    return this.memos.files.get(commit, async () => {
-      return new Map((await this.#entries(commit)).map(({ path, blob }) => [path, blob]));
-    });
+  async files(commit: string): Promise<Map<string, string>> {
+    return (await this.listing(commit)).files;
+  }
+
+  async listing(commit: string): Promise<Listing> {
+    const tree = await this.treeOf(commit);
+    return this.memos.listings.get(tree, () => listingOf(this.git, tree));
   }
 
   async read(commit: string, paths: string[]): Promise<Document[]> {
@@ -114,7 +121,7 @@ export class GitHistory implements History {
   async commit(tree: string, parents: string[], subject: string, footer?: Footer): Promise<string> {
     const trailers = [WRITER_TRAILER, ...(footer?.trailers ?? [])];
     if (footer?.signOff) {
-      const author = await this.git(['var', 'GIT_AUTHOR_IDENT'], { config: (await this.#operator()).config });
+      const author = await this.git(['var', 'GIT_AUTHOR_IDENT'], { config: (await this.operator()).config });
       trailers.push(`Signed-off-by: ${author.text.replace(/>[^>]*$/, '>')}`);
     }
     return this.#commitAsOperator(tree, parents, `${subject}\n\n${trailers.join('\n')}\n`);
@@ -149,53 +156,22 @@ export class GitHistory implements History {
   }
 
   async overlay(base: string, source: string, paths: string[]): Promise<string> {
-    const wanted = new Set(paths);
-    const entries = (await this.#entries(source)).filter(({ path }) => wanted.delete(path));
-    return this.#treeWith(base, [...entries.map(({ line }) => line), ...[...wanted].map(removalOf)]);
+    const { files, modes } = await this.listing(source);
+    const entries = [...new Set(paths)].map((path) =>
+      files.has(path) ? `${modes.get(path) ?? PLAIN_FILE} ${files.get(path)}\t${path}` : removalOf(path),
+    );
+    return treeWith(this.git, this.clonePath, base, entries);
   }
 
   async edit(base: string, files: Map<string, string | null>): Promise<string> {
-    const lines: string[] = [];
+    const { modes } = await this.listing(base);
+    const entries: string[] = [];
     for (const [path, input] of files) {
       const blob = input === null ? null : await this.git(['hash-object', '-w', '--stdin'], { input });
-      lines.push(blob ? `100644 ${blob.text.trim()}\t${path}` : removalOf(path));
+      const mode = modes.get(path) === EXECUTABLE ? EXECUTABLE : PLAIN_FILE;
+      entries.push(blob ? `${mode} ${blob.text.trim()}\t${path}` : removalOf(path));
     }
-    return this.#treeWith(base, lines);
-  }
-
-  async #treeWith(base: string, lines: string[]): Promise<string> {
-    const env = { GIT_INDEX_FILE: join(this.clonePath, `overlay-${randomUUID()}`) };
-    try {
-      await this.git(['read-tree', base], { env });
-      if (lines.length > 0)
-        await this.git(['update-index', '-z', '--index-info'], { env, input: `${lines.join('\0')}\0` });
-      return (await this.git(['write-tree'], { env })).text.trim();
-    } finally {
-      await rm(env.GIT_INDEX_FILE, { force: true });
-    }
-  }
-
-  async #entries(commit: string): Promise<{ line: string; blob: string; path: string }[]> {
-    return nulSeparated(await this.#remembered(['ls-tree', '-r', '-z', commit])).map((line) => {
-      const tab = line.indexOf('\t');
-      return { line, blob: line.slice(line.lastIndexOf(' ', tab) + 1, tab), path: line.slice(tab + 1) };
-    });
-  }
-
-  /** Our own name stands in where git has none configured. */
-  async #operator(): Promise<{ config: string[]; signs: boolean }> {
-    const settings = await this.#remembered(
-      ['config', '--get-regexp', '^(user\\.(name|email)|commit\\.gpgsign)$'],
-      [1],
-    );
-    const config = Object.entries(OUR_IDENTITY)
-      .filter(([key]) => !settings.includes(`user.${key} `))
-      .map(([key, value]) => `user.${key}=${value}`);
-    // commit-tree does not read commit.gpgSign itself.
-    const signs =
-      settings.includes('commit.gpgsign') &&
-      (await this.#remembered(['config', '--bool', 'commit.gpgsign'])) === 'true';
-    return { config, signs };
+    return treeWith(this.git, this.clonePath, base, entries);
   }
 
   async #commitAsOperator(
@@ -204,14 +180,15 @@ export class GitHistory implements History {
     message: string,
     env: Record<string, string> = {},
   ): Promise<string> {
-    const { config, signs } = await this.#operator();
-    return this.#commitTree(tree, parents, signs ? ['--gpg-sign'] : [], { input: message, config, env });
+    const { config, signs, cwd } = await this.operator();
+    return this.#commitTree(tree, parents, signs ? ['--gpg-sign'] : [], { input: message, config, env, cwd });
   }
 
   async #commitTree(tree: string, parents: string[], flags: string[], call: GitCall): Promise<string> {
     const args = ['commit-tree', ...flags, ...parents.flatMap((parent) => ['-p', parent]), tree];
     const id = (await this.git(args, call)).text.trim();
     this.memos.text.set(`rev-parse ${id}^{tree}`, tree);
+    this.memos.text.set(`rev-parse ${tree}^{tree}`, tree);
     this.memos.text.set(`has ${id}`, '');
     return id;
   }
@@ -219,10 +196,6 @@ export class GitHistory implements History {
   #remembered(args: string[], accept: number[] = []): Promise<string> {
     return this.memos.text.get(args.join(' '), async () => (await this.git(args, { accept })).text.trimEnd());
   }
-}
-
-function removalOf(path: string): string {
-  return `0 ${'0'.repeat(40)}\t${path}`;
 }
 
 function parseCommit(entry: string): Commit {

@@ -12,6 +12,10 @@ export class Memo<T> {
     return answer;
   }
 
+  clear(): void {
+    this.#answers.clear();
+  }
+
   has(key: string): boolean {
     return this.#answers.has(key);
   }

@@ -1,16 +1,19 @@
 import { existsSync } from 'node:fs';
 import { copyFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { LRUCache } from 'lru-cache';
 import { UsageError } from '../../basics/errors.ts';
 import { NamedLocks } from '../../basics/named-locks.ts';
 import type { Forge } from '../../ports/forge.ts';
 import type { Repositories, Repository } from '../../ports/repository.ts';
+import { findProgram } from '../process/paths.ts';
 import { cloneDirOf, prepareClone, restoreConfig } from './clone.ts';
 import { CloneRepair, type RepairRights } from './clone-repair.ts';
 import { createGit, type Git } from './git-cli.ts';
 import { Memos } from './history.ts';
+import { operatorAt } from './operator.ts';
 import { originOf, RemoteAccess, type Origin } from './remote.ts';
-import { GitRepository, type Clone } from './repository.ts';
+import { FETCHED, GitRepository, type Clone } from './repository.ts';
 
 export interface GitSettings {
   stateDir: string;
@@ -18,15 +21,26 @@ export interface GitSettings {
   credentials: Forge['gitCredentials'];
   /** Without it, a damaged clone is left as it is. */
   repair?: RepairRights;
+  borrowed?: string[];
 }
 
+const FAILED_FETCHES = { max: 100, ttl: 30_000 };
+
 /** Keeps one bare clone for each remote, shared by every lane and ticket that uses it. */
-export function createRepositories({ stateDir, env, credentials, repair }: GitSettings): Repositories {
+export function createRepositories(settings: GitSettings): Repositories {
+  const { stateDir, env, credentials, repair, borrowed = [] } = settings;
+  const accesses = new Map<string, RemoteAccess>();
   const origins = new Map<string, Origin>();
   const clones = new Map<string, Clone>();
   const repairs = new Map<Clone, CloneRepair>();
   const opening = new NamedLocks();
   let recentGit: Promise<string> | undefined;
+
+  function accessTo(url: string): RemoteAccess {
+    const access = accesses.get(url) ?? new RemoteAccess(url, credentials);
+    accesses.set(url, access);
+    return access;
+  }
 
   async function cloneOf(location: string, signal: AbortSignal): Promise<Clone> {
     const origin = origins.get(location) ?? (await originOf(createGit(env, {}, signal), location));
@@ -43,7 +57,9 @@ export function createRepositories({ stateDir, env, credentials, repair }: GitSe
       ...origin,
       dir,
       worktreesDir: join(stateDir, 'worktrees'),
-      access: new RemoteAccess(origin.url, credentials),
+      accessTo,
+      borrowed,
+      failedFetches: new LRUCache(FAILED_FETCHES),
       memos: new Memos(),
       locks: new NamedLocks(),
       peeks: new Map(),
@@ -59,7 +75,7 @@ export function createRepositories({ stateDir, env, credentials, repair }: GitSe
   }
 
   return {
-    async open(location, signal) {
+    async open(location, signal, base) {
       await (recentGit ??= requireRecentGit(env));
       const clone = await opening.take('open', signal, () => cloneOf(location, signal));
       const git = createGit(env, { GIT_DIR: clone.dir }, signal);
@@ -68,26 +84,35 @@ export function createRepositories({ stateDir, env, credentials, repair }: GitSe
         return git(args, call);
       };
       const watched = (await repairs.get(clone)?.watching(guarded, signal)) ?? guarded;
-      return new GitRepository(watched, clone, signal);
+      return new GitRepository(watched, clone, {
+        base: base ?? null,
+        operator: () =>
+          clone.memos.operators.get(location, () => operatorAt(createGit(env, {}, signal), location)),
+        hasLfs: findProgram('git-lfs', env, '/') !== undefined,
+        signal,
+      });
     },
   };
 }
 
-/** A clone that reads a checkout's objects where they lie, and writes its own elsewhere. */
+/** A clone that reads a checkout's objects where they lie, and writes its own elsewhere. `base` stands for the base branch. */
 export async function borrowCheckout(
-  { gitDir, stateDir, env }: { gitDir: string; stateDir: string; env: Record<string, string> },
+  { location, gitDirs, tags }: { location: string; gitDirs: string[]; tags: string },
+  {
+    stateDir,
+    env,
+    base,
+  }: { stateDir: string; env: Record<string, string>; base: { branch: string; commit: string } },
   signal: AbortSignal,
 ): Promise<Repository> {
-  const repository = await createRepositories({ stateDir, env, credentials: async () => null }).open(
-    gitDir,
-    signal,
-  );
-  await writeFile(
-    join(repository.clonePath, 'objects', 'info', 'alternates'),
-    `${join(gitDir, 'objects')}\n`,
-  );
-  if (existsSync(join(gitDir, 'shallow')))
-    await copyFile(join(gitDir, 'shallow'), join(repository.clonePath, 'shallow'));
+  const borrowed = gitDirs.map((dir) => join(dir, 'objects'));
+  const repositories = createRepositories({ stateDir, env, borrowed, credentials: async () => null });
+  const repository = await repositories.open(location, signal, base.branch);
+  const inClone = (path: string): string => join(repository.clonePath, path);
+  await writeFile(inClone('objects/info/alternates'), `${borrowed.join('\n')}\n`);
+  await writeFile(inClone('packed-refs'), `${base.commit} ${FETCHED}${base.branch}\n${tags}`);
+  const shallow = join(gitDirs[0] ?? '', 'shallow');
+  if (existsSync(shallow)) await copyFile(shallow, inClone('shallow'));
   return repository;
 }
 

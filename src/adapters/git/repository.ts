@@ -1,42 +1,76 @@
+import type { LRUCache } from 'lru-cache';
 import { CommitGone, ServiceError } from '../../basics/errors.ts';
 import type { NamedLocks } from '../../basics/named-locks.ts';
 import type { Repository, Worktree } from '../../ports/repository.ts';
 import { UNSAVED_REFS } from './clone.ts';
-import type { Git, GitResult } from './git-cli.ts';
+import type { Git, GitCall, GitResult } from './git-cli.ts';
 import { GitHistory, type Memos } from './history.ts';
-import { withoutLogin, type Origin, type RemoteAccess } from './remote.ts';
+import { pushLargeFiles } from './large-files.ts';
+import type { Operator } from './operator.ts';
+import { complaintIn, withoutLogin, type Origin, type RemoteAccess } from './remote.ts';
+import type { Sources } from './sources.ts';
 import { GitWorktree } from './worktree.ts';
 
 /** What every handle on one clone shares. */
 export interface Clone extends Origin {
   dir: string;
   worktreesDir: string;
-  access: RemoteAccess;
+  /** For its own URL, or a submodule's. */
+  accessTo: (url: string) => RemoteAccess;
   memos: Memos;
   locks: NamedLocks;
   peeks: Map<string, { at: number; tips: Map<string, string> }>;
+  /** Why each of the latest fetches of submodules and Git LFS files failed. */
+  failedFetches: LRUCache<string, string>;
+  /** The objects of a checkout that it reads where they lie. */
+  borrowed: string[];
+}
+
+/** What differs between the lanes that share a clone. */
+export interface Handle {
+  base: string | null;
+  operator: () => Promise<Operator>;
+  hasLfs: boolean;
+  signal: AbortSignal;
 }
 
 const HEADS = 'refs/heads/';
-const FETCHED = 'refs/remotes/origin/';
+const TAGS = 'refs/tags/';
+export const FETCHED = 'refs/remotes/origin/';
 
 export class GitRepository extends GitHistory implements Repository {
   readonly url: string;
   readonly acceptsPushes: boolean;
   readonly #clone: Clone;
-  readonly #signal: AbortSignal;
+  readonly #handle: Handle;
+  readonly #sources: Sources;
 
-  constructor(git: Git, clone: Clone, signal: AbortSignal) {
-    super(git, clone.dir, clone.memos);
+  constructor(git: Git, clone: Clone, handle: Handle) {
+    super(git, clone.dir, clone.memos, handle.operator);
     this.url = clone.url;
     this.acceptsPushes = clone.acceptsPushes;
     this.#clone = clone;
-    this.#signal = signal;
+    this.#handle = handle;
+    this.#sources = {
+      git,
+      history: this,
+      url: clone.url,
+      base: async () =>
+        handle.base === null ? null : ((await this.fetched([handle.base])).get(handle.base) ?? null),
+      remote: (url, args, call) => this.#remote(args, url, call),
+      fetching: (name, fetch) =>
+        clone.locks.take('parts', handle.signal, async () => {
+          const problem = clone.failedFetches.get(name) ?? (await fetch());
+          if (problem !== null && !clone.failedFetches.has(name)) clone.failedFetches.set(name, problem);
+          return problem;
+        }),
+    };
   }
 
   fetch(branches: string[]): Promise<Map<string, string>> {
     // A pattern, unlike a name, may match nothing, and lets --prune notice a branch that is gone.
     const refspecs = [...new Set(branches)].map((branch) => `+${HEADS}${branch}*:${FETCHED}${branch}*`);
+    if (branches.includes(this.#handle.base ?? '')) refspecs.push(`+${TAGS}*:${TAGS}*`);
     const flags = [
       '--verbose',
       '--progress',
@@ -48,6 +82,7 @@ export class GitRepository extends GitHistory implements Repository {
     return this.#withLock(async () => {
       this.#requireReached(await this.#remote(['fetch', ...flags, '--', this.url, ...refspecs]));
       this.#clone.peeks.clear();
+      this.memos.refs.clear();
       return this.fetched(branches);
     });
   }
@@ -80,6 +115,8 @@ export class GitRepository extends GitHistory implements Repository {
         `Pushing ${commit.slice(0, 8)} would drop commits from ${branch}.`,
       );
     }
+    // Without git-lfs no commit of ours can hold a new pointer.
+    if (this.#handle.hasLfs) await pushLargeFiles(this.#sources, commit);
     return this.#update(branch, commit, expected);
   }
 
@@ -104,7 +141,30 @@ export class GitRepository extends GitHistory implements Repository {
   }
 
   worktree(name: string, branch: string): Worktree {
-    return new GitWorktree(this.git, this, { parent: this.#clone.worktreesDir, name, branch });
+    const { worktreesDir: parent, borrowed } = this.#clone;
+    const { hasLfs } = this.#handle;
+    return new GitWorktree(this.#sources, {
+      parent,
+      name,
+      branch,
+      hasLfs,
+      borrowed,
+      known: () => this.#known(),
+    });
+  }
+
+  /** What a plain clone would have of the base branch, and the tags. */
+  async #known(): Promise<{ base: string | null; refs: string }> {
+    const { base } = this.#handle;
+    if (base === null) return { base, refs: '' };
+    const refs = await this.memos.refs.get(base, async () => {
+      return (await this.git(['for-each-ref', '--format=%(objectname) %(refname)', FETCHED + base, TAGS]))
+        .text;
+    });
+    const tip = refs.split('\n').find((line) => line.endsWith(` ${FETCHED}${base}`));
+    return tip === undefined
+      ? { base: null, refs }
+      : { base, refs: `${tip.replace(FETCHED, HEADS)}\n${refs}` };
   }
 
   /** The lease only makes the update conditional. It never forces one: `push` has checked the ancestry. */
@@ -160,20 +220,30 @@ export class GitRepository extends GitHistory implements Repository {
     );
   }
 
-  #remote(args: string[]): Promise<GitResult> {
-    return this.#clone.access.call(this.git, args);
+  async #remote(
+    args: string[],
+    url = this.url,
+    call: Pick<GitCall, 'env' | 'config'> = {},
+  ): Promise<GitResult> {
+    // A work account's SSH key is often set for its checkouts alone.
+    const own = /^(https?:|file:|\/)/.test(url) ? [] : (await this.operator()).config;
+    return this.#clone
+      .accessTo(url)
+      .call(this.git, args, { ...call, config: [...own, ...(call.config ?? [])] });
   }
 
   #requireReached(result: GitResult): GitResult {
     if (result.exitCode === 0) return result;
-    const said =
-      result.stderr.split('\n').find((line) => /^(fatal|error|ssh):/.test(line)) ?? result.stderr.slice(-300);
-    throw new ServiceError('git', 'transient', withoutLogin(`${this.url} cannot be reached: ${said}`));
+    throw new ServiceError(
+      'git',
+      'transient',
+      `${withoutLogin(this.url)} cannot be reached: ${complaintIn(result)}`,
+    );
   }
 
   /** Tickets share the clone, and git fails rather than waits when it meets another call's lock on a ref. */
   #withLock<T>(work: () => Promise<T>): Promise<T> {
-    return this.#clone.locks.take('refs', this.#signal, work);
+    return this.#clone.locks.take('refs', this.#handle.signal, work);
   }
 }
 

@@ -20,9 +20,9 @@ export function testReports(
   }
 
   return {
-    async places() {
+    async folder() {
       await mkdir(folder, { recursive: true });
-      return { root: await realpath(root), folder: await realpath(folder) };
+      return realpath(folder);
     },
     async reset(files) {
       await rm(folder, { recursive: true, force: true });

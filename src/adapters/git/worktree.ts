@@ -1,164 +1,169 @@
 import { existsSync } from 'node:fs';
-import { copyFile, mkdir, readFile, realpath, rm, writeFile } from 'node:fs/promises';
-import { dirname, join, sep } from 'node:path';
-import * as z from 'zod';
-import { ServiceError } from '../../basics/errors.ts';
-import { parseJson } from '../../basics/json.ts';
-import { writeWhole } from '../../basics/write-whole.ts';
-import type { Repository, TestReports, Worktree } from '../../ports/repository.ts';
-import { layOutGitDir } from './clone.ts';
-import { nulSeparated, type Git } from './git-cli.ts';
-import { restoreInstall, saveInstall, wasEditedSince } from './installed-files.ts';
+import { copyFile, mkdir, readFile, realpath, rm } from 'node:fs/promises';
+import { basename, dirname, join, sep } from 'node:path';
+import type { Gap, TestReports, Worktree } from '../../ports/repository.ts';
+import {
+  holdsProjectCode,
+  isBuildFolder,
+  restoreInstall,
+  saveInstall,
+  wasEditedSince,
+} from './installed-files.ts';
+import { fetchLargeFiles, hasLargeFiles, NO_LFS } from './large-files.ts';
+import { snapshotOf, type Snapshot } from './snapshot.ts';
+import type { Sources } from './sources.ts';
+import { withSubmodules } from './submodules.ts';
 import { testReports } from './test-reports.ts';
+import { copySettings, layOutThrowaway, type Throwaway } from './throwaway-git.ts';
+import { TreeGit } from './tree-git.ts';
+import { excludesOf, Notes, patternFor, readNotes, writeNotes } from './worktree-notes.ts';
 
-/** What running Python or Node leaves behind, whether or not the repository ignores it. */
-const USUAL_LITTER = [
-  '__pycache__/',
-  '*.pyc',
-  '.pytest_cache/',
-  '.mypy_cache/',
-  '.ruff_cache/',
-  '*.egg-info/',
-  '.venv/',
-  '.coverage',
-  'node_modules',
-  '.DS_Store',
-];
+export interface WorktreePlace {
+  parent: string;
+  name: string;
+  branch: string;
+  hasLfs: boolean;
+  /** The objects of a checkout that our clone borrows. */
+  borrowed: string[];
+  /** The base branch's name if it has been fetched, and its refs and the tags as lines of `packed-refs`. */
+  known: () => Promise<{ base: string | null; refs: string }>;
+}
 
-const Notes = z.object({
-  clone: z.string(),
-  /** Null while a checkout is under way. */
-  commit: z.string().nullable().default(null),
-  pristine: z.boolean().default(false),
-  built: z.boolean().default(false),
-  setupId: z.string().nullable().default(null),
-  /** What set-up installed, which a checkout leaves in place. */
-  installed: z.array(z.string()).default([]),
-  /** When a lane command last ended. What is installed and newer than this was written by an agent. */
-  tidiedAt: z.number().default(0),
-  /** What lane commands have been seen to write, which a snapshot leaves out. */
-  litter: z.array(z.string()).default([]),
-});
-type Notes = z.infer<typeof Notes>;
+type Contents = Pick<Notes, 'filled' | 'submodules' | 'gaps'>;
 
 /**
  * A working tree of our clone. The daemon reaches it through the clone and an index of its own. The `.git`
- * inside it is a throwaway that borrows the clone's objects and has no remote: agents can use git there,
+ * inside it is a throwaway that borrows the clone's objects and reaches no remote: agents can use git there,
  * and no hook, setting, commit or lock that they leave in it is ever read.
  */
 export class GitWorktree implements Worktree {
   readonly path: string;
   readonly readable: string[];
   readonly reports: TestReports;
-  readonly #git: Git;
-  readonly #repository: Pick<Repository, 'clonePath' | 'treeOf' | 'has'>;
-  readonly #branch: string;
-  readonly #private: string;
-  readonly #index: string;
+  readonly #sources: Sources;
+  readonly #place: WorktreePlace;
+  readonly #git: TreeGit;
+  readonly #own: string;
   readonly #installsDir: string;
 
-  constructor(
-    git: Git,
-    repository: Pick<Repository, 'clonePath' | 'treeOf' | 'has'>,
-    place: { parent: string; name: string; branch: string },
-  ) {
+  constructor(sources: Sources, place: WorktreePlace) {
+    const { clonePath } = sources.history;
     this.path = join(place.parent, place.name);
-    this.readable = [join(repository.clonePath, 'objects')];
-    this.#git = git;
-    this.#repository = repository;
-    this.#branch = place.branch;
-    this.#private = join(dirname(place.parent), 'indexes', place.name);
-    this.#index = join(this.#private, 'index');
+    this.readable = [join(clonePath, 'objects'), join(clonePath, 'lfs', 'objects'), ...place.borrowed];
+    this.#sources = sources;
+    this.#place = place;
+    this.#own = join(dirname(place.parent), 'indexes', place.name);
+    this.#git = new TreeGit(sources.git, { path: this.path, own: this.#own, hasLfs: place.hasLfs });
     this.#installsDir = join(dirname(place.parent), 'installs');
-    this.reports = testReports(this.path, join(this.#private, 'reports'), async (pathspec) =>
-      nulSeparated(await this.#inTree(['ls-files', '-z', '--others', '--', pathspec])),
+    this.reports = testReports(this.path, join(this.#own, 'reports'), (pathspec) =>
+      this.#git.list(['--others', '--', pathspec]),
     );
   }
 
   async checkout(commit: string, keeping: string[] = []): Promise<void> {
     const found = await this.#notes();
-    if (found.commit === commit && found.pristine && existsSync(this.#index)) return;
+    const isThere = found.commit === commit && found.pristine && existsSync(this.#git.index);
+    if (isThere && found.gaps.length === 0) return;
+    const contents = await this.#contentsOf(commit);
+    const hasSameGaps = JSON.stringify(contents.gaps) === JSON.stringify(found.gaps);
+    if (isThere && hasSameGaps) return;
+
     // Tests must not pass by an edit to a dependency, which no commit would hold.
-    const edits = await Promise.all(
-      (found.pristine ? [] : found.installed).map((path) =>
-        wasEditedSince(join(this.path, path), found.tidiedAt),
-      ),
-    );
-    const notes = edits.includes(true) ? { ...found, setupId: null, installed: [] } : found;
+    const isSpoiled = !found.pristine && (await wasEditedSince(this.path, found.installed, found.tidiedAt));
+    const kept = isSpoiled || !hasSameGaps ? { ...found, setupId: null, installed: [] } : found;
+    const isStale = kept.boundTo !== null && kept.boundTo !== (await this.#sources.history.treeOf(commit));
+    const notes = isStale
+      ? { ...kept, boundTo: '', installed: kept.installed.filter((path) => !isBuildFolder(path)) }
+      : kept;
     await mkdir(this.path, { recursive: true });
     await this.#note({ ...notes, commit: null, pristine: false });
-    await this.#inTree(['read-tree', '-u', '--reset', commit]);
-    await this.#inTree([
+    // Git would take a pointer that it wrote earlier for the file.
+    if (!hasSameGaps) await this.#git.forgetFiles();
+    await this.#git.run(['read-tree', '-u', '--reset', contents.filled ?? commit]);
+    await this.#git.run([
       'clean',
       '-ffdxq',
       ...notes.installed.map((path) => `--exclude=${patternFor(path)}`),
       ...(found.pristine ? keeping : []).map((name) => `--exclude=${name}/`),
     ]);
-    await this.#layOutAgentsGit(commit, notes);
-    await this.#note({ ...notes, commit, pristine: true, built: false });
+    const laidOut = { ...notes, ...contents, commit, editedSubmodules: [], pristine: true, built: false };
+    await this.#layOutThrowaways(laidOut);
+    await this.#note(laidOut);
   }
 
-  async lend(): Promise<void> {
-    await this.#note({ ...(await this.#notes()), pristine: false });
+  async lend(to = 'agent'): Promise<void> {
+    await this.#note({ ...(await this.#notes()), pristine: false, isWithCommand: to === 'command' });
   }
 
-  snapshot(): Promise<string> {
-    return this.#withIndex(async () => {
-      await this.#call(['add', '--all']);
-      return (await this.#call(['write-tree'])).trim();
-    });
+  async snapshot(): Promise<string> {
+    const notes = await this.#notes();
+    const { tree, editedSubmodules } = await this.#snapshot(notes, '--all');
+    if (editedSubmodules.length > 0) await this.#note({ ...notes, editedSubmodules });
+    return tree;
   }
 
   async unsaved(): Promise<{ since: string; tree: string } | null> {
-    const { commit } = await this.#notes();
-    if (commit === null || !(await this.#repository.has(commit))) return null;
+    const { history } = this.#sources;
+    const { commit, filled, pristine, isWithCommand } = await this.#notes();
+    if (commit === null || (isWithCommand && !pristine)) return null;
+    if (!(await history.has(commit)) || !(await history.has(filled ?? commit))) return null;
     const tree = await this.snapshot();
-    if (tree === (await this.#repository.treeOf(commit))) return null;
+    if (tree === (await history.treeOf(commit))) return null;
     await this.lend();
     return { since: commit, tree };
   }
 
   async keepLeftovers(setupId: string): Promise<void> {
-    const present = nulSeparated(await this.#inTree(['ls-files', '-z', '--others', '--directory']));
+    const { history } = this.#sources;
+    const notes = await this.#notes();
+    const present = await this.#git.list(['--others', '--directory']);
     // Python trusts a cached file whose source has the same size and second, which two checkouts can share.
     const installed = present.filter((path) => !path.endsWith('__pycache__/'));
-    await this.#note({ ...(await this.#notes()), setupId, installed });
+    const tree = await history.treeOf(notes.commit ?? '');
+    const isBound = await holdsProjectCode(this.path, installed, [...(await history.files(tree)).keys()]);
+    await copySettings(join(this.path, '.git'), join(this.#own, 'settings'));
+    await this.#note({ ...notes, setupId, boundTo: isBound ? tree : null, installed });
   }
 
-  async shareInstall(): Promise<void> {
-    const { setupId, installed } = await this.#notes();
-    if (setupId !== null) await saveInstall(this.#installsDir, setupId, this.path, installed);
+  async shareInstall(paths: string[]): Promise<void> {
+    const { setupId, boundTo, installed } = await this.#notes();
+    if (setupId === null || boundTo !== null) return;
+    await saveInstall(join(this.#installsDir, setupId), { worktree: this.path, installed, unless: paths });
   }
 
   async borrowInstall(setupId: string): Promise<boolean> {
-    if (!(await restoreInstall(this.#installsDir, setupId, this.path))) return false;
+    if (!(await restoreInstall(join(this.#installsDir, setupId), this.path))) return false;
     await this.tidy();
     return true;
   }
 
-  async tidy(): Promise<void> {
+  async tidy(): Promise<string | null> {
     const notes = await this.#notes();
-    const entries = nulSeparated(
-      await this.#inTree(['ls-files', '-z', '-t', '--others', '--modified', '--exclude-standard']),
-    );
+    const { commit, filled } = notes;
+    const entries = await this.#git.list(['-t', '--others', '--modified', '--exclude-standard']);
     const left = entries.filter((entry) => entry.startsWith('? ')).map((entry) => entry.slice(2));
-    if (left.length < entries.length && notes.commit !== null)
-      await this.#inTree(['read-tree', '-u', '--reset', notes.commit]);
+    let edited: string | null = null;
+    if (left.length < entries.length && commit !== null) {
+      const { tree } = await this.#snapshot(notes, '--update');
+      edited = tree === (await this.#sources.history.treeOf(commit)) ? null : tree;
+      await this.#git.run(['read-tree', '-u', '--reset', filled ?? commit]);
+    }
     await this.#note({
       ...notes,
       pristine: true,
       tidiedAt: Date.now() + 1,
       litter: [...notes.litter, ...left],
     });
+    return edited;
   }
 
   async litter(): Promise<string[]> {
     return (await this.#notes()).litter;
   }
 
-  async readiness(): Promise<{ setupId: string | null; built: boolean }> {
-    const { setupId, built } = await this.#notes();
-    return { setupId, built };
+  async state(): ReturnType<Worktree['state']> {
+    const { setupId: id, boundTo, built, gaps, editedSubmodules } = await this.#notes();
+    return { install: id === null ? null : { id, boundTo }, built, gaps, editedSubmodules };
   }
 
   async markBuilt(): Promise<void> {
@@ -176,14 +181,38 @@ export class GitWorktree implements Worktree {
   }
 
   async remove(): Promise<void> {
-    await rm(this.#private, { recursive: true, force: true });
+    await rm(this.#own, { recursive: true, force: true });
     await rm(this.path, { recursive: true, force: true });
+  }
+
+  /** A part that cannot be had is left out, as in a plain clone: the lane's commands may not need it. */
+  async #contentsOf(commit: string): Promise<Contents> {
+    const sources = this.#sources;
+    const { tree, submodules, missing } = await withSubmodules(sources, commit);
+    const contents = { filled: submodules.length > 0 ? tree : null, submodules };
+    const gapsOf = (texts: (string | null)[]): Gap[] =>
+      texts.flatMap((text) => (text === null ? [] : { text, isFatal: text === NO_LFS }));
+    if (!this.#place.hasLfs)
+      return {
+        ...contents,
+        gaps: gapsOf([...missing, (await hasLargeFiles(sources, tree)) ? NO_LFS : null]),
+      };
+    const problems = [await fetchLargeFiles(sources, commit)];
+    for (const { commit: pinned, source } of submodules)
+      if (source)
+        problems.push(await fetchLargeFiles(sources, pinned, { url: source.url, base: async () => pinned }));
+    return { ...contents, gaps: gapsOf([...missing, ...problems]) };
+  }
+
+  #snapshot(notes: Notes, which: '--all' | '--update'): Promise<Snapshot> {
+    const place = { path: this.path, git: this.#git, sources: this.#sources, hasLfs: this.#place.hasLfs };
+    return snapshotOf(place, notes, which);
   }
 
   /** A worktree that is half there, or belongs to another clone, is started again. */
   async #notes(): Promise<Notes> {
-    const clone = this.#repository.clonePath.split(sep).at(-1);
-    const stored = existsSync(this.path) ? await this.#storedNotes() : null;
+    const clone = basename(this.#sources.history.clonePath);
+    const stored = existsSync(this.path) ? await readNotes(this.#own) : null;
     // With no commit noted, the next checkout puts every file right. A command may be running there until then.
     if (stored === 'damaged') return Notes.parse({ clone });
     if (stored && stored.clone === clone) return stored;
@@ -191,72 +220,40 @@ export class GitWorktree implements Worktree {
     return Notes.parse({ clone });
   }
 
-  /** A power cut can leave the file empty. */
-  async #storedNotes(): Promise<Notes | 'damaged' | null> {
-    const file = join(this.#private, 'notes.json');
-    return existsSync(file) ? (parseJson(Notes, await readFile(file, 'utf8')) ?? 'damaged') : null;
+  #note(notes: Notes): Promise<void> {
+    return writeNotes(this.#own, notes);
   }
 
-  async #note(notes: Notes): Promise<void> {
-    await writeWhole(join(this.#private, 'exclude'), excludesOf(notes));
-    await writeWhole(join(this.#private, 'notes.json'), JSON.stringify(notes));
-  }
-
-  #inTree(args: string[]): Promise<string> {
-    return this.#withIndex(() => this.#call(args));
-  }
-
-  /** The index holds nothing that the noted commit and the files do not, so one that git fails on is made again. */
-  async #withIndex<T>(work: () => Promise<T>): Promise<T> {
-    if (!existsSync(this.#index)) await this.#remakeIndex();
-    try {
-      return await work();
-    } catch (error) {
-      if (!(error instanceof ServiceError) || error.kind !== 'permanent') throw error;
-      await this.#remakeIndex();
-      return work();
-    }
-  }
-
-  async #remakeIndex(): Promise<void> {
-    await rm(this.#index, { force: true });
-    const notes = await this.#storedNotes();
-    const commit = notes === 'damaged' ? null : notes?.commit;
-    if (commit) await this.#call(['read-tree', commit]);
-  }
-
-  async #call(args: string[]): Promise<string> {
-    // The run's lease makes this index ours alone, so a lock on it was left by a call that was killed.
-    await rm(`${this.#index}.lock`, { force: true });
-    const { text } = await this.#git(args, {
-      cwd: this.path,
-      env: { GIT_WORK_TREE: this.path, GIT_INDEX_FILE: this.#index },
-      config: ['core.bare=false', `core.excludesFile=${join(this.#private, 'exclude')}`],
+  async #layOutThrowaways(notes: Notes & { commit: string }): Promise<void> {
+    const { commit, submodules } = notes;
+    const { branch, hasLfs, known } = this.#place;
+    const alike = (folder: string): Pick<Throwaway, 'objects' | 'excludes' | 'hasLfs' | 'submodules'> => ({
+      objects: join(this.#sources.history.clonePath, 'objects'),
+      excludes: excludesOf(notes),
+      hasLfs,
+      submodules: submodules.flatMap(({ source }) => (source?.parent === folder ? source : [])),
     });
-    return text;
+    const top = join(this.path, '.git');
+    await layOutThrowaway(top, { ...alike(''), ...(await known()), commit, branch });
+    if (notes.setupId !== null) await copySettings(join(this.#own, 'settings'), top);
+    await copyFile(this.#git.index, join(top, 'index'));
+    if (submodules.length === 0) return;
+
+    const real = await realpath(this.path);
+    for (const { path, commit: pinned, source } of submodules) {
+      const folder = join(real, path);
+      await mkdir(folder, { recursive: true });
+      // `setup` may have left a link there.
+      if (!source || (await realpath(folder)) !== folder) continue;
+      await layOutThrowaway(join(folder, '.git'), {
+        ...alike(path),
+        commit: pinned,
+        branch: null,
+        refs: '',
+        base: null,
+      });
+      await this.#git.writeIndexFor(path, pinned);
+    }
+    await this.#git.writeIndexFor('', commit);
   }
-
-  async #layOutAgentsGit(commit: string, notes: Notes): Promise<void> {
-    const dir = join(this.path, '.git');
-    const ref = join(dir, 'refs', 'heads', this.#branch);
-    await rm(dir, { recursive: true, force: true });
-    await layOutGitDir(dir, this.#branch);
-    await mkdir(dirname(ref), { recursive: true });
-    await Promise.all([
-      writeFile(ref, `${commit}\n`),
-      writeFile(join(dir, 'config'), '[core]\n\trepositoryformatversion = 0\n\tbare = false\n'),
-      writeFile(join(dir, 'objects', 'info', 'alternates'), `${this.readable.join('\n')}\n`),
-      writeFile(join(dir, 'info', 'exclude'), excludesOf(notes)),
-      copyFile(this.#index, join(dir, 'index')),
-    ]);
-  }
-}
-
-function excludesOf({ litter }: Notes): string {
-  return `${[...USUAL_LITTER, ...litter.map(patternFor)].join('\n')}\n`;
-}
-
-/** An ignore pattern that matches this one path. */
-function patternFor(path: string): string {
-  return `/${path.replace(/[\\*?[ ]/g, '\\$&').replaceAll('\n', '?')}`;
 }

@@ -12,11 +12,14 @@ export interface View {
   /** Worked out from PATH and the command, so granted only where that gives nothing away. */
   inferred: string[];
   hidden: string[];
+  /** A folder that is shown at another path. Its own path is then a link to there. */
+  moved?: { from: string; to: string };
 }
 
 interface Mount {
   kind: 'stand-in' | 'read' | 'write' | 'hide';
   path: string;
+  /** Without the path, which comes last. */
   args: string[];
 }
 
@@ -63,10 +66,15 @@ export function mountArguments(view: View): string[] {
       .flatMap((route) => route.links)
       .map((link) => [link.path, link.target]),
   );
+  const { from = '', to = from } = view.moved ?? {};
+  const moved = (path: string): string =>
+    from !== to && isInside(path, from) ? to + path.slice(from.length) : path;
+  for (const one of mounts) one.path = moved(one.path);
+  if (from !== to) links.set(from, to);
   for (const path of [...mounts.map((one) => one.path), ...links.keys()])
     removeLinksOnPath(path, view.standIns);
   return [
-    ...mounts.flatMap(({ args }) => args),
+    ...mounts.flatMap(({ args, path }) => [...args, path]),
     ...[...links].flatMap(([path, target]) => (showsHost(path) ? [] : ['--symlink', target, path])),
     ...OWN_DEVICES_AND_PROCESSES,
     ...mounts.flatMap(({ path, args }) => (args[0] === '--tmpfs' ? ['--remount-ro', path] : [])),
@@ -88,7 +96,7 @@ function removeLinksOnPath(path: string, standIns: View['standIns']): void {
 }
 
 function mount(kind: Mount['kind'], path: string, ...args: string[]): Mount {
-  return { kind, path, args: [...args, path] };
+  return { kind, path, args };
 }
 
 function routesTo(paths: string[]): Route[] {

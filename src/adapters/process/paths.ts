@@ -59,3 +59,8 @@ export function trace(path: string): Route | undefined {
   }
   return route;
 }
+
+/** Many tools skip what lies under a dot folder or `node_modules`, and many scripts break on a space. */
+export function isPlainPath(path: string): boolean {
+  return !/\/(\.|node_modules(\/|$))|[^\p{L}\p{N}_/.@+-]/u.test(path);
+}

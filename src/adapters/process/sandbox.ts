@@ -1,14 +1,16 @@
-import { mkdirSync } from 'node:fs';
-import { isAbsolute, join } from 'node:path';
+import { mkdirSync, realpathSync } from 'node:fs';
+import { basename, isAbsolute, join } from 'node:path';
 import { execa } from 'execa';
 import { startAwakeTimer } from './awake-timer.ts';
 import { CACHE_VARIABLES } from './environment.ts';
-import type { Environment, Sandbox } from './host.ts';
+import type { Environment, Host, Sandbox } from './host.ts';
 import { mountArguments } from './mounts.ts';
-import { findProgram, trace } from './paths.ts';
+import { findProgram, isPlainPath, trace } from './paths.ts';
 import { programPaths, scriptPaths, SYSTEM_PATHS, toolchainPaths } from './toolchains.ts';
 
-const ISOLATION = ['--unshare-all', '--cap-drop', 'ALL', '--die-with-parent', '--new-session'];
+/** Not the cgroup's: in a namespace of its own a program cannot find its memory limit, and Java throws when it looks. */
+const NAMESPACES = ['--unshare-user-try', '--unshare-ipc', '--unshare-pid', '--unshare-uts'];
+const ISOLATION = [...NAMESPACES, '--cap-drop', 'ALL', '--die-with-parent', '--new-session'];
 /** File modes keep these from everyone but root, and a daemon in a container often is root. */
 const SYSTEM_SECRETS = ['/etc/shadow', '/etc/shadow-', '/etc/gshadow', '/etc/ssh', '/etc/ssl/private'];
 const PROBE_TIMEOUT_MS = 10_000;
@@ -35,7 +37,7 @@ export async function findSandbox(env: Environment): Promise<{ bwrap: string } |
   });
   const overdue = new AbortController();
   const timer = startAwakeTimer(PROBE_TIMEOUT_MS, () => overdue.abort());
-  const probe = await execa(bwrap, [...ISOLATION, ...mounts, '--', '/bin/sh', '-c', ':'], {
+  const probe = await execa(bwrap, [...ISOLATION, '--unshare-net', ...mounts, '--', '/bin/sh', '-c', ':'], {
     cwd: '/',
     extendEnv: false,
     stdin: 'ignore',
@@ -72,6 +74,18 @@ export interface Launch {
   env: Environment;
 }
 
+/** The path at which agents and commands see a worktree. It stays the same, since installs record it. */
+export function placeOf({ sandbox }: Pick<Host, 'sandbox'>, worktree: string): string {
+  const real = realpathSync(worktree);
+  if (sandbox === null || isPlainPath(real)) return real;
+  // Nothing can be added to a root that is the machine's own.
+  return join(
+    [...sandbox.readable, ...sandbox.writable].includes('/') ? '/tmp' : '/',
+    'worktrees',
+    basename(real),
+  );
+}
+
 /**
  * The same launch inside bubblewrap. The home keeps its path but is an empty folder with the toolchains mounted
  * into it, so that whatever has that path written into it still works.
@@ -85,6 +99,7 @@ export function confine(
   const privateTmp = join(scratch, 'tmp');
   for (const folder of [privateHome, privateTmp]) mkdirSync(folder, { recursive: true });
   const home = homePath(launch.env);
+  const place = placeOf({ sandbox }, worktree);
 
   const mounts = mountArguments({
     standIns: [
@@ -105,19 +120,11 @@ export function confine(
       ...(confinement.scripts ?? []).flatMap((script) => scriptPaths(script, home)),
     ],
     hidden: [...sandbox.hidden, ...(confinement.hidden ?? []), ...SYSTEM_SECRETS],
+    moved: { from: realpathSync(worktree), to: place },
   });
-  const network = confinement.network ? ['--share-net'] : [];
+  const network = confinement.network ? [] : ['--unshare-net'];
   return {
-    command: [
-      sandbox.bwrap,
-      ...ISOLATION,
-      ...network,
-      ...mounts,
-      '--chdir',
-      worktree,
-      '--',
-      ...launch.command,
-    ],
+    command: [sandbox.bwrap, ...ISOLATION, ...network, ...mounts, '--chdir', place, '--', ...launch.command],
     env: { ...launch.env, HOME: home, TMPDIR: '/tmp' },
     wrapped: true,
   };

@@ -1,9 +1,20 @@
 import { createHash } from 'node:crypto';
-import { existsSync, mkdirSync, mkdtempSync, readdirSync, realpathSync, symlinkSync } from 'node:fs';
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  realpathSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { chmod, readdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Host } from './host.ts';
 import { identify } from './process-tree.ts';
+
+/** Tests that make commits count on the one that a person's home has. */
+const GIT_IDENTITY = '[user]\n\tname = Lanekeeper\n\temail = lanekeeper@localhost\n';
 
 type ScratchHost = Pick<Host, 'scratchDir'>;
 
@@ -24,6 +35,8 @@ export async function worktreeHome(host: ScratchHost, worktree: string): Promise
   const folder = join(host.scratchDir, `worktree-${name}`);
   if (mkdirSync(folder, { recursive: true }) !== undefined) {
     symlinkSync(worktree, join(folder, 'worktree'));
+    mkdirSync(join(folder, 'home'));
+    writeFileSync(join(folder, 'home', '.gitconfig'), GIT_IDENTITY);
     await removeAbandonedScratch(host);
   }
   return join(folder, 'home');

@@ -1,22 +1,31 @@
-import type { Shell, ShellRequest } from '../../ports/shell.ts';
+import { join } from 'node:path';
+import { quoted } from '../../basics/quoted.ts';
+import type { Shell, ShellRequest, ShellResult } from '../../ports/shell.ts';
 import { watchingDiskSpace } from './disk-room.ts';
 import { allowedEnvironment } from './environment.ts';
 import type { Host } from './host.ts';
 import { runProcess, type ProcessResult } from './run-process.ts';
-import { confine, withoutCaches, type Launch } from './sandbox.ts';
+import { confine, placeOf, withoutCaches, type Launch } from './sandbox.ts';
 import { withScratch, worktreeHome } from './scratch.ts';
+import { Turns } from './turns.ts';
 
 const KEPT_OUTPUT_CHARS = 4 * 1024 * 1024;
 
+/** One for the process, since ports are the machine's, whichever config a command runs under. */
+const TURNS = new Turns();
+
 export function createShell(host: Host): Shell {
   return {
+    placeOf: async (worktree) => placeOf(host, worktree),
     async run(request, signal) {
       signal.throwIfAborted();
-      const { exitCode, ended, output, durationMs, fullDisk } = await watchingDiskSpace(
-        request.worktree,
-        { ...host.env, ...request.env },
-        () => runLine(host, request, signal),
-      );
+      const run = (): Promise<ProcessResult & Pick<ShellResult, 'fullDisk'>> =>
+        watchingDiskSpace(request.worktree, { ...host.env, ...request.env }, () =>
+          runLine(host, request, signal),
+        );
+      const { exitCode, ended, output, durationMs, fullDisk, wasShared } = request.turn
+        ? await TURNS.take(request.turn, signal, run)
+        : { ...(await run()), wasShared: false };
       signal.throwIfAborted();
       return {
         exitCode: ended === null ? exitCode : null,
@@ -24,6 +33,7 @@ export function createShell(host: Host): Shell {
         output,
         durationMs,
         fullDisk: exitCode === 0 ? null : fullDisk,
+        wasShared,
       };
     },
   };
@@ -31,10 +41,11 @@ export function createShell(host: Host): Shell {
 
 async function runLine(host: Host, request: ShellRequest, signal: AbortSignal): Promise<ProcessResult> {
   const { sandbox } = host;
-  const { worktree, timeoutMs, network, readable } = request;
+  const { worktree, directory = '.', timeoutMs, network, readable } = request;
+  const entering = directory === '.' ? '' : `cd ${quoted(`./${directory}`)} || exit 127\n`;
   const inherited = allowedEnvironment(sandbox ? withoutCaches(host.env) : host.env);
   const plain = {
-    command: ['/bin/sh', '-c', request.line],
+    command: ['/bin/sh', '-c', entering + request.line],
     env: { ...inherited, CI: 'true', ...request.env },
   };
   const limits = { timeoutMs, maxOutputChars: Infinity, keepChars: KEPT_OUTPUT_CHARS };
@@ -43,9 +54,11 @@ async function runLine(host: Host, request: ShellRequest, signal: AbortSignal): 
   if (sandbox === null) return run(plain);
 
   const home = await worktreeHome(host, worktree);
+  // As a mount of its own, `.git` cannot be swapped for a link that a later sandbox would follow.
+  const writable = [...sandbox.writable, ...(request.writable ?? []), join(worktree, '.git')];
   return withScratch(host, (scratch) =>
     run(
-      confine({ ...sandbox, writable: [...sandbox.writable, ...(request.writable ?? [])] }, plain, {
+      confine({ ...sandbox, writable }, plain, {
         worktree,
         access: 'write',
         network,

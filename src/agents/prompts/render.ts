@@ -16,6 +16,7 @@ import { fill } from './template.ts';
 export interface PlannerInput extends TicketInput {
   protectedGlobs: string[];
   commands: Record<string, string | undefined>;
+  directory?: string | undefined;
   previousPlan: string | null;
   comments: NamedText[];
   /** Why its last answer was unusable. */
@@ -25,6 +26,7 @@ export interface PlannerInput extends TicketInput {
 export interface WriterInput extends Omit<TicketInput, 'criteria'> {
   plan: Plan;
   commands: Record<string, string | undefined>;
+  directory?: string | undefined;
   /** People's guidance. */
   comments: NamedText[];
   /** Ids of the open requests from the pull request. */
@@ -43,7 +45,7 @@ export function plannerPrompt(playbook: Playbook, input: PlannerInput): Promise<
   const marker = markerFor(input);
   return fill<'planner'>(promptOf(playbook, 'planner'), {
     ...ticketValues(input, marker),
-    commands: describeCommands(input.commands),
+    commands: describeCommands(input),
     protectedPaths: input.protectedGlobs.map((glob) => `\`${glob}\``).join(', '),
     previousPlan: marker.mark('previous plan', input.previousPlan),
     comments: marker.markEach(input.comments),
@@ -67,7 +69,7 @@ export function writerPrompt(playbook: Playbook, input: WriterInput): Promise<st
       bullets((plan.changesTests ?? []).map(({ name, reason }) => `${name}: ${reason}`)),
     ),
     noBehaviourChange: plan.noBehaviourChange,
-    commands: describeCommands(input.commands),
+    commands: describeCommands(input),
     comments: marker.markEach(input.comments),
     findings: marker.markEach(
       gravestFirst(input.findings).map((finding) => ({ name: 'finding', text: describeFinding(finding) })),
@@ -82,9 +84,14 @@ export function writerPrompt(playbook: Playbook, input: WriterInput): Promise<st
   });
 }
 
-function describeCommands(commands: Record<string, string | undefined>): string {
+function describeCommands({
+  commands,
+  directory = '.',
+}: Pick<WriterInput, 'commands' | 'directory'>): string {
   const given = Object.entries(commands).filter(([, line]) => line);
-  return bullets(given.map(([name, line]) => `${name}: ${line}`));
+  return bullets(
+    given.map(([name, line]) => `${name}${directory === '.' ? '' : ` (in ${directory})`}: ${line}`),
+  );
 }
 
 function describePlan({ approach, tasks, assumptions }: Plan): string {

@@ -3,6 +3,7 @@ import { UsageError } from '../../basics/errors.ts';
 import { loadConfig } from '../../config/load.ts';
 import type { Config } from '../../config/schema.ts';
 import {
+  nowIn,
   overviewOf,
   rowOfTicket,
   storyOf,
@@ -11,6 +12,7 @@ import {
   type Story,
 } from '../../reports/overview.ts';
 import type { Run } from '../../run/run.ts';
+import { notedActivities } from '../activities.ts';
 import type { CommandRuntime } from '../runtime.ts';
 import { SILENT_LOG } from '../../ports/log.ts';
 
@@ -20,10 +22,11 @@ export async function readStatus(runtime: CommandRuntime, key?: string): Promise
   return withStore(config, 'read', async (store) => {
     const runs = await store.runs();
     const unseen = await unseenTickets(config, runs, runtime.signal);
-    if (key === undefined) return overviewOf(store, config, { runs, unseen, now: Date.now() });
+    const now = await nowIn(store, Date.now(), await notedActivities(config.stateDir));
+    if (key === undefined) return overviewOf(store, config, { runs, unseen, now });
     const wanted = key.trim().toUpperCase();
     const run = await store.runByKey(wanted);
-    const found = run ? await storyOf(store, run) : unseen.find((ticket) => ticket.key === wanted);
+    const found = run ? await storyOf(store, run, now) : unseen.find((ticket) => ticket.key === wanted);
     if (found) return found;
     throw new UsageError(`No ticket ${key} is known. "lanekeeper status" lists those that are.`);
   });

@@ -10,9 +10,13 @@ import { checkLane } from './lane.ts';
 import { checkAgents, checkSandbox, checkStateDir } from './machine.ts';
 
 /** Runs every check, and reports their redacted results in the order in which to show them. */
-export function examine(configured: Configured, report: (lines: Diagnosis[]) => void): Promise<void> {
+export function examine(
+  configured: Configured,
+  options: { run: boolean },
+  report: (lines: Diagnosis[]) => void,
+): Promise<void> {
   return withTempDir('doctor', async (dir) => {
-    for (const pending of await startChecks(configured, await realpath(dir)))
+    for (const pending of await startChecks(configured, await realpath(dir), options))
       report((await pending).map((line) => redacted(line, configured.redact)));
   });
 }
@@ -22,8 +26,12 @@ function redacted(line: Diagnosis, redact: (text: string) => string): Diagnosis 
   return told.level === 'pass' ? told : { ...told, fix: redactOwn(told.fix, redact) };
 }
 
-/** Only `trialDir` is written to. */
-async function startChecks(configured: Configured, trialDir: string): Promise<Promise<Diagnosis[]>[]> {
+/** Only `trialDir` is written to, but that a run which passes clears the daemon's record of a base that failed. */
+async function startChecks(
+  configured: Configured,
+  trialDir: string,
+  { run }: { run: boolean },
+): Promise<Promise<Diagnosis[]>[]> {
   const { loaded, installation, log, signal } = configured;
   const { config, env, file } = loaded;
   const { host, line: sandbox } = await checkSandbox(loaded, installation, trialDir);
@@ -35,7 +43,17 @@ async function startChecks(configured: Configured, trialDir: string): Promise<Pr
       .then((one) => one.gitCredentials(url))
       .catch(() => null);
   const repositories = createRepositories({ stateDir: trialDir, env, credentials });
-  const tools = { loaded, host, repositories, forge, credentials, trialDir, signal };
+  const tools = {
+    loaded,
+    host,
+    repositories,
+    forge,
+    credentials,
+    trialDir,
+    signal,
+    redact: configured.redact,
+    run,
+  };
   const { mail, store } = config;
 
   return [
@@ -43,7 +61,7 @@ async function startChecks(configured: Configured, trialDir: string): Promise<Pr
     checking('Git', 'Install git 2.38 or later.', async (subject) =>
       pass(subject, await requireRecentGit(env)),
     ),
-    checkStateDir(config),
+    checkStateDir(config, host),
     ...(store.kind === 'postgres'
       ? [
           checking('Database', 'Check the store section.', async (subject) => {

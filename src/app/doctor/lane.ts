@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { access, constants, mkdtemp } from 'node:fs/promises';
 import { isAbsolute, join } from 'node:path';
 import { createGit } from '../../adapters/git/git-cli.ts';
@@ -11,6 +12,7 @@ import { projectAt, recognisedIn } from '../../gates/runners/table.ts';
 import { checking, failure, pass, warning, type Diagnosis } from '../../ports/diagnosis.ts';
 import type { Forge } from '../../ports/forge.ts';
 import type { Repositories, Repository, Worktree } from '../../ports/repository.ts';
+import type { Redact } from '../../redaction/redact-all.ts';
 import { checkClone } from './clone.ts';
 import { checkPrograms } from './programs.ts';
 
@@ -25,9 +27,12 @@ export interface CheckTools {
   credentials: Forge['gitCredentials'];
   trialDir: string;
   signal: AbortSignal;
+  redact: Redact;
+  /** Whether the lanes' commands are run. */
+  run: boolean;
 }
 
-interface Fetched {
+export interface Fetched {
   repository: Repository;
   tip: string;
   worktree: Worktree;
@@ -40,7 +45,7 @@ export async function checkLane(name: string, lane: Lane, tools: CheckTools): Pr
     `Lane ${name}: repository`,
     `Check lanes.${name}.repo, and that git can sign in there.`,
     async (subject) => {
-      const repository = await repositories.open(lane.repo, signal);
+      const repository = await repositories.open(lane.repo, signal, lane.base);
       const url = withoutLogin(repository.url);
       const tip = (await repository.fetch([lane.base])).get(lane.base);
       if (tip === undefined)
@@ -51,14 +56,29 @@ export async function checkLane(name: string, lane: Lane, tools: CheckTools): Pr
         );
       const worktree = repository.worktree(digest(name), TRIAL_BRANCH);
       await worktree.checkout(tip);
+      if (!existsSync(join(worktree.path, lane.directory ?? '.')))
+        return failure(
+          subject,
+          `${lane.base} has no folder ${lane.directory}.`,
+          `Correct lanes.${name}.directory.`,
+        );
       reached.base = { repository, tip, worktree };
-      return pass(subject, `${url} has ${lane.base} at ${tip.slice(0, 8)}.`);
+      const gaps = (await worktree.state()).gaps.map(({ text, isFatal }) =>
+        isFatal
+          ? failure(subject, text, 'Install git-lfs.')
+          : warning(
+              subject,
+              text,
+              "If the lane's commands need it, check its URL on the base branch, and that git can sign in there.",
+            ),
+      );
+      return [pass(subject, `${url} has ${lane.base} at ${tip.slice(0, 8)}.`), ...gaps];
     },
   );
 
   const { base } = reached;
   const place = base
-    ? { worktree: base.worktree.path, readable: base.worktree.readable }
+    ? { worktree: base.worktree.path, readable: base.worktree.readable, directory: lane.directory }
     : { worktree: await mkdtemp(join(trialDir, 'empty-')), readable: [] };
   const where = host.sandbox ? ' inside the sandbox' : '';
   const rest = await Promise.all([
@@ -74,7 +94,13 @@ export async function checkLane(name: string, lane: Lane, tools: CheckTools): Pr
       signal,
     }),
   ]);
-  return [...reach, ...rest.flat()];
+  const tried =
+    base && tools.run
+      ? await checking(`Lane ${name}: run`, 'Run the commands by hand in a new clone.', async () =>
+          (await import('./trial-run.ts')).trialRun(name, lane, base, tools),
+        )
+      : [];
+  return [...reach, ...rest.flat(), ...tried];
 }
 
 async function checkTestResults(name: string, lane: Lane, base: Fetched | undefined): Promise<Diagnosis[]> {

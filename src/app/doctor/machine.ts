@@ -1,9 +1,10 @@
 import { existsSync } from 'node:fs';
-import { access, constants, stat } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { access, constants, realpath, stat } from 'node:fs/promises';
+import { dirname, join, relative } from 'node:path';
 import { agentPresence } from '../../adapters/agents/presence.ts';
 import { checkoutAround } from '../../adapters/git/checkout.ts';
 import type { Host } from '../../adapters/process/host.ts';
+import { isPlainPath } from '../../adapters/process/paths.ts';
 import { digest } from '../../basics/digest.ts';
 import type { AgentSpec } from '../../config/agent.ts';
 import type { LoadedConfig } from '../../config/load.ts';
@@ -14,18 +15,29 @@ import { SILENT_LOG, type Log } from '../../ports/log.ts';
 import { hostFor } from '../host.ts';
 import type { Installation } from '../runtime.ts';
 
-export function checkStateDir({ stateDir }: Config): Promise<Diagnosis[]> {
+export function checkStateDir({ stateDir }: Config, { sandbox }: Host): Promise<Diagnosis[]> {
   return checking('State folder', 'Set stateDir to a folder that this user can write.', async (subject) => {
     let nearest = stateDir;
     while (!existsSync(nearest)) nearest = dirname(nearest);
     if (!(await stat(nearest)).isDirectory()) throw new Error(`${nearest} is not a folder.`);
     await access(nearest, constants.W_OK);
-    if (!checkoutAround(stateDir)) return pass(subject, stateDir);
-    return warning(
-      subject,
-      `${stateDir} is inside a checkout, whose settings a worktree's tools may pick up.`,
-      'Set stateDir to a folder outside any checkout.',
-    );
+    const real = join(await realpath(nearest), relative(nearest, stateDir));
+    const warnings = [
+      checkoutAround(stateDir) &&
+        warning(
+          subject,
+          `${stateDir} is inside a checkout, whose settings a worktree's tools may pick up.`,
+          'Set stateDir to a folder outside any checkout.',
+        ),
+      sandbox === null &&
+        !isPlainPath(real) &&
+        warning(
+          subject,
+          `With no sandbox, commands see the path ${real}. Some test suites fail under a dot folder, or a name with a space.`,
+          'Set stateDir to a plain path, such as ~/lanekeeper-state, and move the folder there.',
+        ),
+    ].flatMap((line) => line || []);
+    return warnings.length > 0 ? warnings : pass(subject, stateDir);
   });
 }
 

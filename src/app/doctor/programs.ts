@@ -13,7 +13,7 @@ const UNSETTLING = /^(?:cd|pushd|source|\.|eval|case|for|PATH=.*)$/s;
 export interface Trial {
   shell: Shell;
   /** Without the repository's files, this is an empty folder. */
-  place: Pick<ShellRequest, 'worktree' | 'readable'>;
+  place: Pick<ShellRequest, 'worktree' | 'readable' | 'directory'>;
   hasFiles: boolean;
   where: string;
   signal: AbortSignal;

@@ -21,7 +21,7 @@ export function drySteps(services: Services): Steps {
           ensureReplies: wouldWork,
         }),
     }),
-    shell: { run: wouldWork },
+    shell: { placeOf: wouldWork, run: wouldWork },
     agent: wouldWork,
     judge: wouldWork,
     keepPatch: wouldWork,

@@ -15,9 +15,11 @@ export class Leader {
   constructor(worker: WorkerSession, { once }: { once: boolean }) {
     const { instance, queue, session, signal } = worker;
     const dispatcher = new FleetDispatcher(queue, session, () => instance.engine.setup().order);
-    const reconcileJob = (job: Job, slot: Slot): Promise<void> => {
+    // Nothing is prepared in a spare slot, since another worker may build the ticket.
+    const reconcileJob = async (job: Job, slot: Slot): Promise<boolean> => {
       slot.onChange = () => dispatcher.changed(job.id);
-      return dispatcher.reconcile(job);
+      await dispatcher.reconcile(job);
+      return false;
     };
     this.daemon = new Daemon({ ...instance.engine, signal }, dispatcher, { once, reconcileJob });
     this.#dispatcher = dispatcher;

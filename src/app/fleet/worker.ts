@@ -124,6 +124,7 @@ export class FleetWorker {
         lanes,
         slots: loaded.config.concurrency,
         tickets: slots.claimedJobs.map(({ taken: { job } }) => ({ id: job.id, key: job.key })),
+        activities: monitor.activities.all,
       });
       if (loaded.config.http)
         this.#working = (await store.workers()).flatMap(({ tickets }) => tickets.map(({ id }) => id));

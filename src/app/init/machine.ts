@@ -1,6 +1,8 @@
 import { homedir, userInfo } from 'node:os';
 import { isAbsolute, join, resolve } from 'node:path';
 import { checkoutAround } from '../../adapters/git/checkout.ts';
+import { isPlainPath } from '../../adapters/process/paths.ts';
+import { findSandbox } from '../../adapters/process/sandbox.ts';
 import { digest } from '../../basics/digest.ts';
 import { literal } from '../../config/literal.ts';
 import { isFile } from '../../config/paths.ts';
@@ -22,12 +24,15 @@ export function chooseAgent({ options, env, cwd, notes }: Interview): { kind: st
   return { kind };
 }
 
-/** Tools that run in a worktree look upwards for settings, and must not find a checkout's. */
-export function chooseStateDir(
+/**
+ * Tools that run in a worktree look upwards for settings, and must not find a checkout's. With no sandbox to show them
+ * another, the path must be a plain one too.
+ */
+export async function chooseStateDir(
   { options, env, cwd, notes }: Interview,
   lane: string,
   configFile: string,
-): string {
+): Promise<string> {
   if (options.stateDir) {
     const dir = resolve(cwd, options.stateDir);
     if (checkoutAround(dir))
@@ -36,7 +41,12 @@ export function chooseStateDir(
   }
   const name = `${lane}-${digest(configFile).slice(0, 6)}`;
   const { XDG_STATE_HOME: xdg = '', HOME: home } = env;
-  if (isAbsolute(xdg) && !checkoutAround(xdg)) return literal(join(xdg, 'lanekeeper', name));
-  if (!checkoutAround(join(home || homedir(), '.local', 'state'))) return `~/.local/state/lanekeeper/${name}`;
+  const hasSandbox = 'bwrap' in (await findSandbox(env));
+  const suits = (dir: string): boolean => !checkoutAround(dir) && (hasSandbox || isPlainPath(dir));
+  if (isAbsolute(xdg) && suits(xdg)) return literal(join(xdg, 'lanekeeper', name));
+  const inHome = ['.local/state/lanekeeper', 'lanekeeper-state'].find((dir) =>
+    suits(join(home || homedir(), dir)),
+  );
+  if (inHome) return `~/${inHome}/${name}`;
   return `/var/tmp/lanekeeper-${userInfo().uid}/${name}`;
 }

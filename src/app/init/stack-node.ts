@@ -43,9 +43,10 @@ export const nodeCommands: Stack = async (tree) => {
     // `bun test` is Bun's own runner, not the script.
     return key === 'test' && name !== 'bun' ? `${name} test` : `${name} run ${key}`;
   };
+  const testBuilds = /\b(run|pnpm|yarn) build(\s|$)/.test([scripts.pretest, scripts.test].join(' '));
   return {
     setup: locked ? frozen : needsInstall ? loose : undefined,
-    build: script('build'),
+    build: testBuilds ? undefined : script('build'),
     lint: script('lint'),
     test: script('test') ?? (name === 'bun' ? 'bun test' : undefined),
   };

@@ -7,8 +7,17 @@ const go: Stack = (tree) =>
     ? { setup: 'go mod download', build: 'go build ./...', lint: 'go vet ./...', test: 'go test ./...' }
     : {};
 
-const cargo: Stack = (tree) =>
-  tree.has('Cargo.toml') ? { setup: 'cargo fetch', build: 'cargo build', test: 'cargo test' } : {};
+const cargo: Stack = async (tree) => {
+  if (!tree.has('Cargo.toml')) return {};
+  const manifest = await tree.read('Cargo.toml');
+  // Where the top of a workspace is a package too, Cargo tests only that one.
+  const isWorkspace = /^\[workspace[\].]/m.test(manifest) && !/^default-members\b/m.test(manifest);
+  return {
+    setup: 'cargo fetch',
+    build: 'cargo build',
+    test: `cargo test${isWorkspace ? ' --workspace' : ''}`,
+  };
+};
 
 const maven: Stack = (tree) => {
   const mvn = tree.has('mvnw') ? './mvnw' : 'mvn';

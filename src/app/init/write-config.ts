@@ -66,7 +66,7 @@ export async function writeConfig(
       : located.location;
   const forgeRepo = options.forgeRepo ? literal(options.forgeRepo) : undefined;
   const sections = {
-    stateDir: chooseStateDir(interview, lane, configFile),
+    stateDir: await chooseStateDir(interview, lane, configFile),
     tracker,
     forge: forge.written,
     agents: { writer: agent },

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { createGit } from '../../adapters/git/git-cli.ts';
 import { GitHistory, Memos } from '../../adapters/git/history.ts';
+import { operatorAt, type Operator } from '../../adapters/git/operator.ts';
 import { withStore } from '../../adapters/open-store.ts';
 import { writeWhole } from '../../basics/write-whole.ts';
 import type { LoadedConfig } from '../../config/load.ts';
@@ -51,7 +52,10 @@ export async function recordRuns({ loaded, redact, signal }: Configured): Promis
 async function clonesOf({ config, env }: LoadedConfig, signal: AbortSignal): Promise<History[]> {
   const repos = join(config.stateDir, 'repos');
   const dirs = existsSync(repos) ? (await readdir(repos)).map((name) => join(repos, name)) : [];
-  return dirs.map((dir) => new GitHistory(createGit(env, { GIT_DIR: dir }, signal), dir, new Memos()));
+  const operator = (): Promise<Operator> => operatorAt(createGit(env, {}, signal), repos);
+  return dirs.map(
+    (dir) => new GitHistory(createGit(env, { GIT_DIR: dir }, signal), dir, new Memos(), operator),
+  );
 }
 
 async function holderOf(clones: History[], commit: string): Promise<History | null> {

@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import { borrowCheckout } from '../../adapters/git/repositories.ts';
 import { readAnswer } from '../../agents/answer.ts';
 import { draftOf, PlannerAnswer } from '../../agents/role-answers.ts';
@@ -22,8 +21,12 @@ export async function changeInCheckout(
   tools: Tools,
   { env, signal }: { env: Record<string, string>; signal: AbortSignal },
 ): Promise<Change> {
-  const { gitDir, head, base } = await inspectCheckout({ signal, log: tools.log }, env, request);
-  const repository = await borrowCheckout({ gitDir, stateDir: request.scratch, env }, signal);
+  const { head, base, ...checkout } = await inspectCheckout({ signal, log: tools.log }, env, request);
+  const repository = await borrowCheckout(
+    checkout,
+    { stateDir: request.scratch, env, base: { branch: tools.lane.base, commit: base } },
+    signal,
+  );
   const diff = await wholeRange(repository, head, base);
   if (!diff?.foundation || diff.changes.length === 0)
     throw new Error(`HEAD adds nothing to ${request.base}, so there is nothing to review.`);
@@ -31,7 +34,7 @@ export async function changeInCheckout(
   const plan =
     request.plan && redactPlan(await planIn(request.plan, ticket.key, criteria, tools), tools.redact);
   const worktree = repository.worktree(ticket.key, 'review');
-  worktree.readable.push(join(gitDir, 'objects'));
+
   return {
     ticket,
     brief: async () => EMPTY_BRIEF,
@@ -47,6 +50,7 @@ export async function changeInCheckout(
     planText: plan && planProse(plan),
     criteria: criteria.length > 0 ? criteria : (plan?.criteria ?? []),
     resolved: [],
+    editable: diff.changes.map(({ path }) => path),
     strict: true,
     found: NOTHING_FOUND,
     past: NO_PAST,

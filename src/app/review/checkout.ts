@@ -1,10 +1,16 @@
 import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { createGit } from '../../adapters/git/git-cli.ts';
 import { UsageError } from '../../basics/errors.ts';
 import type { Log } from '../../ports/log.ts';
 
 export interface Checkout {
-  gitDir: string;
+  /** Its top folder. */
+  location: string;
+  /** Its own, then those of the submodules that it has checked out. */
+  gitDirs: string[];
+  /** As lines of `packed-refs`. */
+  tags: string;
   head: string;
   base: string;
 }
@@ -35,5 +41,18 @@ export async function inspectCheckout(
     );
   if ((await ask('--no-optional-locks', 'status', '--porcelain', '--untracked-files=no')) !== '')
     log.warn({ repo }, 'uncommitted edits are not reviewed');
-  return { head, base, gitDir: await ask('rev-parse', '--path-format=absolute', '--git-common-dir') };
+  const findGitDir = ['rev-parse', '--path-format=absolute', '--git-common-dir'];
+  const gitDir = await ask(...findGitDir);
+  const location = (await ask('rev-parse', '--show-toplevel')) || gitDir;
+  const inner = existsSync(join(location, '.gitmodules'))
+    ? await ask('-C', location, 'submodule', 'foreach', '--quiet', '--recursive', 'git', ...findGitDir)
+    : '';
+  const tags = await ask('for-each-ref', '--format=%(objectname) %(refname)', 'refs/tags');
+  return {
+    head,
+    base,
+    location,
+    gitDirs: [gitDir, ...inner.split('\n').filter(Boolean)],
+    tags: tags && `${tags}\n`,
+  };
 }

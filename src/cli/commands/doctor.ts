@@ -8,7 +8,10 @@ import { EXIT, type CommandTerminal, type JsonOption, type Terminal } from '../t
 
 const MARKS = { pass: ['pass', 'green'], warning: ['warn', 'yellow'], failure: ['FAIL', 'red'] } as const;
 
-export async function doctor(cli: CommandTerminal, { json }: JsonOption): Promise<number> {
+export async function doctor(
+  cli: CommandTerminal,
+  { json, run = false }: JsonOption & { run?: boolean },
+): Promise<number> {
   const { stdout, signal } = cli;
   const configured = await configure(cli).catch((error: unknown) => {
     if (json && error instanceof UsageError)
@@ -16,7 +19,7 @@ export async function doctor(cli: CommandTerminal, { json }: JsonOption): Promis
     throw error;
   });
   const checks: Diagnosis[] = [];
-  await examine(configured, (lines) => {
+  await examine(configured, { run }, (lines) => {
     checks.push(...lines);
     if (!json && !signal.aborted) stdout.write(lines.map((line) => textOf(line, cli)).join(''));
   });

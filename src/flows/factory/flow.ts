@@ -64,7 +64,13 @@ const VARIANTS: Record<Route['flow'], (depth: Depth, redrafts: number) => Varian
     return {
       opening: {
         triage: planning('triage')('triage', 'cut'),
-        cut: { ...racing, step: 'sync', next: 'race' },
+        cut: { ...racing, step: 'sync', next: 'beforeRace' },
+        beforeRace: {
+          ...racing,
+          step: 'checkBase',
+          next: 'race',
+          rejected: { baseMoved: atPersonsWord('cut') },
+        },
         race: { ...racing, step: 'race', next: 'pick', rejected: none },
         pick: { ...racing, step: 'pick', next: 'implement', rejected: none },
       },

@@ -50,11 +50,12 @@ export function stagedFlow(options: FlowOptions): FlowDefinition {
         step: 'awaitApproval',
         status: 'inPlanning',
         next: 'approve',
+        meanwhile: 'prepare',
         rejected: { revise: atPersonsWord('revalidate') },
       },
       approve: { step: 'checkApproval', status: null, next: 'awaitBlockers', rejected: { refused } },
       awaitBlockers: { ...approved, step: 'awaitBlockers', next: 'cut' },
-      cut: { ...approved, step: 'sync', next: 'implement' },
+      cut: { ...approved, step: 'sync', next: 'checkBase' },
       reapprove: { step: 'checkApproval', status: null, next: 'resume', rejected: { refused } },
       ...buildLoop(options, {
         recoverAt: 'reapprove',

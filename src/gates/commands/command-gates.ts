@@ -1,14 +1,17 @@
+import { countOf } from '../../basics/markdown.ts';
 import type { Evidence } from '../../run/parts/review.ts';
 import type { Change } from '../change.ts';
 import { failed, passed, type Gate } from '../gate.ts';
+import { EDITORS, editsOn } from './command-edits.ts';
 import { failureIn, findingFor, withEvidence } from './evidence.ts';
-import type { CommandName, LaneCommands } from './lane-commands.ts';
+import type { LaneCommands } from './lane-commands.ts';
+import { SetupFailed } from './setup.ts';
 
-const CHEAP: CommandName[] = ['build', 'lint', 'test'];
-
-/** Build, lint and test, before any reviewer is paid. */
-export const checksGate: Gate = async (change, { commands }) => {
-  const evidence = await commands.run(change, change.head, CHEAP);
+/** Format, build, lint and test, before any reviewer is paid. */
+export const checksGate: Gate = async (change, { commands, artefact }) => {
+  const foundation = foundationOf(change);
+  const workspace = { ...change, cutFrom: foundation ?? change.cutFrom };
+  const evidence = await commands.run(workspace, change.head, EDITORS, change.editable);
   const red = change.found.evidence.filter(
     ({ gate }) => gate === 'red' && change.past.passed.includes('proof'),
   );
@@ -17,26 +20,46 @@ export const checksGate: Gate = async (change, { commands }) => {
   if (!failure) return { ...passed(whatRan(evidence)), found };
 
   const findings = [findingFor(failure)];
-  if (!(await baseFails(change, commands, failure)))
+  if (failure.edits) {
+    const next = (await editsOn(artefact, change.tree)) ? 'edits' : 'repair';
+    return { ...failed(`The ${failure.gate} command edits the change's files.`, findings, next), found };
+  }
+  if (
+    foundation === null ||
+    change.strict ||
+    !(await baseFails({ ...change, cutFrom: foundation }, commands, failure))
+  )
     return { ...failed(`The ${failure.gate} command failed.`, findings), found };
   const reason = `The ${failure.gate} command also fails without this ticket's change.`;
   return { ...failed(reason, findings, 'base'), found };
 };
 
 function whatRan(evidence: Evidence[]): string {
-  const commands = evidence.map(({ gate, result }) =>
-    result === 'flaky' ? `${gate} (failed once, then passed)` : gate,
-  );
+  const commands = evidence.map(({ gate, result, knownFailures }) => {
+    const remarks = [
+      result === 'flaky' && 'failed once, then passed',
+      knownFailures && `with ${countOf(knownFailures.length, 'known failure')}: ${knownFailures.join('; ')}`,
+    ].filter(Boolean);
+    return remarks.length > 0 ? `${gate} (${remarks.join(', ')})` : gate;
+  });
   return `Ran ${commands.join(', ')}.`;
 }
 
+/** Null once some of the ticket's work has landed, since a failure beneath the rest may then be its own. */
+function foundationOf({ diff: { foundation, commits, unlanded } }: Change): string | null {
+  return commits.every(({ id }) => unlanded.some((commit) => commit.id === id)) ? foundation : null;
+}
+
 async function baseFails(change: Change, commands: LaneCommands, { gate }: Evidence): Promise<boolean> {
-  const { foundation, commits, unlanded } = change.diff;
-  // Once some of the ticket's work has landed, a failure beneath the rest may be its own.
-  const hasLanded = commits.some(({ id }) => !unlanded.some((commit) => commit.id === id));
-  if (foundation === null || hasLanded || change.strict) return false;
-  const names = CHEAP.filter((name) => name === gate);
-  return failureIn(await commands.run(change, foundation, names)) !== undefined;
+  if (gate === 'test') return commands.failsOnBase(change, change.cutFrom);
+  const names = EDITORS.filter((name) => name === gate);
+  try {
+    return failureIn(await commands.run(change, change.cutFrom, names)) !== undefined;
+  } catch (error) {
+    // The change has got further than the base does, so the rest is the writer's.
+    if (error instanceof SetupFailed) return false;
+    throw error;
+  }
 }
 
 /** The lane's whole suite, after the review. */

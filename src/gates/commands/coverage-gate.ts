@@ -2,10 +2,13 @@ import { messageOf } from '../../basics/errors.ts';
 import type { Finding } from '../../run/finding.ts';
 import { needsPerson, notRun, passed, type Gate } from '../gate.ts';
 import { failureIn, withEvidence } from './evidence.ts';
-import { coverageArtefact } from './lane-commands.ts';
+import { coverageArtefact } from './executor.ts';
 
 /** Measures the coverage of the changed lines, which caps the critic's score. A failed command is judged later, with the suite. */
-export const coverageGate: Gate = async (change, { lane: { coverageReport }, commands, artefact }) => {
+export const coverageGate: Gate = async (
+  change,
+  { lane: { coverageReport, directory }, commands, artefact },
+) => {
   const evidence = await commands.run(change, change.head, ['coverage']);
   const report = await artefact(coverageArtefact(change.tree));
   if (report === null) {
@@ -28,6 +31,7 @@ export const coverageGate: Gate = async (change, { lane: { coverageReport }, com
       report,
       change.diff.changes,
       change.worktree.path,
+      directory,
     );
     const notes = uncovered.map(({ file, lines }): Finding => {
       const text = `No test runs these changed lines: ${lines.slice(0, 30).join(', ')}.`;

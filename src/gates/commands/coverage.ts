@@ -21,8 +21,9 @@ export async function changedLineCoverage(
   report: string,
   changes: FileChange[],
   worktree: string,
+  directory = '.',
 ): Promise<ChangedLineCoverage> {
-  const measured = (await readCoverageReport(report)).map((file) => located(file, worktree));
+  const measured = (await readCoverageReport(report)).map((file) => located(file, worktree, directory));
   const languages = new Set(measured.flatMap(({ paths }) => paths.map(languageOf)));
   const result: ChangedLineCoverage = { covered: 0, total: 0, uncovered: [] };
 
@@ -83,10 +84,19 @@ function latest(changes: FileChange[]): FileChange[] {
   return [...byPath.values()];
 }
 
-function located({ paths, hits }: MeasuredFile, worktree: string): MeasuredFile & { exists: boolean } {
+function located(
+  { paths, hits }: MeasuredFile,
+  worktree: string,
+  directory: string,
+): MeasuredFile & { exists: boolean } {
   const root = `${posix.resolve(worktree)}/`;
   const relative = paths.map((path) => (path.startsWith(root) ? path.slice(root.length) : path));
-  const found = relative.find((path) => !posix.isAbsolute(path) && existsSync(root + path));
+  const fromDirectory = paths
+    .filter((path) => !posix.isAbsolute(path))
+    .map((path) => posix.join(directory, path));
+  const found = [...fromDirectory, ...relative].find(
+    (path) => !posix.isAbsolute(path) && existsSync(root + path),
+  );
   return { paths: found === undefined ? relative : [found], hits, exists: found !== undefined };
 }
 

@@ -1,140 +1,107 @@
-import { stripVTControlCharacters } from 'node:util';
-import type { Agents } from '../../agents/agent-call.ts';
 import { digest } from '../../basics/digest.ts';
-import { ServiceError } from '../../basics/errors.ts';
-import { failureExcerpt } from '../../basics/failure-excerpt.ts';
-import { isManifest } from '../../basics/file-kinds.ts';
 import { parseJson } from '../../basics/json.ts';
-import { excerpt } from '../../basics/markdown.ts';
 import type { Lane } from '../../config/schema.ts';
-import { fullDiskMessage, type Shell, type ShellResult } from '../../ports/shell.ts';
-import { redactOutput } from '../../redaction/redact-outside.ts';
 import type { Evidence } from '../../run/parts/review.ts';
-import type { Run } from '../../run/run.ts';
-import type { Document } from '../../run/ticket.ts';
 import type { Workspace } from '../change.ts';
-import type { Choice } from '../runners/runner.ts';
 import { runnersFor } from '../runners/table.ts';
-import { waitsForRoom } from './full-disk.ts';
-import { reportingFor, TestRun } from './test-run.ts';
+import { checkBase } from './base-check.ts';
+import type { BaseResult } from './base-result.ts';
+import { EDITORS, keepEdits } from './command-edits.ts';
+import { Executor, type CommandDeps, type CommandName, type Execution, type Order } from './executor.ts';
+import { failsOnlyAsKnown, failuresIn, objectionToBase, objectionToKnown } from './known-failures.ts';
+import { failureToSetUp, setUp } from './setup.ts';
+import { TestRun } from './test-run.ts';
 
-export type CommandName = Exclude<keyof Lane['commands'], 'testSome'>;
+/** A failure of the base that is older than this is looked at again before anything is put down to it. */
+const FAILED_BASE_STANDS_MS = 10 * 60_000;
 
-const EVIDENCE_CHARACTERS = 12_000;
-
-const USUAL_COVERAGE_REPORTS = [
-  'coverage/lcov.info',
-  'lcov.info',
-  'coverage.lcov',
-  'coverage.xml',
-  'coverage/cobertura-coverage.xml',
-  'cobertura.xml',
-];
-
-export function coverageReportsOf({ coverageReport }: Lane): string[] {
-  return coverageReport === undefined ? USUAL_COVERAGE_REPORTS : [coverageReport];
-}
-
-export function coverageArtefact(tree: string): string {
-  return `coverage-${tree}`;
-}
-
-interface Execution extends TestRun {
-  name: CommandName;
-}
+const TAKEN =
+  /EADDRINUSE|address already in use|port .*already (allocated|in use)|BindException|database is locked/i;
 
 /** A run of the tests on a tree that is only there to be tried, where a failure is a finding and no fault. */
-export interface Trial {
-  /** For the log, such as `without the change`. */
+export interface Trial extends Pick<Order, 'commit' | 'choice' | 'timeoutMs'> {
   label: string;
-  commit: string;
   /** The commit whose dependencies it needs. */
   dependenciesOf: string;
-  choice?: Choice | null;
-  /** For the tests, and not the build. `limits.commandTimeout` still holds. */
-  timeoutMs?: number;
   /** A second run of the same is not answered from the first. */
   isRepeat?: boolean;
+  /** It is meant to fail, so it is tried again alone only if it says that a port or a database was taken. */
+  shouldFail?: boolean;
 }
 
-function resultsArtefact(tree: string, { commands, env, testReport }: Lane, trial?: Trial): string {
+function resultsArtefact(
+  tree: string,
+  { commands, env, testReport, directory }: Lane,
+  trial?: Trial,
+): string {
   const some = trial?.choice ? [trial.choice.chosen, commands.testSome] : null;
-  return `tests-${digest([tree, commands.build, commands.test, env, testReport, some, trial?.isRepeat ?? false])}.json`;
+  const inputs = [tree, commands.build, commands.test, env, testReport, some, trial?.isRepeat ?? false];
+  return `tests-${digest([...inputs, ...(directory ? [directory] : [])])}.json`;
 }
 
-interface Deps extends Pick<Agents, 'config' | 'lane' | 'journal' | 'redact' | 'clock' | 'signal'> {
-  shell: Shell;
-  ticket: Pick<Run, 'key' | 'keys'>;
-  slot: number;
-}
-
-/** Runs a lane's commands for one ticket, and logs each run. */
+/** Runs a lane's commands for one ticket, and keeps what they gave. */
 export class LaneCommands {
-  readonly #deps: Deps;
+  readonly #deps: CommandDeps;
+  readonly #executor: Executor;
 
-  constructor(deps: Deps) {
+  constructor(deps: CommandDeps) {
     this.#deps = deps;
+    this.#executor = new Executor(deps);
   }
 
-  environment(): Record<string, string> {
-    const { lane, slot, ticket } = this.#deps;
-    return { ...lane.env, LANEKEEPER_SLOT: String(slot), LANEKEEPER_TICKET: ticket.key };
+  environment(workspace: Workspace, commit: string): Promise<Record<string, string>> {
+    return this.#executor.environment(workspace, commit);
   }
 
   /** Checks the commit out, with its dependencies installed. A failure is a fault, which uses no attempt. */
-  async setUp(workspace: Workspace, commit: string, keeping: string[] = []): Promise<void> {
-    const { repository, worktree } = workspace;
-    const { commands, env, reuseSetup } = this.#deps.lane;
-    const line = commands.setup;
-    await worktree.checkout(commit, keeping);
-    if (line === undefined) return;
-    const manifests = [...(await repository.files(commit))].filter(([path]) => isManifest(path));
-    const setupId = digest([line, env, manifests]);
-    if ((await worktree.readiness()).setupId === setupId) return;
-
-    // Starts from the commit's files alone, so that no earlier command's output is taken for a dependency.
-    await worktree.lend();
-    await worktree.checkout(commit);
-    if (reuseSetup && (await worktree.borrowInstall(setupId))) return worktree.keepLeftovers(setupId);
-    const { passed, line: shown, output } = await this.#execute(workspace, { name: 'setup', line, commit });
-    if (!passed)
-      throw new Error(`The lane's setup command failed: \`${shown}\`\n\n${failureExcerpt(output, 2000)}`);
-    await worktree.keepLeftovers(setupId);
-    // Only before the writer has had a hand in the files that setup runs.
-    if (reuseSetup && commit === workspace.cutFrom) await worktree.shareInstall();
+  setUp(workspace: Workspace, commit: string): Promise<void> {
+    return setUp(this.#deps, workspace, commit);
   }
 
-  /** Runs the named commands that the lane has, in order, until one fails. A pass on the same tree is reused. */
-  async run(workspace: Workspace, commit: string, names: CommandName[]): Promise<Evidence[]> {
-    const { journal, lane } = this.#deps;
+  checkBase(workspace: Workspace, commit: string): Promise<BaseResult> {
+    return checkBase(this.#deps, workspace, commit);
+  }
+
+  /** Whether the suite fails on that base, with more than known failures. */
+  async failsOnBase(workspace: Workspace, commit: string): Promise<boolean> {
+    const fails = async (base: BaseResult): Promise<boolean> =>
+      base.state === 'broken' ||
+      (base.state === 'red' &&
+        (await objectionToBase(workspace.repository, commit, this.#deps.lane, base)) !== null);
+    return (
+      (await fails(await this.checkBase(workspace, commit))) &&
+      fails(await checkBase(this.#deps, workspace, commit, FAILED_BASE_STANDS_MS))
+    );
+  }
+
+  /** The suite's run on a base commit, which `resultsOn` then knows too. */
+  async runOnBase(workspace: Workspace, commit: string): Promise<TestRun> {
     const tree = await workspace.repository.treeOf(commit);
+    const known = await this.resultsOn(tree);
+    if (known) return known;
+    const base = await this.checkBase(workspace, commit);
+    const { run } =
+      base.state === 'broken' ? await checkBase(this.#deps, workspace, commit, FAILED_BASE_STANDS_MS) : base;
+    await this.#deps.journal.add({
+      artefacts: [{ name: resultsArtefact(tree, this.#deps.lane), text: JSON.stringify(run) }],
+    });
+    return run;
+  }
+
+  /**
+   * Runs the named commands that the lane has, in order, until one fails. A pass on the same tree is reused. One that
+   * edits an `editable` file has not passed, and its edits are kept for `editsOn`.
+   */
+  async run(
+    workspace: Workspace,
+    commit: string,
+    names: CommandName[],
+    editable: string[] = [],
+  ): Promise<Evidence[]> {
     const evidence: Evidence[] = [];
-    for (const gate of names) {
-      const line = lane.commands[gate];
-      if (line === undefined) continue;
-      const id = digest([tree, line, lane.env]);
-      const known = await journal.pass(id);
-      if (known) {
-        const shown = (await this.#redactor(workspace, commit))(line);
-        evidence.push({
-          gate,
-          line: shown,
-          tree,
-          result: known.flaky ? 'flaky' : 'passed',
-          output: known.output,
-        });
-        continue;
-      }
-      await this.setUp(workspace, commit);
-      const first = await this.#runBuilt(workspace, commit, gate);
-      const last =
-        first.passed || first.name !== 'test' ? first : await this.#runBuilt(workspace, commit, gate);
-      const result = last.passed ? (first.passed ? 'passed' : 'flaky') : 'failed';
-      evidence.push({ gate: last.name, line: last.line, tree, result, output: last.output });
-      if (!last.passed) break;
-      const artefacts =
-        gate === 'test' ? [{ name: resultsArtefact(tree, lane), text: JSON.stringify(last) }] : [];
-      await journal.add({ pass: { id, flaky: result === 'flaky', output: last.output }, artefacts });
+    for (const name of names.filter((one) => this.#deps.lane.commands[one] !== undefined)) {
+      evidence.push(await this.#runOne(workspace, { name, commit }, editable));
+      if (evidence.at(-1)?.result === 'failed') break;
     }
     return evidence;
   }
@@ -148,128 +115,93 @@ export class LaneCommands {
   /** Its result is kept, and reused for the same tree. */
   async try(workspace: Workspace, trial: Trial): Promise<TestRun> {
     const { journal, lane } = this.#deps;
-    const { repository, worktree } = workspace;
-    const tree = await repository.treeOf(trial.commit);
+    const tree = await workspace.repository.treeOf(trial.commit);
     const known = await this.resultsOn(tree, trial);
     if (known) return known;
-    const paths = [...(await repository.files(trial.commit)).keys()];
-    const keeping = runnersFor({ paths }, lane).flatMap(({ keeps }) => keeps ?? []);
-    if (lane.commands.setup !== undefined) await this.setUp(workspace, trial.dependenciesOf, keeping);
-    await worktree.checkout(trial.commit, keeping);
-    const run = await this.#runBuilt(workspace, trial.commit, 'test', trial);
+    const attempt = (isAlone: boolean): Promise<Execution> =>
+      this.#executor.runBuilt(workspace, { ...trial, name: 'test', isAlone });
+    const first = (await this.#failureToPrepare(workspace, trial)) ?? (await attempt(false));
+    const isDoubtful = !first.passed && first.wasShared && (!trial.shouldFail || TAKEN.test(first.output));
+    const run = isDoubtful ? await attempt(true) : first;
     await journal.add({
       artefacts: [{ name: resultsArtefact(tree, lane, trial), text: JSON.stringify(run) }],
     });
     return run;
   }
 
-  /** Runs one command on what is checked out, after the build if that has not run there. A failed build is the result. */
-  async #runBuilt(
+  async #failureToPrepare(
     workspace: Workspace,
-    commit: string,
-    name: CommandName,
-    trial?: Trial,
-  ): Promise<Execution> {
-    const { commands } = this.#deps.lane;
-    if (commands.build !== undefined && (name === 'build' || !(await workspace.worktree.readiness()).built)) {
-      const build = await this.#execute(workspace, { name: 'build', line: commands.build, commit, trial });
-      if (build.passed) await workspace.worktree.markBuilt();
-      if (name === 'build' || !build.passed) return build;
-    }
-    return this.#execute(workspace, { name, line: commands[name] ?? '', commit, trial });
-  }
-
-  async #execute(
-    workspace: Workspace,
-    { name, line, commit, trial }: { name: CommandName; line: string; commit: string; trial?: Trial },
-  ): Promise<Execution> {
-    const { shell, config, signal, journal, clock, lane } = this.#deps;
+    { commit, dependenciesOf }: Trial,
+  ): Promise<Execution | null> {
+    const { lane } = this.#deps;
     const { repository, worktree } = workspace;
-
-    const reportPaths = coverageReportsOf(lane);
-    const measures =
-      name === 'coverage' || (name === 'test' && lane.commands.coverage === undefined && !trial);
-    const takeReport = async (): Promise<string | undefined> =>
-      measures
-        ? (await Promise.all(reportPaths.map((path) => worktree.take(path)))).find((text) => text !== null)
-        : undefined;
-
-    await worktree.lend();
-    // A report that was there before the command ran proves nothing.
-    await takeReport();
-    const reporting =
-      name === 'test' ? await reportingFor(workspace, commit, lane, trial?.choice ?? null) : null;
-    const timeoutMs = Math.min((reporting && trial?.timeoutMs) ?? Infinity, config.limits.commandTimeout);
-    const request = {
-      line: reporting?.script ?? line,
-      worktree: worktree.path,
-      env: this.environment(),
-      timeoutMs,
-      network: lane.network || name === 'setup',
-      readable: worktree.readable,
-      writable: reporting ? [reporting.folder] : [],
-    };
-    const result = await shell.run(request, signal);
-    const { fullDisk } = result;
-    const waits = fullDisk ? await waitsForRoom(journal, { name, commit }, fullDisk) : false;
-    const report = waits ? undefined : await takeReport();
-    const redact = await this.#redactor(workspace, commit);
-    const tests = waits ? [] : ((await reporting?.collect(redact)) ?? []);
-    // What the command half wrote is of no use, and may be what keeps the disk full.
-    await (waits ? worktree.remove() : worktree.tidy());
-
-    const passed = result.exitCode === 0 && !result.timedOut;
-    const output = redact(
-      describe(
-        { ...result, output: stripVTControlCharacters(reporting?.readable(result.output) ?? result.output) },
-        timeoutMs,
-        config.limits.commandTimeout,
-      ),
-    );
-    const shown = redact(reporting?.line ?? line);
-    const artefact = `${name}-${commit.slice(0, 8)}-${clock.now()}.log`;
-    const artefacts: Document[] = [{ name: artefact, text: output }];
-    if (report !== undefined)
-      artefacts.push({ name: coverageArtefact(await repository.treeOf(commit)), text: report });
-    const summary = `${name} ${passed ? 'passed' : waits ? 'ran out of disk space' : 'failed'} on ${commit.slice(0, 8)}${trial ? ` (${trial.label})` : ''} in ${(result.durationMs / 1000).toFixed(1)} s: ${shown}`;
-    const data = {
-      command: name,
-      passed,
-      exitCode: result.exitCode,
-      durationMs: result.durationMs,
-      artefact,
-      ...(trial && { trial: trial.label }),
-      ...(waits && { commit, fullDisk }),
-    };
-    await journal.add({ events: [{ kind: 'command', summary, data }], artefacts });
-    if (waits)
-      throw new ServiceError(
-        'store',
-        'transient',
-        `The ${name} command failed. ${fullDiskMessage(worktree.path)}`,
-      );
-    const { timedOut, durationMs } = result;
-    return {
-      name,
-      line: shown,
-      passed,
-      timedOut,
-      durationMs,
-      tests,
-      output: (passed ? excerpt : failureExcerpt)(output, EVIDENCE_CHARACTERS),
-    };
+    const paths = [...(await repository.files(commit)).keys()];
+    const keeping = runnersFor({ paths }, lane).flatMap(({ keeps }) => keeps ?? []);
+    const holdsCode = async (): Promise<boolean> =>
+      typeof (await worktree.state()).install?.boundTo === 'string';
+    if (lane.commands.setup !== undefined && !(await holdsCode()))
+      await setUp(this.#deps, workspace, dependenciesOf, keeping);
+    if (await holdsCode()) return failureToSetUp(this.#deps, workspace, commit, keeping);
+    await worktree.checkout(commit, keeping);
+    return null;
   }
 
-  /** A run without the change names the files that it lacks, so the work's own files count too. */
-  async #redactor({ repository, head }: Workspace, commit: string): Promise<(text: string) => string> {
-    const { redact, ticket } = this.#deps;
-    const trees = await Promise.all([commit, head].map((id) => repository.files(id)));
-    const paths = trees.flatMap((files) => [...files.keys()]);
-    return (text) => redactOutput(text, redact, ticket.keys, paths);
+  async #runOne(workspace: Workspace, order: Order, editable: string[]): Promise<Evidence> {
+    const { journal, lane } = this.#deps;
+    const { name, commit } = order;
+    const { repository } = workspace;
+    const tree = await repository.treeOf(commit);
+    const line = lane.commands[name] ?? '';
+    const id = digest([tree, line, lane.env, ...(lane.directory ? [lane.directory] : [])]);
+    const earlier = await journal.pass(id);
+    if (earlier) {
+      const shown = (await this.#executor.redactor(workspace, commit))(line);
+      const run = name === 'test' || name === 'coverage' ? await this.resultsOn(tree) : null;
+      const result = earlier.flaky ? 'flaky' : 'passed';
+      return { gate: name, line: shown, tree, result, output: earlier.output, ...knownIn(run) };
+    }
+
+    const attempt = async (isAlone: boolean): Promise<Execution & { isAccepted: boolean }> => {
+      await this.setUp(workspace, commit);
+      const run = await this.#executor.runBuilt(workspace, { ...order, isAlone });
+      return { ...run, isAccepted: run.passed || (await this.#failsOnlyAsKnown(workspace, commit, run)) };
+    };
+    const first = await attempt(false);
+    const last =
+      !first.isAccepted && (first.name === 'test' || (first.wasShared && first.edited === null))
+        ? await attempt(true)
+        : first;
+    const evidence = { gate: last.name, line: last.line, tree, output: last.output };
+    const patch = await keepEdits({ history: repository, journal }, commit, last, editable);
+    if (patch !== null) {
+      const redact = await this.#executor.redactor(workspace, commit);
+      return { ...evidence, result: 'failed', edits: true, output: redact(patch) };
+    }
+    if (!last.isAccepted) return { ...evidence, result: 'failed' };
+
+    const artefacts =
+      name === 'test' ? [{ name: resultsArtefact(tree, lane), text: JSON.stringify(last) }] : [];
+    // Whoever knows the change's files must get to see the edits.
+    const isFinal = last.edited === null || editable.length > 0 || !EDITORS.includes(name);
+    await journal.add({
+      ...(isFinal && { pass: { id, flaky: !first.isAccepted, output: last.output } }),
+      artefacts,
+    });
+    return { ...evidence, result: first.isAccepted ? 'passed' : 'flaky', ...knownIn(last) };
+  }
+
+  async #failsOnlyAsKnown(workspace: Workspace, commit: string, run: Execution): Promise<boolean> {
+    const { lane } = this.#deps;
+    const { repository: history, cutFrom } = workspace;
+    if (
+      (await objectionToKnown({ history, commit, lane, line: lane.commands[run.name] ?? '', run })) !== null
+    )
+      return false;
+    const base = await this.checkBase(workspace, cutFrom);
+    return failsOnlyAsKnown(run, base) && (await objectionToBase(history, cutFrom, lane, base)) === null;
   }
 }
 
-function describe({ output, timedOut }: ShellResult, timeoutMs: number, configuredMs: number): string {
-  const limit = timeoutMs === configuredMs ? 'limits.commandTimeout' : 'far longer than with the change';
-  return timedOut ? `${output}\nTimed out after ${timeoutMs / 1000} s (${limit}).` : output;
+function knownIn(run: TestRun | null): Pick<Evidence, 'knownFailures'> {
+  return run && !run.passed ? { knownFailures: failuresIn(run) } : {};
 }

@@ -1,10 +1,14 @@
+import { posix } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import * as z from 'zod';
 import { distinctBy } from '../../basics/lists.ts';
+import { quoted } from '../../basics/quoted.ts';
 import type { Lane } from '../../config/schema.ts';
 import type { Workspace } from '../change.ts';
-import { quoted, TestResult, type Choice, type Project, type Runner } from '../runners/runner.ts';
+import { everyPackage } from '../runners/pnpm.ts';
+import { TestResult, type Choice, type Project, type Runner } from '../runners/runner.ts';
 import { projectAt, runnersFor } from '../runners/table.ts';
+import { OTHER_FAULT } from './whole-command.ts';
 
 const MESSAGE_CHARACTERS = 400;
 
@@ -12,6 +16,8 @@ const MESSAGE_CHARACTERS = 400;
 export const TestRun = z.object({
   passed: z.boolean(),
   timedOut: z.boolean(),
+  /** Its output shows that it stopped early, or failed for more than its tests. */
+  isCutShort: z.boolean().default(false),
   /** Empty when the runner gave no report, or nothing got as far as running. */
   tests: z.array(TestResult),
   line: z.string(),
@@ -29,20 +35,30 @@ export interface Reporting {
   /** To call once the command has ended. */
   collect(redact: (text: string) => string): Promise<TestResult[]>;
   readable(output: string): string;
+  isCutShort(output: string): boolean;
 }
 
 export async function reportingFor(
   { repository, worktree }: Workspace,
-  commit: string,
   lane: Lane,
-  choice: Choice | null,
+  { commit, whole, choice, root }: { commit: string; whole: string; choice: Choice | null; root: string },
 ): Promise<Reporting> {
   const { reports } = worktree;
-  const project: Project = { ...(await projectAt(repository, commit, lane)), ...(await reports.places()) };
+  const project: Project = {
+    ...(await projectAt(repository, commit, lane)),
+    root,
+    folder: await reports.folder(),
+  };
   const runners = runnersFor(project, lane);
   const some =
-    choice && lane.commands.testSome?.replaceAll('{files}', () => choice.chosen.map(quoted).join(' '));
-  const prepared = runners.map((runner) => runner.prepare(project, some ? null : choice));
+    choice &&
+    lane.commands.testSome?.replaceAll('{files}', () =>
+      choice.chosen.map((path) => quoted(posix.relative(project.directory, path))).join(' '),
+    );
+  const prepared = [
+    everyPackage(project),
+    ...runners.map((runner) => runner.prepare(project, some ? null : choice)),
+  ];
   const take = (runner: Runner): Promise<string[]> =>
     'glob' in runner.reports
       ? reports.takeFromTree(runner.reports.glob)
@@ -51,10 +67,11 @@ export async function reportingFor(
   await reports.reset(Object.fromEntries(prepared.flatMap(({ files }) => Object.entries(files ?? {}))));
   // A report that was there before the command ran proves nothing.
   for (const runner of runners) await take(runner);
-  const line = some ?? lane.commands.test;
+  const line = some ?? whole;
+  const before = prepared.flatMap(({ lines }) => lines);
   return {
     line,
-    script: `${prepared.flatMap(({ lines }) => lines.map((one) => `${one}; `)).join('')}${line}`,
+    script: `${before.map((one) => `${one}; `).join('')}${line}`,
     folder: project.folder,
     async collect(redact) {
       const tests: TestResult[] = [];
@@ -74,6 +91,8 @@ export async function reportingFor(
       });
     },
     readable: (output) => runners.reduce((text, runner) => runner.readable?.(text) ?? text, output),
+    isCutShort: (output) =>
+      OTHER_FAULT.test(output) || runners.some(({ ending }) => ending?.cutShort?.test(output)),
   };
 }
 

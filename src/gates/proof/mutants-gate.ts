@@ -46,6 +46,7 @@ async function judge(grounds: Grounds): Promise<{ verdict: Verdict; mutants?: Mu
       commit,
       dependenciesOf: head,
       choice: own?.choice,
+      shouldFail: true,
       timeoutMs,
     });
   };

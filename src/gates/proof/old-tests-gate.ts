@@ -41,7 +41,7 @@ async function judge(grounds: Grounds): Promise<{ verdict: Verdict; rewritten?: 
   const nothingToRun = { verdict: notRun('No old test needed a second run.') };
   if (green.tests.length === 0 && !old && !(await mayHaveLostReport(grounds))) return nothingToRun;
 
-  const onBase = await runOnBase(grounds, { isRepeat: false });
+  const onBase = await grounds.tools.commands.runOnBase(change, grounds.base);
   if (onBase.tests.length === 0 && !onBase.passed)
     return {
       verdict: notRun('The test command fails on the base too, so there is nothing to compare with.'),
@@ -61,10 +61,6 @@ async function judge(grounds: Grounds): Promise<{ verdict: Verdict; rewritten?: 
 
   const rewritten = byFileWhereMany(broken);
   return { verdict: verdictOn(rewritten, grounds), rewritten };
-}
-
-function runOnBase({ change, tools, base }: Grounds, { isRepeat }: { isRepeat: boolean }): Promise<TestRun> {
-  return tools.commands.try(change, { label: 'the base', commit: base, dependenciesOf: base, isRepeat });
 }
 
 /** No results may also mean that the change has put the runner out of action. */
@@ -96,7 +92,9 @@ async function lostTests(grounds: Grounds, onBase: TestRun): Promise<Missing[]> 
   );
   if (missing.length === 0) return [];
   // A name can hold a time or a random number, and a test can skip itself now and then.
-  const again = new Set(passingIn(await runOnBase(grounds, { isRepeat: true })).map(idOf));
+  const { change, tools, base } = grounds;
+  const trial = { label: 'the base', commit: base, dependenciesOf: base, isRepeat: true };
+  const again = new Set(passingIn(await tools.commands.try(change, trial)).map(idOf));
   return missing.filter(({ test }) => again.has(idOf(test)));
 }
 

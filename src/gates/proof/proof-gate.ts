@@ -5,10 +5,10 @@ import type { Finding } from '../../run/finding.ts';
 import type { ProvingTest } from '../../run/tested.ts';
 import type { Change } from '../change.ts';
 import { withEvidence } from '../commands/evidence.ts';
-import { hasFailed } from '../commands/test-run.ts';
+import { hasFailed, rowIdOf } from '../commands/test-run.ts';
 import { failed, notRun, passed, type Gate, type Verdict } from '../gate.ts';
 import type { Tools } from '../tools.ts';
-import { codeOf, groundsFor } from './grounds.ts';
+import { codeOf, groundsFor, type Grounds } from './grounds.ts';
 import { showsOnlyNewNames } from './hollow-tests.ts';
 import { missingDependency } from './missing-dependency.ts';
 import { isRed, redRunOf } from './red-run.ts';
@@ -44,7 +44,12 @@ async function judge(change: Change, tools: Tools): Promise<{ verdict: Verdict; 
     return { verdict: failed(text, [finding]) };
   };
   const first = files.find(({ change: { status } }) => status !== 'deleted')?.change.path;
-  if (first === undefined) return reject('The change has no new or edited test.', code[0]?.path);
+  if (first === undefined) {
+    const repair = await repairIn(grounds);
+    return repair
+      ? { verdict: passed(repair) }
+      : reject('The change has no new or edited test.', code[0]?.path);
+  }
 
   const red = await redRunOf(grounds);
   const named = red.tests.filter(isRed);
@@ -80,4 +85,15 @@ async function judge(change: Change, tools: Tools): Promise<{ verdict: Verdict; 
     ({ test: _test, ...shown }) => shown,
   );
   return { verdict: { ...passed(reason), found: { evidence } }, proving: proving.slice(0, TESTS_KEPT) };
+}
+
+/** A change that repairs the base needs no test of its own: the old ones are red without it. */
+async function repairIn({ change, tools, base, green }: Grounds): Promise<string | null> {
+  const { state, command, failedTwice } = await tools.commands.checkBase(change, base);
+  const passing = new Set(green.tests.filter(({ result }) => result === 'passed').map(rowIdOf));
+  const repaired = failedTwice.filter((id) => passing.has(id)).length;
+  if (repaired > 0) return `The change repairs ${countOf(repaired, 'test')} of those that fail on the base.`;
+  return state !== 'sound' && green.passed
+    ? `The ${command} command fails on the base, and passes with the change.`
+    : null;
 }

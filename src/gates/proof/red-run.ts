@@ -27,6 +27,7 @@ export async function redRunOf(grounds: Grounds): Promise<RedRun> {
       commit,
       dependenciesOf: change.head,
       choice,
+      shouldFail: true,
       timeoutMs: hangLimitMs(grounds),
     };
     const run = await tools.commands.try(change, trial);

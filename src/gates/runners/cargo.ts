@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
-import { failureOf, quoted, wrapping, type Project, type Runner, type TestResult } from './runner.ts';
+import { quoted } from '../../basics/quoted.ts';
+import { failureOf, wrapping, type Project, type Runner, type TestResult } from './runner.ts';
 
 const TARGET = /^\s*(?:Running (?:unittests )?(\S+) \(.*\/(\w+)-\w+\)|Doc-tests (\S+))$/;
 const TEST = /^test (.+?)(?: - should panic| - compile(?: fail)?)? \.\.\. (ok|FAILED|ignored)/;
@@ -77,6 +78,7 @@ done
 cargo "$@"${filters && ` $rest ${filters}`}`;
     return wrapping('cargo', project, test);
   },
+  ending: { call: /^cargo (\+\S+ )?test\b/, cutShort: /\(signal: \d+|^error: could not compile/m },
   reports: { prefix: 'cargo-report' },
   read,
   compilesTogether: true,

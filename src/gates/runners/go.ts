@@ -1,7 +1,8 @@
 import { posix } from 'node:path';
 import * as z from 'zod';
 import { parseJson } from '../../basics/json.ts';
-import { quoted, wrapping, type Project, type Runner, type TestResult } from './runner.ts';
+import { quoted } from '../../basics/quoted.ts';
+import { wrapping, type Project, type Runner, type TestResult } from './runner.ts';
 
 const Event = z.object({ Package: z.string().optional(), Output: z.string().default('') });
 const RESULTS: Record<string, TestResult['result']> = { PASS: 'passed', FAIL: 'failed', SKIP: 'skipped' };
@@ -89,6 +90,11 @@ export const go: Runner = {
     );
     const flags = ` -v${choice ? ` -run=^(${[...names].join('|')})$` : ''}`;
     return wrapping('go', project, `GOFLAGS="$(go env GOFLAGS)"${quoted(flags)} go "$@"`);
+  },
+  ending: {
+    call: /^(go test|gotestsum)\b/,
+    early: /-failfast|--max-fails/,
+    cutShort: /^(panic|fatal error): /m,
   },
   reports: { prefix: 'go-report' },
   read,

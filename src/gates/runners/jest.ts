@@ -49,6 +49,11 @@ export const jest: Runner = {
         `${project.root}/${path}`.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'),
       ),
     }),
+  ending: {
+    call: /^(jest|react-scripts test)\b/,
+    early: /\bbail\b|\s-b\b/,
+    settings: /(^|\/)(jest\.config\.\w+|package\.json)$/,
+  },
   reports: { prefix: 'jest-report' },
   read: readJestReport,
   readable: (output) => output.replace(/^Test results written to: .*jest-report-\d+\n/gm, ''),

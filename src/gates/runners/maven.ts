@@ -18,6 +18,12 @@ export const maven: Runner = {
     return { lines: [appending('MAVEN_OPTS', properties)] };
   },
   reports: { glob: '**/target/{surefire,failsafe}-reports/TEST-*.xml' },
+  ending: {
+    call: /^mvnw?( -\S+| clean)* test( -\S+)*$/,
+    early: /skipAfterFailureCount/,
+    settings: /(^|\/)pom\.xml$/,
+    cutShort: / SKIPPED$|The forked VM terminated/m,
+  },
   read: readJUnit,
   compilesTogether: true,
 };

@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import * as z from 'zod';
 import { parseJson } from '../../basics/json.ts';
 import { NODE_PROJECT, preloading } from './node-preload.ts';
@@ -35,10 +36,18 @@ export const mocha: Runner = {
       given: [
         `--require=${project.folder}/mocha-hooks.cjs`,
         // It matches these against each path as its own search spelled it.
-        ...(choice?.others ?? []).flatMap((path) => [`--ignore=**/${path}`, `--ignore=./**/${path}`]),
+        ...(choice?.others ?? [])
+          .map((path) => posix.relative(project.directory, path))
+          .flatMap((path) => [`--ignore=**/${path}`, `--ignore=./**/${path}`]),
       ],
     });
     return { lines, files: { ...files, 'mocha-hooks.cjs': HOOKS } };
+  },
+  ending: {
+    call: /^_?mocha\b/,
+    early: /(?<!no-)\bbail\b|\s-b\b/,
+    settings: /(^|\/)(\.mocharc\.\w+|mocha\.opts|package\.json)$/,
+    cutShort: /"(before|after) (all|each)" hook|Uncaught error outside test suite/,
   },
   reports: { prefix: 'mocha-report' },
   read: async (report, project) =>

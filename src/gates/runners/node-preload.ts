@@ -1,4 +1,5 @@
-import { appending, quoted, type Preparation, type Project } from './runner.ts';
+import { quoted } from '../../basics/quoted.ts';
+import { appending, type Preparation, type Project } from './runner.ts';
 
 export const NODE_PROJECT = /\.[cm]?[jt]sx?$/;
 

@@ -58,6 +58,10 @@ export const nodeTest: Runner = {
       script: SCRIPT,
       given: (choice?.others ?? []).map((path) => `${project.root}/${path}`),
     }),
+  ending: {
+    call: /^(node|tsx)\b.* --test( |$)/,
+    cutShort: /^\s*(exitCode: \d|'test failed')|generated asynchronous activity/m,
+  },
   reports: { prefix: 'node-test-report' },
   read: async (report, project) =>
     report

@@ -1,5 +1,6 @@
+import { quoted } from '../../basics/quoted.ts';
 import { readJUnit } from './junit.ts';
-import { appending, quoted, type Runner } from './runner.ts';
+import { appending, type Runner } from './runner.ts';
 
 /** Linux takes 128 KiB in one variable. */
 const MOST_IGNORED = 500;
@@ -17,6 +18,12 @@ export const pytest: Runner = {
       ...ignored.map((path) => `--ignore=${root}/${path}`),
     ];
     return { lines: [appending('PYTEST_ADDOPTS', options.map(quoted))] };
+  },
+  ending: {
+    call: /^py\.?test\b/,
+    early: /(^|[\s"'=])(-[qvs]*x|--exitfirst|--maxfail|--sw\b|--stepwise)/,
+    settings: /(^|\/)(pytest\.ini|pyproject\.toml)$/,
+    cutShort: /^!+ (stopping after|Interrupted|.*Exit)|^INTERNALERROR/m,
   },
   reports: { prefix: 'pytest-report' },
   read: readJUnit,

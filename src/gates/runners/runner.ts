@@ -1,4 +1,6 @@
+import { posix } from 'node:path';
 import * as z from 'zod';
+import { quoted } from '../../basics/quoted.ts';
 import type { Document } from '../../run/ticket.ts';
 
 /** One test in one run. A file that did not load is one result, with no titles. */
@@ -20,9 +22,12 @@ export interface Project {
   /** The worktree, and a folder outside it that the command may write to. Both are absolute. */
   root: string;
   folder: string;
+  /** Where the command runs, from the top: `.` or a folder. */
+  directory: string;
+  /** Those in `directory` come first. */
   paths: string[];
   read(paths: string[]): Promise<Document[]>;
-  /** The test command, with the scripts at the top of the repository that it may call. */
+  /** The test command, with the scripts at the top of the repository or in `directory` that it may call. */
   commands: string;
 }
 
@@ -52,16 +57,24 @@ export interface Runner {
   /** Its reports: the start of their names in the project's `folder`, or a glob in the worktree. */
   reports: { prefix: string } | { glob: string };
   read(report: string, project: Project): Promise<TestResult[]>;
+  /** For telling that it ran to its end, so that no failure hides another. Absent, that cannot be told. */
+  ending?: {
+    /** A command that is one run of it, from the program's name on. */
+    call: RegExp;
+    /** What makes it stop at a failure: in that command, in the lane's `env`, or in a file that `settings` matches. */
+    early?: RegExp;
+    settings?: RegExp;
+    /** What it prints when it stopped early, or failed for more than its tests. */
+    cutShort?: RegExp;
+  };
+  /** It cannot be told from outside its command to run only some tests. `commands.testSome` can. */
+  cannotChoose?: true;
   /** Its tests are compiled together, so an edit to one file can change another's. */
   compilesTogether?: true;
   /** Build folders that are safe to keep from one commit to the next. */
   keeps?: string[];
   /** The command's output without what was only printed for the report. */
   readable?(output: string): string;
-}
-
-export function quoted(word: string): string {
-  return `'${word.replaceAll("'", "'\\''")}'`;
 }
 
 export function appending(variable: string, words: string[]): string {
@@ -89,9 +102,13 @@ exit "$(cat "$bin/$$")"
 }
 
 /** The repository's path for one that a report gives: absolute, or from some folder inside. */
-export function pathIn({ root, paths }: Project, written: string): string | null {
-  const path = written.startsWith(`${root}/`) ? written.slice(root.length + 1) : written.replace(/^\.\//, '');
-  return paths.includes(path) ? path : (paths.find((one) => one.endsWith(`/${path}`)) ?? null);
+export function pathIn({ root, directory, paths }: Project, written: string): string | null {
+  const isAbsolute = written.startsWith(`${root}/`);
+  const path = isAbsolute ? written.slice(root.length + 1) : written.replace(/^\.\//, '');
+  const spellings = isAbsolute ? [path] : [posix.join(directory, path), path];
+  return (
+    spellings.find((one) => paths.includes(one)) ?? paths.find((one) => one.endsWith(`/${path}`)) ?? null
+  );
 }
 
 export function failureOf(message: string): 'failed' | 'errored' {

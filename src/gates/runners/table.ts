@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import type { Lane } from '../../config/schema.ts';
 import type { History } from '../../ports/repository.ts';
 import { cargo } from './cargo.ts';
@@ -12,7 +13,7 @@ import { pytest } from './pytest.ts';
 import type { Project, Runner } from './runner.ts';
 import { vitest } from './vitest.ts';
 
-const RUNNERS = [pytest, vitest, jest, mocha, nodeTest, go, cargo, maven, gradle];
+export const RUNNERS = [pytest, vitest, jest, mocha, nodeTest, go, cargo, maven, gradle];
 const SCRIPTS =
   /^(package\.json|Makefile|[jJ]ustfile|tox\.ini|noxfile\.py|(scripts?\/)?[\w-]*test[\w-]*\.sh)$/;
 
@@ -21,16 +22,27 @@ export async function projectAt(
   commit: string,
   lane: Lane,
 ): Promise<Omit<Project, 'root' | 'folder'>> {
-  const paths = [...(await history.files(commit)).keys()];
+  const { directory = '.' } = lane;
+  const all = [...(await history.files(commit)).keys()];
+  const isInside = (path: string): boolean => path.startsWith(`${directory}/`);
+  const paths = directory === '.' ? all : [...all.filter(isInside), ...all.filter((path) => !isInside(path))];
   const read: Project['read'] = async (wanted) => (wanted.length === 0 ? [] : history.read(commit, wanted));
-  const scripts = await read(paths.filter((path) => SCRIPTS.test(path)));
-  return { paths, read, commands: [lane.commands.test, ...scripts.map(({ text }) => text)].join('\n') };
+  const scripts = await read(
+    paths.filter((path) => SCRIPTS.test(isInside(path) ? path.slice(directory.length + 1) : path)),
+  );
+  return {
+    directory,
+    paths,
+    read,
+    commands: [lane.commands.test, ...scripts.map(({ text }) => text)].join('\n'),
+  };
 }
 
 /** The runners that the project may use. A report that the lane names is the only one that is read. */
-export function runnersFor({ paths }: Pick<Project, 'paths'>, { testReport }: Lane): Runner[] {
+export function runnersFor({ paths }: Pick<Project, 'paths'>, { testReport, directory }: Lane): Runner[] {
   if (testReport === undefined) return RUNNERS.filter(({ sign }) => paths.some((path) => sign.test(path)));
-  const reports = { glob: testReport };
+  const glob = posix.normalize(testReport);
+  const reports = { glob: (directory ?? '.') === '.' ? glob : `{${directory}/,}${glob}` };
   return [
     { name: testReport, sign: /^/, mention: /^/, prepare: () => ({ lines: [] }), reports, read: readJUnit },
   ];

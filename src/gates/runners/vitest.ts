@@ -13,6 +13,12 @@ export const vitest: Runner = {
   process.argv.push(...shown, '--reporter=json', '--outputFile.json=' + report, ...given);`,
       given: (choice?.chosen ?? []).map((path) => `${project.root}/${path}`),
     }),
+  ending: {
+    call: /^vitest\b/,
+    early: /(?<!no-)\bbail\b/,
+    settings: /(^|\/)vite(st)?\.(config|workspace)\.\w+$/,
+    cutShort: /Unhandled (Errors?|Rejection)/,
+  },
   reports: { prefix: 'vitest-report' },
   read: readJestReport,
   readable: (output) => output.replace(/^JSON report written to .*vitest-report-\d+\n/gm, ''),

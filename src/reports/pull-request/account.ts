@@ -98,6 +98,10 @@ export function ticketAccount(
           `${author} waived the findings on ${commit.slice(0, 8)}: ${reason}${gate === undefined ? '' : ` (${gate} gate)`}`,
       ),
     ),
+    listed(
+      '**Known failures**, which fail on the base too',
+      [...new Set(run.review.evidence.flatMap(({ knownFailures = [] }) => knownFailures))].map(code),
+    ),
     listed('**Waived or not checked**', exceptions(run, plan, results)),
     passed.length > 0 && `**Passed** on ${at}: ${passed.join(', ')}.`,
     section('**Plan and reviews**', [
@@ -150,8 +154,8 @@ function folded(summary: string, content: string): string {
   return `<details><summary>${summary}</summary>\n\n${content}\n\n</details>`;
 }
 
-function evidenceOf({ gate, line, result, output }: Evidence): string {
-  const outcome = result === 'flaky' ? 'flaky: failed once, then passed' : result;
+function evidenceOf({ gate, line, result, output, knownFailures }: Evidence): string {
+  const outcome = `${result === 'flaky' ? 'flaky: failed once, then passed' : result}${knownFailures ? ', but for the known failures' : ''}`;
   const title =
     gate === 'red'
       ? `Red: without the change, the new tests ${outcome}`

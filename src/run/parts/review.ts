@@ -18,6 +18,10 @@ export const Evidence = z.object({
   tree: z.string(),
   result: z.enum(['passed', 'flaky', 'failed']),
   output: z.string(),
+  /** It counts as passed, since only these tests failed, and they fail on the base too. */
+  knownFailures: z.array(z.string()).optional(),
+  /** It counts as failed, since it edited the change's files. The output is the patch. */
+  edits: z.boolean().optional(),
 });
 export type Evidence = z.infer<typeof Evidence>;
 

@@ -10,8 +10,8 @@ import { briefIn } from './brief.ts';
 import { planInForce, type Context } from './context.ts';
 
 export function workspaceIn(repository: Repository, run: Run, purpose = ''): Workspace {
-  const { head, cutFrom } = workIn(run);
-  return { repository, worktree: worktreeOf(repository, run, purpose), head, cutFrom };
+  const { head, cutFrom, baseTip: base } = workIn(run);
+  return { repository, worktree: worktreeOf(repository, run, purpose), head, cutFrom, base };
 }
 
 /** What gates are told of a run, when its work is that diff. */
@@ -52,7 +52,7 @@ export async function changeIn(context: Context): Promise<Change> {
     ...workspace,
     ...backgroundOf(context, diff),
     tree,
-    base: work.baseTip,
+    editable: writersFiles(diff),
     diff,
     plan,
     planText: text,
@@ -60,4 +60,12 @@ export async function changeIn(context: Context): Promise<Change> {
     resolved: work.resolved,
     strict: false,
   };
+}
+
+/** Of the work that has not landed, the files that the writer was the last to edit. A person's stay as they wrote them. */
+export function writersFiles({ unlanded }: TicketDiff): string[] {
+  const isWriters = new Map(
+    unlanded.flatMap(({ files, byWriter }) => files.map((path) => [path, byWriter] as const)),
+  );
+  return [...isWriters.keys()].filter((path) => isWriters.get(path));
 }

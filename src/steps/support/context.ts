@@ -31,7 +31,7 @@ export interface Context extends RunContext, StepInput {
 /** `Parts` names the parts of the run that it may change. */
 export interface Step<Parts extends StepPart = never> {
   run: (context: Context) => Promise<StepResult<Parts>>;
-  watch?: (context: RunContext) => Promise<WaitState>;
+  watch?: (context: RunContext & Pick<LocalServices, 'bases'>) => Promise<WaitState>;
   /** It only decides whether there is work, and has no effect but through its context. A dry run runs only these. */
   onlyDecides?: true;
 }

@@ -126,6 +126,8 @@ function outcomeOf(
       return { ...rejected, tree, ...effects() };
     case 'answer':
       return { ...rejected, ...effects() };
+    case 'edits':
+      return { ...rejected, cause: 'edits', findings: [], ...effects() };
     case 'base':
       return { ...rejected, cause: 'redBase', findings: [], ...effects(verdict.findings) };
     case 'plan':

@@ -6,6 +6,7 @@ import { unlockedBy } from '../../basics/protection.ts';
 import { repositoryIn } from '../../branches/context.ts';
 import { names, releasedBy } from '../../gates/proof/test-names.ts';
 import type { AgentResult } from '../../ports/agent.ts';
+import type { Finding } from '../../run/finding.ts';
 import type { Work } from '../../run/parts/build.ts';
 import { withAssumptions, type Plan } from '../../run/plan.ts';
 import { openRequests, standsForRequest } from '../../run/requests.ts';
@@ -26,7 +27,15 @@ export async function outcomeOf(
     result,
     tree,
     work,
-  }: { plan: Plan; answer: WriterAnswer; result: AgentResult; tree: string; work: Work },
+    editedSubmodules,
+  }: {
+    plan: Plan;
+    answer: WriterAnswer;
+    result: AgentResult;
+    tree: string;
+    work: Work;
+    editedSubmodules: string[];
+  },
 ): Promise<StepResult<Written>> {
   const { run } = context;
   const assumptions = withAssumptions(run.build.assumptions, answer.assumptions);
@@ -79,6 +88,17 @@ export async function outcomeOf(
       reason,
       findings: [unfinished, ...run.build.findings.filter(({ source }) => source !== 'writer')],
     };
+  }
+  if (editedSubmodules.length > 0) {
+    const findings = editedSubmodules.map((file): Finding => ({
+      source: 'writer',
+      severity: 'blocking',
+      file,
+      text: 'This folder is a submodule, which is another repository, so the edits in it were dropped.',
+      remedy: 'Make the change outside it. If that cannot be done, answer with `blocked`.',
+    }));
+    const reason = `The writer edited the submodule ${editedSubmodules.map(code).join(', ')}.`;
+    return { kind: 'rejected', cause: 'findings', reason, findings };
   }
   const open = openRequests(run);
   const isOnlyAnswered =

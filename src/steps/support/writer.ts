@@ -1,11 +1,12 @@
 import { callAgent } from '../../agents/agent-call.ts';
 import { requireBudgetForAttempt } from '../../agents/budget.ts';
 import { writerPrompt } from '../../agents/prompts/render.ts';
-import { throwIfDiskFault } from '../../basics/errors.ts';
+import { Blocked, throwIfDiskFault } from '../../basics/errors.ts';
 import { isListed } from '../../basics/paths.ts';
 import { laneIn, repositoryIn, workIn, worktreeOf } from '../../branches/context.ts';
 import type { Workspace } from '../../gates/change.ts';
-import { coverageReportsOf } from '../../gates/commands/lane-commands.ts';
+import { coverageReportsOf } from '../../gates/commands/executor.ts';
+import { SetupFailed } from '../../gates/commands/setup.ts';
 import { conventionsAt } from '../../knowledge/conventions.ts';
 import type { AgentResult } from '../../ports/agent.ts';
 import { Overruled } from '../../ports/steps.ts';
@@ -13,6 +14,7 @@ import type { Plan } from '../../run/plan.ts';
 import { openRequests } from '../../run/requests.ts';
 import { guidanceIn, withinLimits } from '../../tickets/brief/discussion.ts';
 import { briefIn } from './brief.ts';
+import { triesDespiteBase } from './broken-base.ts';
 import { toolsIn, type Context } from './context.ts';
 import { saveUnsaved } from './unsaved-work.ts';
 import { mayWiden } from './widening.ts';
@@ -50,6 +52,7 @@ export async function runWriter(
     plan,
     conventions: conventions.texts,
     commands: lane.commands,
+    directory: lane.directory,
     comments: withinLimits(guidanceIn(run)),
     requests: openRequests(run).map(({ id }) => id),
     mayWiden: mayWiden(context),
@@ -61,6 +64,8 @@ export async function runWriter(
 
   const { globs, except } = await protection();
 
+  // Thrown once the call is paid for.
+  const refusals: Blocked[] = [];
   const { result, tree } = await callAgent(agents, {
     role: 'writer',
     question: [start, prompt],
@@ -68,7 +73,9 @@ export async function runWriter(
       await requireBudgetForAttempt(journal, leftUsd, run.build.lastRejection !== null);
       await saveUnsaved(context, repository, worktree);
       // Conflict markers in a manifest would break the set-up, so that is done on our side of the merge.
-      await commands.setUp(workspace, work.head);
+      await commands.setUp(workspace, work.head).catch((error: unknown) => {
+        if (!(error instanceof SetupFailed && triesDespiteBase(context))) throw error;
+      });
       await worktree.checkout(start);
       await worktree.lend();
       const request = {
@@ -80,19 +87,26 @@ export async function runWriter(
         access: 'write' as const,
         answerSchema: null,
         limits: { ...limits, usd: Math.min(limits.usd, leftUsd / (rivals + 1)) },
-        env: commands.environment(),
+        env: await commands.environment(workspace, start),
         readable: worktree.readable,
         protectedPaths: { globs, unlocked: [...plan.unlocks, ...conflicts, ...except] },
       };
       const answer = await agents.agent(spec).run(request, signal);
       if (signal.reason instanceof Overruled && conflicts.length === 0 && rivals === 0)
         await keepInterruptedWork(context);
-      return { result: answer, tree: signal.aborted ? null : await worktree.snapshot() };
+      const left = signal.aborted
+        ? null
+        : await worktree.snapshot().catch((error: unknown) => {
+            if (!(error instanceof Blocked)) throw error;
+            refusals.push(error);
+            return null;
+          });
+      return { result: answer, tree: left };
     },
   });
   if (result.kind === 'failed' || result.kind === 'unavailable')
     throw new Error(`The writer failed: ${result.reason}`);
-  if (tree === null) throw new Error('The writer was interrupted.');
+  if (tree === null) throw refusals[0] ?? new Error('The writer was interrupted.');
   return { result, tree };
 }
 

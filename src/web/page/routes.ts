@@ -4,6 +4,7 @@ import * as z from 'zod';
 import type { Instance } from '../../app/instance.ts';
 import type { Daemon } from '../../engine/daemon.ts';
 import { redactComment } from '../../redaction/redact-outside.ts';
+import { nowIn } from '../../reports/overview.ts';
 import { flowOf } from '../../run/steering/rules.ts';
 import type { Ticket } from '../../run/ticket.ts';
 import { dashboardOf } from '../dashboard.ts';
@@ -50,7 +51,7 @@ export function pageRoutes(instance: Instance, daemon: Pick<Daemon, 'outlook' | 
 
     .get('/', async (c) => {
       const { loaded, monitor } = assembly();
-      const dashboard = await dashboardOf(engine, daemon.outlook);
+      const dashboard = await dashboardOf(engine, daemon.outlook, monitor.activities.all);
       for (const entry of dashboard.queued.slice(0, ROWS_SHOWN))
         entry.summary ||= setup().redact((await localTicket(entry.key))?.summary ?? '');
       return c.html(
@@ -69,15 +70,24 @@ export function pageRoutes(instance: Instance, daemon: Pick<Daemon, 'outlook' | 
     .post('/resume', (c) => setPaused(c, false))
 
     .get('/tickets/:key', async (c) => {
-      const { services } = assembly();
+      const { services, monitor } = assembly();
       const ticket = await localTicket(c.req.param('key'));
       const key = ticket?.key ?? c.req.param('key').toUpperCase();
       const known = ticket ?? daemon.outlook.noticed.find((job) => job.key === key);
       const run = await (known ? store.run(known.id) : store.runByKey(key));
       if (run) {
         const diff = await diffOf(services, run);
+        const now = await nowIn(store, clock.now(), monitor.activities.all);
         return c.html(
-          await ticketPage({ services, rules: setup().rules, run, ticket, diff, agents: agentsOn(run.key) }),
+          await ticketPage({
+            services,
+            rules: setup().rules,
+            run,
+            ticket,
+            diff,
+            now,
+            agents: agentsOn(run.key),
+          }),
         );
       }
       return known ? c.html(unreadPage(key, ticket, services.redact)) : c.notFound();

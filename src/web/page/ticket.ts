@@ -1,5 +1,5 @@
 import { html } from 'hono/html';
-import { storyOf, type Story } from '../../reports/overview.ts';
+import { type Now, storyOf, type Story } from '../../reports/overview.ts';
 import type { Run } from '../../run/run.ts';
 import { dollars } from '../../run/spend.ts';
 import { flowOf, type Rules } from '../../run/steering/rules.ts';
@@ -21,12 +21,21 @@ export interface TicketView {
   /** Only the local tracker's: any other is where people steer, and its requests are rationed. */
   ticket: Ticket | null;
   diff: Html;
+  now: Now;
   agents: Html[];
 }
 
-export async function ticketPage({ services, rules, run, ticket, diff, agents }: TicketView): Promise<Html> {
+export async function ticketPage({
+  services,
+  rules,
+  run,
+  ticket,
+  diff,
+  now,
+  agents,
+}: TicketView): Promise<Html> {
   const { store, config, redact } = services;
-  const story = await storyOf(store, run);
+  const story = await storyOf(store, run, now);
   const { key, summary, status, note, events } = story;
   const flow = flowOf(rules, run);
   const tone = toneOf(run, story);

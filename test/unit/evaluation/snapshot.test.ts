@@ -14,7 +14,11 @@ async function roundTrip(files) {
   await writeRepository(createGit(env, {}, signal), gitDir, { ticket: { summary: 'Tidy' }, ...files });
   const git = createGit(env, { GIT_DIR: gitDir }, signal);
   const [base, commit] = (await git(['rev-parse', 'HEAD^', 'HEAD'])).text.split('\n');
-  const history = await borrowCheckout({ gitDir, stateDir: join(dir, 'state'), env }, signal);
+  const history = await borrowCheckout(
+    { location: gitDir, gitDirs: [gitDir], tags: '' },
+    { stateDir: join(dir, 'state'), env, base: { branch: 'main', commit: base } },
+    signal,
+  );
   return snapshotOf(git, history, { commit, changes: await history.changes(base, commit) });
 }
 

@@ -79,7 +79,7 @@ async function runRacer(context: Context, name: string): Promise<Finish> {
     summary: ticket.summary,
   });
   const entered = { ...context, run: changed(run, { build: { work: { ...work, head: commit } } }) };
-  const change = { ...(await changeIn(entered)), worktree: workspace.worktree };
+  const change = { ...(await changeIn(entered)), worktree: workspace.worktree, editable: [] };
   const { verdicts } = await judgeInOrder(
     gatesIn('race'),
     change,

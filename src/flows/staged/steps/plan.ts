@@ -105,6 +105,7 @@ async function askPlanner(
     conventions: conventions.texts,
     protectedGlobs: (await protection()).globs,
     commands: lane.commands,
+    directory: lane.directory,
     previousPlan: previous && planProse(previous),
     comments: withinLimits(comments),
   };
