@@ -71,9 +71,9 @@ async function openLike(rig, key, keys) {
 }
 
 export function manyPullRequests(report) {
-  const [open, batch] = [Number(process.env.BENCH_TICKETS ?? 1000), 24];
+  const [open, batch] = [Number(process.env.BENCH_TICKETS ?? 1000), 20];
   const keysFrom = (first, length) => Array.from({ length }, (_, index) => `PAY-${first + index}`);
-  return withRig({ config: { pollInterval: '1s' } }, async (rig) => {
+  return withRig({ config: { pollInterval: '1s', limits: { checksGrace: '1ms' } } }, async (rig) => {
     const perMinute = async (keys) => {
       const wanted = rig.forge.pullRequests.length + keys.length;
       for (const key of keys) rig.file(key);
@@ -90,11 +90,17 @@ export function manyPullRequests(report) {
     const none = await perMinute(keysFrom(101, batch));
     const [key] = /PAY-\d+/.exec(rig.forge.pullRequests.at(-1).branch);
     await openLike(rig, key, keysFrom(10_001, open - batch));
-    const many = await perMinute(keysFrom(201, batch));
+    const ratio = (many) => `${(many / none).toFixed(2)} (${many.toFixed(1)}; ${none.toFixed(1)})`;
     report(
       `Tickets a minute with ${open} pull requests open, over that with none`,
-      `${(many / none).toFixed(2)} (${many.toFixed(1)}; ${none.toFixed(1)})`,
+      ratio(await perMinute(keysFrom(201, batch))),
       '0.9',
+    );
+    rig.origin.push('main', { 'NOTES.md': 'Moved.\n' }, 'Add notes');
+    report(
+      'The same after a push to the base, when each is looked into again',
+      ratio(await perMinute(keysFrom(301, batch))),
+      '',
     );
   });
 }

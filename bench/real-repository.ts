@@ -57,7 +57,12 @@ function bareTimes({ dir, origin }, commands, number) {
   const env = { RUSTUP_HOME: join(process.env.HOME, '.rustup'), ...process.env, HOME: home, CI: 'true' };
   const timed = (line) => {
     const startedAt = performance.now();
-    const { status, stderr } = spawnSync('sh', ['-c', line ?? ''], { cwd: clone, env, maxBuffer: 2 ** 30 });
+    const { status, stderr } = spawnSync('sh', ['-c', line ?? ''], {
+      cwd: clone,
+      env,
+      encoding: 'utf8',
+      maxBuffer: 2 ** 30,
+    });
     if (status !== 0) throw new Error(`In a plain clone, \`${line}\` fails:\n${stderr}`);
     return performance.now() - startedAt;
   };

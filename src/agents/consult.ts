@@ -8,8 +8,9 @@ import { answerSchemaOf, askUntilUsable, broken, readAnswer, TRIES } from './ans
 
 export interface Consultation<T> {
   role: string;
-  /** It is removed after each call. */
+  /** It is removed after each call, unless it `isKept`. The next checkout then undoes whatever the agent did. */
   worktree: Worktree;
+  isKept?: boolean;
   /** What the agent can read. */
   commit: string;
   /** `problem` says why the last answer was unusable. */
@@ -31,7 +32,8 @@ export async function consultAgent<T>(agents: Agents, consultation: Consultation
       question: prompt,
       async perform(spec, limits) {
         await worktree.checkout(commit);
-        await worktree.lend();
+        // What an agent that may only read leaves there is nobody's work.
+        await worktree.lend('command');
         const turns = spec.turns ?? consultation.turns ?? limits.turns;
         const request = {
           ...readOnlyRequest(agents, worktree, { ...limits, turns }, consultation.attachments),
@@ -41,7 +43,7 @@ export async function consultAgent<T>(agents: Agents, consultation: Consultation
         };
         return { result: await agents.agent(spec).run(request, agents.signal), tree: null };
       },
-    }).finally(() => worktree.remove());
+    }).finally(() => (consultation.isKept ? undefined : worktree.remove()));
     if (result.kind === 'failed' || result.kind === 'unavailable')
       throw new Error(`The ${role} failed: ${result.reason}`);
     if (result.kind === 'capped') return broken(`It reached ${CAPS[result.cap]} before it answered.`);

@@ -48,6 +48,10 @@ export class Agenda {
     return this.#slots.size > 0;
   }
 
+  get isFull(): boolean {
+    return this.#slots.size >= this.#engine.setup().concurrency;
+  }
+
   get outlook(): Outlook {
     const noticed = [...this.#changed.values()].map((job) => ({
       ...job,
@@ -131,7 +135,7 @@ export class Agenda {
     const now = clock.now();
     const backedOffUntil = this.#retries ? now : this.#horizon;
     const dayIsSpent = (await store.usdSince(startOfDay(now))) >= setup().dayUsd;
-    const unfinished = (await store.unsettled()).filter(({ need }) => need === 'work');
+    const unfinished = await store.unsettled('work');
     const backingOff = new Set(
       unfinished
         .filter(

@@ -1,4 +1,5 @@
 import { isOutage, messageOf } from '../basics/errors.ts';
+import type { WaitState } from '../ports/steps.ts';
 import type { RunSummary } from '../ports/store.ts';
 import { currentStage } from '../run/flow.ts';
 import { flowOf } from '../run/steering/rules.ts';
@@ -48,9 +49,9 @@ export class Watcher {
   }
 
   async check(): Promise<void> {
-    const unsettled = await this.#engine.store.unsettled();
+    const waiting = await this.#engine.store.unsettled('watch');
     const known = new Set(this.#watched.map(({ id }) => id));
-    this.#watched = unsettled.filter(({ need }) => need === 'watch');
+    this.#watched = waiting;
     this.#awaited = new Set(this.#watched.flatMap(({ waitsFor }) => waitsFor));
     const watched = new Set(this.#watched.map(({ id }) => id));
     for (const id of this.#timers.keys()) if (!watched.has(id)) this.#timers.delete(id);
@@ -68,9 +69,10 @@ export class Watcher {
       // Set before the check, which may throw.
       const next = this.#timerFor(Math.min(timer.gap * 2, MOST_POLLS_BETWEEN_CHECKS));
       this.#timers.set(run.id, next);
-      if (!(await this.#watch(run))) continue;
+      const { free, isBusy } = await this.#watch(run);
+      if (!free) continue;
       Object.assign(next, this.#timerFor(1), { lastChecked: ++this.#checks });
-      freeLeft--;
+      freeLeft = isBusy && this.#repeats ? 0 : freeLeft - 1;
     }
   }
 
@@ -84,23 +86,24 @@ export class Watcher {
     return { gap, pollsLeft: this.#repeats ? gap : Infinity };
   }
 
-  /** True when checks are free, and need no back-off. */
-  async #watch(summary: RunSummary): Promise<boolean> {
+  async #watch(summary: RunSummary): Promise<Omit<WaitState, 'seen'>> {
     const { store, setup, signal, log } = this.#engine;
     const { steps, rules } = setup();
     try {
       const run = await store.run(summary.id);
       const stage = run && currentStage(flowOf(rules, run), run);
-      if (!run?.position.wait || !stage) return true;
-      const { seen, free } = await steps.watch(stage.step, run, signal);
-      if (seen !== run.position.wait.seen) this.#agenda.add(summary);
-      return free;
+      if (!run?.position.wait || !stage) return { free: true };
+      const { seen, ...cost } = await steps.watch(stage.step, run, signal);
+      if (seen === run.position.wait.seen) return cost;
+      this.#agenda.add(summary);
+      // A push to the base changes every pull request, and looking into them must not take all the slots.
+      return this.#agenda.isFull ? { ...cost, isBusy: true } : cost;
     } catch (error) {
       signal.throwIfAborted();
       log.warn({ ticket: summary.key, reason: messageOf(error) }, 'could not check what a ticket waits on');
       // The step will meet the same fault, and the run can count it.
       if (!isOutage(error)) this.#agenda.add(summary);
-      return false;
+      return { free: false };
     }
   }
 }

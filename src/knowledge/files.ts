@@ -26,7 +26,7 @@ export function isKnowledge(path: string): boolean {
 
 export async function filesAt(history: History, commit: string): Promise<Files> {
   return {
-    paths: [...(await history.files(commit)).keys()],
+    paths: await history.paths(commit),
     read: async (paths) => (paths.length === 0 ? [] : history.read(commit, paths)),
   };
 }

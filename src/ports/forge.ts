@@ -109,6 +109,8 @@ export interface Forge {
    * keeps to any limit on how fast it may ask.
    */
   readonly pollsAreFree: boolean;
+  /** Whether work on tickets is using up that limit, so that polls should leave it the rest. */
+  readonly isBusy?: () => boolean;
   /** False where `<details>` and HTML comments are shown as text. */
   readonly rendersHtml: boolean;
   /** Throws a `UsageError` when the repository's name cannot be told. */

@@ -40,6 +40,8 @@ export interface History {
   treeOf(commit: string): Promise<string>;
   /** Each file's path and content id. */
   files(commit: string): Promise<Map<string, string>>;
+  /** Sorted. The list may be shared, so it must not be changed. */
+  paths(commit: string): Promise<string[]>;
   read(commit: string, paths: string[]): Promise<Document[]>;
 
   commit(tree: string, parents: string[], subject: string, footer?: Footer): Promise<string>;

@@ -25,6 +25,8 @@ export interface WaitState {
   seen: string;
   /** Whether asking counts against nobody's rate limit. If it does, the engine asks less and less often. */
   free: boolean;
+  /** Work on tickets needs what checks use, so this is the last free one of this poll. */
+  isBusy?: boolean;
 }
 
 /** The steps that a flow's stages name. */

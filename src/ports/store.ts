@@ -104,8 +104,8 @@ export interface Store {
   /** Unfinished runs whose work goes to that lane branch. */
   runsOn(laneBranch: string): Promise<Run[]>;
   summaries(ids: string[]): Promise<RunSummary[]>;
-  /** Every run whose need is not `rest`. */
-  unsettled(): Promise<RunSummary[]>;
+  /** Every run with that need. */
+  unsettled(need: 'work' | 'watch'): Promise<RunSummary[]>;
   unfinishedIds(): Promise<string[]>;
   absences(): Promise<Absences>;
   setAbsences(absences: Absences): Promise<void>;

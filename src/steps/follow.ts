@@ -112,7 +112,8 @@ export const follow: Step<PullRequestPart> = {
     const repository = await repositoryIn(context);
     const standing = await standingOf(context, repository, { mayBeCached: true });
     const tips = await repository.peek([base], context.config.pollInterval * POLLS_BETWEEN_PEEKS);
-    return { seen: seenIn(standing, tips.get(base)), free: context.forge.pollsAreFree };
+    const { pollsAreFree: free, isBusy } = context.forge;
+    return { seen: seenIn(standing, tips.get(base)), free, isBusy: isBusy?.() ?? false };
   },
 };
 

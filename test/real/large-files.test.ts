@@ -51,7 +51,7 @@ async function otherHost() {
     response.writeHead(401, { 'www-authenticate': 'Basic realm="other"' }).end();
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => void server.close().closeAllConnections());
+  onTestFinished(() => server.close().closeAllConnections());
   return { logins, url: `http://127.0.0.1:${server.address().port}` };
 }
 

@@ -64,6 +64,7 @@ export class Clone {
       contains: (a, b) => a === b || (this.#known.has(a) && git.contains(a, b)),
       mergeBase: (a, b) => git.mergeBase(need(a), need(b)),
       treeOf: (commit) => git.node(need(commit)).tree,
+      paths: (id) => Object.keys(filesOf(id)),
       files: (id) => new Map(Object.entries(filesOf(id)).map(([path, text]) => [path, git.idOf(text)])),
       read: (id, paths) =>
         paths.filter((name) => name in filesOf(id)).map((name) => ({ name, text: filesOf(id)[name] })),

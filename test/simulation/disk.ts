@@ -50,7 +50,7 @@ function memoryStore(world: World) {
         ({ build, position }) => build.work?.laneBranch === branch && position.state !== 'finished',
       ),
     summaries: (ids) => [...runs.values()].filter(({ id }) => ids.includes(id)).map(summaryOf),
-    unsettled: () => [...runs.values()].filter((run) => needOf(run) !== 'rest').map(summaryOf),
+    unsettled: (need) => [...runs.values()].filter((run) => needOf(run) === need).map(summaryOf),
     unfinishedIds: () =>
       [...runs.values()].filter(({ position }) => position.state !== 'finished').map(({ id }) => id),
     absences: () => kept.get('absences') ?? {},

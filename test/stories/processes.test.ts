@@ -54,7 +54,9 @@ async function worldWithStubborn(roles, { testCommand = false } = {}) {
   });
   world.configure(
     { agents: Object.fromEntries(roles.map((role) => [role, agentFor(role)])) },
-    testCommand ? { commands: { test: `${line('test')}; node run-tests.js` } } : {},
+    testCommand
+      ? { commands: { test: `if [ -e src/pay7.js ]; then ${line('test')}; fi; node run-tests.js` } }
+      : {},
   );
   return { world, pids };
 }

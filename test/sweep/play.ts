@@ -67,8 +67,8 @@ export async function play(scenario, { targets = [], config, prepare, afterKill 
       }
       const story = `Last killed ${kills.at(-1) ?? 'nowhere'}.\n${stderr}`;
       expect([0, 4], story).toContain(code);
-      const unsettled = await withStore(world, (store) => store.unsettled());
-      if (code === 0 && unsettled.every(({ need }) => need !== 'work')) {
+      const unsettled = await withStore(world, (store) => store.unsettled('work'));
+      if (code === 0 && unsettled.length === 0) {
         expect(world.jira.status(KEY), `${story}\n${world.lastSaid(KEY)}`).toBe(restsIn);
         return;
       }

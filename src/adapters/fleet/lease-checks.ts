@@ -9,12 +9,12 @@ export type LeaseCheck = () => Promise<void>;
 
 /** The members of a port that cannot wait for a check, since they return no promise. */
 type Immediate<Port> = {
-  [Name in keyof Port]: Port[Name] extends (...args: never[]) => Promise<unknown> ? never : Name;
+  [Name in keyof Port]-?: Port[Name] extends (...args: never[]) => Promise<unknown> ? never : Name;
 }[keyof Port];
 
 const CLONE_READS = ['url', 'acceptsPushes', 'clonePath', 'tip', 'fetched', 'fetch', 'peek'] as const;
 const COMMIT_READS = ['commits', 'has', 'contains', 'mergeBase', 'treeOf'] as const;
-const FILE_READS = ['changes', 'patch', 'files', 'read'] as const;
+const FILE_READS = ['changes', 'patch', 'files', 'paths', 'read'] as const;
 /** These write, but only to this machine's clone. */
 const OBJECT_WRITES = ['commit', 'scratch', 'merge', 'replay', 'overlay', 'edit'] as const;
 const LOCAL_WRITES = [...OBJECT_WRITES, 'setTip', 'keepUnsaved', 'worktree'] as const;
@@ -51,7 +51,7 @@ export function leaseCheckedAlerts(alerts: Alerts, check: LeaseCheck): Alerts {
 export function leaseCheckedForge(forge: Forge, check: LeaseCheck): Forge {
   const reads = ['pullRequestsFrom', 'pullRequest', 'checksOn', 'checkOutput', 'conversation'] as const;
   return overriding(
-    checkedExcept(forge, check, ['pollsAreFree', 'rendersHtml', 'repository', 'gitCredentials']),
+    checkedExcept(forge, check, ['pollsAreFree', 'isBusy', 'rendersHtml', 'repository', 'gitCredentials']),
     {
       repository: (remote) => checkedExcept(forge.repository(remote), check, [...reads, 'diagnose']),
     },

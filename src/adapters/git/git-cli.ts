@@ -103,7 +103,8 @@ export function createGit(
         // An SSH master connection outlives git and holds its pipes open.
         // Neither may be false: simple-git would then keep a promise for every call, for ever.
         completion: { onClose: true, onExit: call.remote ? 200 : true },
-        input: () => call.input,
+        // For an empty string, simple-git would leave stdin open.
+        input: () => (call.input === undefined ? undefined : Buffer.from(call.input)),
         errors(error, result) {
           ended = result;
           return error instanceof GitPluginError ? error : undefined;

@@ -1,13 +1,13 @@
 import { randomUUID } from 'node:crypto';
-
 import type { FileChange } from '../../ports/file-change.ts';
 import type { Commit, Footer, History, Merge } from '../../ports/repository.ts';
 import type { Document } from '../../run/ticket.ts';
 import { readBlobs, readChanges } from './diff.ts';
 import { nulSeparated, type Git, type GitCall } from './git-cli.ts';
+import { Listings, type Listing } from './listings.ts';
 import { Memo } from './memo.ts';
 import { OUR_IDENTITY, type Operator } from './operator.ts';
-import { EXECUTABLE, PLAIN_FILE, listingOf, removalOf, treeWith, type Listing } from './trees.ts';
+import { EXECUTABLE, PLAIN_FILE, removalOf, treeWith } from './trees.ts';
 
 const WRITER_TRAILER = 'Written-by: Lanekeeper';
 
@@ -27,7 +27,7 @@ const SCRATCH_ENV = Object.fromEntries(
 export class Memos {
   readonly commits = new Memo<Commit[]>();
   readonly changes = new Memo<FileChange[]>();
-  readonly listings = new Memo<Listing>();
+  readonly listings = new Listings();
   readonly operators = new Memo<Operator>();
   readonly text = new Memo<string>();
   /** Until the next fetch. */
@@ -101,9 +101,12 @@ export class GitHistory implements History {
     return (await this.listing(commit)).files;
   }
 
+  async paths(commit: string): Promise<string[]> {
+    return (await this.listing(commit)).paths;
+  }
+
   async listing(commit: string): Promise<Listing> {
-    const tree = await this.treeOf(commit);
-    return this.memos.listings.get(tree, () => listingOf(this.git, tree));
+    return this.memos.listings.of(this.git, await this.treeOf(commit));
   }
 
   async read(commit: string, paths: string[]): Promise<Document[]> {

@@ -25,7 +25,7 @@ export function filterSettings(hasLfs: boolean): string[] {
 }
 
 export async function attributeFilesIn({ history }: Sources, commit: string): Promise<string[]> {
-  return [...(await history.files(commit)).keys()].filter((path) => path.endsWith('.gitattributes'));
+  return (await history.paths(commit)).filter((path) => path.endsWith('.gitattributes'));
 }
 
 async function mentionsLfs(sources: Sources, commit: string): Promise<boolean> {

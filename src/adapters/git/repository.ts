@@ -9,7 +9,7 @@ import { pushLargeFiles } from './large-files.ts';
 import type { Operator } from './operator.ts';
 import { complaintIn, withoutLogin, type Origin, type RemoteAccess } from './remote.ts';
 import type { Sources } from './sources.ts';
-import { GitWorktree } from './worktree.ts';
+import { GitWorktree } from './worktree/worktree.ts';
 
 /** What every handle on one clone shares. */
 export interface Clone extends Origin {

@@ -7,23 +7,27 @@ export const PLAIN_FILE = '100644';
 export const EXECUTABLE = '100755';
 export const SUBMODULE = '160000';
 
-/** Everything in a tree, by path. */
-export interface Listing {
-  /** Content ids. A submodule's is that of its commit. */
-  files: Map<string, string>;
-  /** Only of what is not a plain file. */
-  modes: Map<string, string>;
+export interface Edit {
+  path: string;
+  /** `A`, `M`, `T` or `D`. */
+  status: string;
+  oldMode: string;
+  mode: string;
+  oldBlob: string;
+  blob: string;
 }
 
-export async function listingOf(git: Git, tree: string): Promise<Listing> {
-  const listing: Listing = { files: new Map(), modes: new Map() };
-  for (const line of nulSeparated((await git(['ls-tree', '-r', '-z', tree])).text)) {
-    const tab = line.indexOf('\t');
-    const path = line.slice(tab + 1);
-    listing.files.set(path, line.slice(line.lastIndexOf(' ', tab) + 1, tab));
-    if (!line.startsWith(PLAIN_FILE)) listing.modes.set(path, line.slice(0, PLAIN_FILE.length));
-  }
-  return listing;
+export function editsQuery(from: string, to: string): string[] {
+  return ['diff-tree', '-r', '-z', '--no-renames', '--ignore-submodules=none', from, to];
+}
+
+/** In git's answer to `editsQuery`. */
+export function editsIn(text: string): Edit[] {
+  const fields = nulSeparated(text);
+  return fields.flatMap((field, index) => {
+    const [oldMode = '', mode = '', oldBlob = '', blob = '', status = ''] = field.slice(1).split(' ');
+    return index % 2 === 0 ? { path: fields[index + 1] ?? '', status, oldMode, mode, oldBlob, blob } : [];
+  });
 }
 
 export function removalOf(path: string): string {

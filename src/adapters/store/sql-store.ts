@@ -133,8 +133,8 @@ export class SqlStore implements Store {
     return (await query.execute()).map(summaryFrom);
   }
 
-  async unsettled(): Promise<RunSummary[]> {
-    const query = this.#db.selectFrom('runs').select('summary').where('need', 'in', ['work', 'watch']);
+  async unsettled(need: 'work' | 'watch'): Promise<RunSummary[]> {
+    const query = this.#db.selectFrom('runs').select('summary').where('need', '=', need);
     return (await query.execute()).map(summaryFrom);
   }
 

@@ -23,7 +23,7 @@ export function dryStore(store: Store): Store {
     runs: (finishedSince) => store.runs(finishedSince),
     runsOn: (laneBranch) => store.runsOn(laneBranch),
     summaries: (ids) => store.summaries(ids),
-    unsettled: () => store.unsettled(),
+    unsettled: (need) => store.unsettled(need),
     unfinishedIds: () => store.unfinishedIds(),
     absences: () => store.absences(),
     events: (runId) => store.events(runId),

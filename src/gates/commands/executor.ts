@@ -210,8 +210,8 @@ export class Executor {
   /** A run without the change names the files that it lacks, so the work's own files count too. */
   async redactor({ repository, head }: Workspace, commit: string): Promise<(text: string) => string> {
     const { redact, ticket } = this.#deps;
-    const trees = await Promise.all([commit, head].map((id) => repository.files(id)));
-    const paths = trees.flatMap((files) => [...files.keys()]);
+    const [own, ofWork] = await Promise.all([repository.paths(commit), repository.paths(head)]);
+    const paths = own === ofWork ? own : own.concat(ofWork);
     return (text) => redactOutput(text, redact, ticket.keys, paths);
   }
 }

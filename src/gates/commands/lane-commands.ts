@@ -135,7 +135,7 @@ export class LaneCommands {
   ): Promise<Execution | null> {
     const { lane } = this.#deps;
     const { repository, worktree } = workspace;
-    const paths = [...(await repository.files(commit)).keys()];
+    const paths = await repository.paths(commit);
     const keeping = runnersFor({ paths }, lane).flatMap(({ keeps }) => keeps ?? []);
     const holdsCode = async (): Promise<boolean> =>
       typeof (await worktree.state()).install?.boundTo === 'string';

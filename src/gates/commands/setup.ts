@@ -33,9 +33,10 @@ export async function setUp(
   if (commands.setup === undefined) return;
 
   const named = new Set(commands.setup.split(/[\s;&|'"]+/).map((word) => posix.join(directory, word)));
-  const inputs = [...(await repository.files(commit))].filter(
-    ([path]) => isManifest(path) || named.has(path),
-  );
+  const files = await repository.files(commit);
+  const inputs = (await repository.paths(commit))
+    .filter((path) => isManifest(path) || named.has(path))
+    .map((path) => [path, files.get(path)]);
   const place = await deps.shell.placeOf(worktree.path);
   // An install records its path, and leaves some of itself in the home. A sandbox changes both.
   const id = digest([commands.setup, env, directory, inputs, deps.config.sandbox, posix.dirname(place)]);

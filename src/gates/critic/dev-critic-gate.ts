@@ -23,12 +23,10 @@ export const devCriticGate: Gate = async (change, tools) => {
   if (stored !== null && previous === null) return notRun('It has had its rounds, on earlier commits.');
 
   const { repository, base, head } = change;
-  const rulePaths = [...(await repository.files(base)).keys()].filter((path) =>
-    /^rules\/[^/]+\.md$/.test(path),
-  );
+  const rulePaths = (await repository.paths(base)).filter((path) => /^rules\/[^/]+\.md$/.test(path));
   const input = {
     material: await materialFor(change, tools),
-    repositoryFiles: [...(await repository.files(head)).keys()],
+    repositoryFiles: await repository.paths(head),
     rules: await repository.read(base, rulePaths),
     previous,
   };

@@ -27,14 +27,14 @@ export async function secretsIn(
     });
   }
   const last = commits.at(-1);
-  const paths = last ? [...(await history.files(last.id)).keys()] : [];
+  const paths = last ? await history.paths(last.id) : [];
   return distinctBy(await guardSecrets(files, { allow: config.secrets.allow, known: secrets, paths }));
 }
 
 /** What a merge adds is what none of its parents had. */
 async function addedBy(history: History, { id, parents }: Commit): Promise<AddedText[]> {
   if (parents.length === 0) {
-    const files = await history.read(id, [...(await history.files(id)).keys()]);
+    const files = await history.read(id, await history.paths(id));
     return files.map(({ name, text }) => ({
       path: name,
       added: text.split('\n').map((line, index) => ({ number: index + 1, text: line })),

@@ -55,7 +55,7 @@ export async function brokenTests(grounds: Grounds, old: OldVersions, onBase: Te
     dependenciesOf: change.head,
     timeoutMs: hangLimitMs(grounds),
   };
-  const paths = [...(await change.repository.files(change.head)).keys()];
+  const paths = await change.repository.paths(change.head);
   const reachesOthers =
     old.settings.size > 0 ||
     runnersFor({ paths }, tools.lane).some(({ compilesTogether }) => compilesTogether);

@@ -17,13 +17,16 @@ export const RUNNERS = [pytest, vitest, jest, mocha, nodeTest, go, cargo, maven,
 const SCRIPTS =
   /^(package\.json|Makefile|[jJ]ustfile|tox\.ini|noxfile\.py|(scripts?\/)?[\w-]*test[\w-]*\.sh)$/;
 
+/** Every run of the tests asks, and a repository may have a hundred thousand paths. */
+const found = new WeakMap<string[], Runner[]>();
+
 export async function projectAt(
   history: History,
   commit: string,
   lane: Lane,
 ): Promise<Omit<Project, 'root' | 'folder'>> {
   const { directory = '.' } = lane;
-  const all = [...(await history.files(commit)).keys()];
+  const all = await history.paths(commit);
   const isInside = (path: string): boolean => path.startsWith(`${directory}/`);
   const paths = directory === '.' ? all : [...all.filter(isInside), ...all.filter((path) => !isInside(path))];
   const read: Project['read'] = async (wanted) => (wanted.length === 0 ? [] : history.read(commit, wanted));
@@ -40,7 +43,11 @@ export async function projectAt(
 
 /** The runners that the project may use. A report that the lane names is the only one that is read. */
 export function runnersFor({ paths }: Pick<Project, 'paths'>, { testReport, directory }: Lane): Runner[] {
-  if (testReport === undefined) return RUNNERS.filter(({ sign }) => paths.some((path) => sign.test(path)));
+  if (testReport === undefined) {
+    const runners = found.get(paths) ?? RUNNERS.filter(({ sign }) => paths.some((path) => sign.test(path)));
+    found.set(paths, runners);
+    return runners;
+  }
   const glob = posix.normalize(testReport);
   const reports = { glob: (directory ?? '.') === '.' ? glob : `{${directory}/,}${glob}` };
   return [

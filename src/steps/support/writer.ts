@@ -137,7 +137,7 @@ export async function withoutLitter(
   const { repository, worktree } = workspace;
   const written = await repository.scratch(tree, [start]);
   const before = await repository.files(start);
-  const unplanned = [...(await repository.files(written)).keys()].filter(
+  const unplanned = (await repository.paths(written)).filter(
     (path) => !before.has(path) && !isListed(path, plan.files),
   );
   if (unplanned.length === 0) return tree;

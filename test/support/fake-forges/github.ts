@@ -26,7 +26,7 @@ function repositoryRoutes(model: Model, actions: FakeActions, origin: string, na
     'GET /pulls': (request) => {
       const [state, head] = [request.query.get('state') ?? 'open', request.query.get('head')];
       const pulls = model
-        .pullsIn(name)
+        .pullsIn(name, head?.split(':')[1])
         .filter((pull) => state === 'all' || (pull.state === 'open') === (state === 'open'))
         // A head without an owner is ignored.
         .filter((pull) => !head?.includes(':') || head === `${pull.fork ?? owner}:${pull.branch}`);

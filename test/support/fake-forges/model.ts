@@ -223,9 +223,9 @@ export function createModel(repositories: Record<string, string>) {
         ({ dismissed }) => !dismissed,
       );
     },
-    pullsIn: (repository: string) =>
+    pullsIn: (repository: string, branch?: string) =>
       pullRequests
-        .filter((pull) => pull.repository === repository)
+        .filter((pull) => pull.repository === repository && pull.branch === (branch ?? pull.branch))
         .map(({ number }) => look(number))
         .toReversed(),
     isAhead: (repository: string, branch: string, base: string) =>

@@ -6,6 +6,7 @@ const MINUTE = 60_000;
 /** Callers that each ask again as soon as they may, for five minutes of a clock that jumps to the next sleeper. */
 async function crowd(callers: { following: number; writing: number }) {
   let now = 0;
+  let wasBusy = false;
   const sleepers: { until: number; wake: () => void }[] = [];
   const limits = gitHubLimits(new AbortController().signal, {
     now: () => now,
@@ -15,6 +16,7 @@ async function crowd(callers: { following: number; writing: number }) {
   async function keepAsking(ask: () => Promise<void>, points: number) {
     while (now < 5 * MINUTE) {
       await ask();
+      wasBusy ||= limits.isBusy();
       sent.push({ at: now, points });
     }
   }
@@ -30,20 +32,23 @@ async function crowd(callers: { following: number; writing: number }) {
   const pointsFrom = (start: number) =>
     sent.reduce((sum, { at, points }) => sum + (at >= start && at <= start + MINUTE ? points : 0), 0);
   return {
+    wasBusy,
     busiestMinute: Math.max(...sent.map(({ at }) => pointsFrom(at))),
     perMinute: (points: number) => sent.filter((one) => one.points === points).length / 5,
   };
 }
 
 test('following pull requests leaves room for work, however many ask', async () => {
-  const { busiestMinute, perMinute } = await crowd({ following: 20, writing: 0 });
+  const { busiestMinute, perMinute, wasBusy } = await crowd({ following: 20, writing: 0 });
   expect(busiestMinute).toBeLessThan(520);
+  expect(wasBusy).toBe(false);
   expect(perMinute(1)).toBeGreaterThanOrEqual(480);
 });
 
 test("with writes at five points, no minute passes GitHub's limit and neither side is starved", async () => {
-  const { busiestMinute, perMinute } = await crowd({ following: 2, writing: 4 });
+  const { busiestMinute, perMinute, wasBusy } = await crowd({ following: 2, writing: 4 });
   expect(busiestMinute).toBeLessThan(900);
+  expect(wasBusy).toBe(true);
   expect(perMinute(5)).toBeGreaterThan(80);
   expect(perMinute(1)).toBeGreaterThan(40);
 });

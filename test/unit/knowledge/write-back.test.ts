@@ -17,7 +17,7 @@ const filesOf = (tree) => ({
   read: async (paths) => paths.filter((name) => name in tree).map((name) => ({ name, text: tree[name] })),
 });
 const trees = {
-  files: async (tree) => new Map(Object.entries(tree)),
+  paths: async (tree) => Object.keys(tree),
   read: (tree, paths) => filesOf(tree).read(paths),
 };
 const runOf = (key) => ({ key, keys: [key], summary: 'Refunds' });

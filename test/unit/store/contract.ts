@@ -58,7 +58,7 @@ export function storeContract(createDatabase) {
       store.runs(),
       store.summaries([]),
       store.summaries(['1']),
-      store.unsettled(),
+      store.unsettled('work'),
       store.events('1'),
     ];
     expect(await Promise.all(single)).toEqual([null, null, null, null]);
@@ -176,7 +176,7 @@ export function storeContract(createDatabase) {
 
     expect(ids([await store.runByKey('OPS-9'), await store.runByKey('PAY-1')])).toEqual(['1', '1']);
     expect(ids(await store.runsOn('api'))).toEqual(['1']);
-    expect(ids(await store.unsettled())).toEqual(['1', '2']);
+    expect([ids(await store.unsettled('work')), ids(await store.unsettled('watch'))]).toEqual([['1'], ['2']]);
     expect(await store.summaries(['1', '9'])).toMatchObject([{ key: 'OPS-9', need: 'work', notBefore: 99 }]);
     expect(await store.summaries(['2'])).toMatchObject([{ need: 'watch', waitsFor: ['1'] }]);
     expect(await store.summaries(['3'])).toMatchObject([{ need: 'rest' }]);

@@ -41,6 +41,7 @@ export async function createGitHubForge(config: GitHubConfig, deps: ForgeDeps): 
 
   return {
     pollsAreFree: true,
+    isBusy: limits.isBusy,
     rendersHtml: true,
     repository(remote) {
       const name = nameOf(remote);

@@ -13,18 +13,21 @@ export interface Limits {
   /** For the requests that read an open pull request's state, checks and reviews. */
   following: Throttle;
   working: Throttle;
+  /** Following alone never gets this far into the allowance. */
+  isBusy: () => boolean;
 }
 
 export function gitHubLimits(stopping: AbortSignal, clock?: Clock): Limits {
   const signal = AbortSignal.any([stopping]);
   setMaxListeners(0, signal);
-  const spend = pace(EVERYTHING, signal, clock);
-  const spendFollowing = pace(FOLLOWING, signal, clock);
+  const { spend, left } = pace(EVERYTHING, signal, clock);
+  const following = pace(FOLLOWING, signal, clock);
   const working: Throttle = (method) => spend(method === 'GET' ? 1 : POINTS_FOR_A_WRITE);
   return {
     working,
+    isBusy: () => left() < EVERYTHING.burst - 2 * FOLLOWING.burst,
     async following(method) {
-      await spendFollowing(1);
+      await following.spend(1);
       await working(method);
     },
   };

@@ -109,9 +109,12 @@ async function askPlanner(
     previousPlan: previous && planProse(previous),
     comments: withinLimits(comments),
   };
+  // Until there is work in it, the build's worktree serves, which saves writing every file twice.
+  const isUnbuilt = context.run.build.work === null;
   const answered = await consultAgent(agents, {
     role: 'planner',
-    worktree: worktreeOf(repository, context.run, 'read'),
+    worktree: worktreeOf(repository, context.run, isUnbuilt ? '' : 'read'),
+    isKept: isUnbuilt,
     commit: tips.lane ?? tips.base,
     prompt: (problem) => plannerPrompt(playbook, { ...input, problem }),
     attachments: brief.attachments,

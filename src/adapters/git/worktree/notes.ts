@@ -2,9 +2,9 @@ import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod';
-import { parseJson } from '../../basics/json.ts';
-import { writeWhole } from '../../basics/write-whole.ts';
-import { Submodule } from './submodules.ts';
+import { parseJson } from '../../../basics/json.ts';
+import { writeWhole } from '../../../basics/write-whole.ts';
+import { Submodule } from '../submodules.ts';
 
 /** What running Python or Node leaves behind, whether or not the repository ignores it. */
 const USUAL_LITTER = [

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { copyFile, mkdir, readFile, realpath, rm } from 'node:fs/promises';
 import { basename, dirname, join, sep } from 'node:path';
-import type { Gap, TestReports, Worktree } from '../../ports/repository.ts';
+import type { Gap, TestReports, Worktree } from '../../../ports/repository.ts';
 import {
   holdsProjectCode,
   isBuildFolder,
@@ -9,14 +9,14 @@ import {
   saveInstall,
   wasEditedSince,
 } from './installed-files.ts';
-import { fetchLargeFiles, hasLargeFiles, NO_LFS } from './large-files.ts';
+import { fetchLargeFiles, hasLargeFiles, NO_LFS } from '../large-files.ts';
 import { snapshotOf, type Snapshot } from './snapshot.ts';
-import type { Sources } from './sources.ts';
-import { withSubmodules } from './submodules.ts';
+import type { Sources } from '../sources.ts';
+import { withSubmodules } from '../submodules.ts';
 import { testReports } from './test-reports.ts';
 import { copySettings, layOutThrowaway, type Throwaway } from './throwaway-git.ts';
 import { TreeGit } from './tree-git.ts';
-import { excludesOf, Notes, patternFor, readNotes, writeNotes } from './worktree-notes.ts';
+import { excludesOf, Notes, patternFor, readNotes, writeNotes } from './notes.ts';
 
 export interface WorktreePlace {
   parent: string;
@@ -120,7 +120,7 @@ export class GitWorktree implements Worktree {
     // Python trusts a cached file whose source has the same size and second, which two checkouts can share.
     const installed = present.filter((path) => !path.endsWith('__pycache__/'));
     const tree = await history.treeOf(notes.commit ?? '');
-    const isBound = await holdsProjectCode(this.path, installed, [...(await history.files(tree)).keys()]);
+    const isBound = await holdsProjectCode(this.path, installed, await history.paths(tree));
     await copySettings(join(this.path, '.git'), join(this.#own, 'settings'));
     await this.#note({ ...notes, setupId, boundTo: isBound ? tree : null, installed });
   }

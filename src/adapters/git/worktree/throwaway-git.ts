@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { cp, mkdir, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { layOutGitDir } from './clone.ts';
+import { layOutGitDir } from '../clone.ts';
 
 /** What `setup` may change in `.git` for good. They are copied, and never read. */
 const SETTINGS = ['config', 'hooks'];

@@ -1,23 +1,12 @@
 import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { Blocked } from '../../basics/errors.ts';
-import { nulSeparated } from './git-cli.ts';
-import { attributeFilesIn, NO_LFS } from './large-files.ts';
-import type { Sources } from './sources.ts';
+import { Blocked } from '../../../basics/errors.ts';
+import { attributeFilesIn, NO_LFS } from '../large-files.ts';
+import type { Sources } from '../sources.ts';
 import type { TreeGit } from './tree-git.ts';
-import { removalOf, treeWith } from './trees.ts';
-import type { Notes } from './worktree-notes.ts';
-
-interface Edit {
-  path: string;
-  /** `A`, `M`, `T` or `D`. */
-  status: string;
-  oldMode: string;
-  mode: string;
-  oldBlob: string;
-  blob: string;
-}
+import { editsIn, editsQuery, removalOf, treeWith, type Edit } from '../trees.ts';
+import type { Notes } from './notes.ts';
 
 interface Place {
   path: string;
@@ -40,7 +29,7 @@ export async function snapshotOf(place: Place, notes: Notes, which: '--all' | '-
   if (commit === null || (filled === null && (await attributeFilesIn(sources, added)).length === 0))
     return { tree: added, editedSubmodules: [] };
 
-  const edits = await realEdits(git, await editsBetween(git, filled ?? commit, added));
+  const edits = await realEdits(git, editsIn(await git.run(editsQuery(filled ?? commit, added))));
   const outermost = submodules.filter(({ path }) => !submodules.some((other) => isIn(path, other.path)));
   const removed = outermost.filter(({ path }) => !existsSync(join(root, path)));
   const own = edits.filter((edit) => !outermost.some(({ path }) => isIn(edit.path, path)));
@@ -72,14 +61,6 @@ async function unnest(place: Place): Promise<void> {
   const nested = (await git.list(['--others', '--exclude-standard'])).filter((name) => name.endsWith('/'));
   for (const folder of nested) await rm(join(path, folder, '.git'), { recursive: true });
   if (nested.length > 0) await unnest(place);
-}
-
-async function editsBetween(git: TreeGit, from: string, to: string): Promise<Edit[]> {
-  const fields = nulSeparated(await git.run(['diff-tree', '-r', '-z', '--no-renames', from, to]));
-  return fields.flatMap((field, index) => {
-    const [oldMode = '', mode = '', oldBlob = '', blob = '', status = ''] = field.slice(1).split(' ');
-    return index % 2 === 0 ? { path: fields[index + 1] ?? '', status, oldMode, mode, oldBlob, blob } : [];
-  });
 }
 
 /** A file that was committed against its attributes, with CRLF or outside Git LFS, seems edited although nobody touched it. */

@@ -4,7 +4,7 @@ import { lstat, mkdir, readdir, readFile, rename, rm, utimes, writeFile } from '
 import { dirname, join, posix } from 'node:path';
 import { execa } from 'execa';
 import * as z from 'zod';
-import { parseJson } from '../../basics/json.ts';
+import { parseJson } from '../../../basics/json.ts';
 
 /** Test runners write here, inside what was installed, on every honest run. */
 const CACHES = ['.cache', '.vite*', '.tmp', '__pycache__'];

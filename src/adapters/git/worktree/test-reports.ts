@@ -1,7 +1,7 @@
 import { lstat, mkdir, readdir, readFile, realpath, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import picomatch from 'picomatch';
-import type { TestReports } from '../../ports/repository.ts';
+import type { TestReports } from '../../../ports/repository.ts';
 
 /** `untracked` lists the worktree's files that no commit holds and that a pathspec matches. */
 export function testReports(

@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { ServiceError } from '../../basics/errors.ts';
-import { nulSeparated, type Git } from './git-cli.ts';
-import { filterSettings } from './large-files.ts';
-import { readNotes } from './worktree-notes.ts';
+import { ServiceError } from '../../../basics/errors.ts';
+import { nulSeparated, type Git } from '../git-cli.ts';
+import { filterSettings } from '../large-files.ts';
+import { readNotes } from './notes.ts';
 
 /** The files must be the commit's, whatever the operator likes in checkouts of their own. */
 const AS_COMMITTED = [
