@@ -1,4 +1,5 @@
 import { defineConfig } from 'vitest/config';
+import { BaseSequencer } from 'vitest/node';
 
 /** Tests that run the built command, which Node then loads as it is. */
 const built = { globalSetup: 'test/support/build-once.ts', server: { deps: { external: [/\.build-/] } } };
@@ -9,8 +10,20 @@ const stories = { ...built, isolate: false, testTimeout: 300_000 };
 const BASIC_STORIES =
   'test/stories/{compatibility,critic,critic-process,doctor,fleet,init,pipeline,planning}.test.ts';
 
+/** Short files that take minutes. By their size they would start last, and end with one core idle. */
+const SLOW =
+  /\/real\/(languages|cheats|sweep-sample|fleet-chaos|eval-cases)\.|\/stories\/(machine|crashes)\./;
+
+class SlowFirst extends BaseSequencer {
+  async sort(files) {
+    const isSlow = ({ moduleId }) => Number(SLOW.test(moduleId));
+    return (await super.sort(files)).toSorted((a, b) => isSlow(b) - isSlow(a));
+  }
+}
+
 export default defineConfig({
   test: {
+    sequence: { sequencer: SlowFirst },
     // The default leaves one core free, which is half of a small machine.
     maxWorkers: '100%',
     // Projects start in the order of their names, so the simulation, the longest file, runs beside the stories.

@@ -75,7 +75,8 @@ async function oneTicket(rig, key) {
   const approvedAt = await rig.approveAsAPollArrives(key);
   await until(() => rig.forge.pullRequests.length > opened || rig.jira.status(key) === 'Escalated');
   const tookMs = Date.now() - approvedAt;
-  if (rig.jira.status(key) === 'Escalated') throw new Error(rig.jira.comments(key).at(-1).text);
+  if (rig.jira.status(key) === 'Escalated')
+    throw new Error(`${rig.jira.comments(key).at(-1).text}\n\nName another commit with --commit.`);
   const events = rig.status(key).events.filter(({ at }) => at >= approvedAt);
   const runs = events.filter(({ kind }) => kind === 'command').map(({ data }) => data);
   const msOf = (some) => some.reduce((sum, { durationMs }) => sum + durationMs, 0);
@@ -98,7 +99,7 @@ export function realRepository(report, { repo, commit = commitToReplay(repo), ro
     kind: 'command',
     command: [process.execPath, AGENT, join(dir, 'change/commit.patch')],
   });
-  const config = { sandbox: 'required', pollInterval: '200ms' };
+  const config = { sandbox: 'required', pollInterval: '200ms', limits: { attempts: 1 } };
   return withRig({ files: 0, config, isOnThisMachine: true }, async (rig) => {
     git(
       rig.origin.path,

@@ -136,12 +136,13 @@ export async function withRig(
         ...fields,
       }),
     isPlanned: (key) => jira.attachments(key).length > 0 && jira.property(key)?.stage === 'awaitApproval',
-    /** Until the daemon has had no child for a while. */
+    /** Until the daemon has had no child, and little to do, for a while. */
     async untilQuiet() {
-      let busyAt = Date.now();
+      let busy = { at: Date.now(), cpuMs: rig.cpuMs() };
       await until(() => {
-        if (spawnSync('pgrep', ['-P', String(daemon.pid)]).status === 0) busyAt = Date.now();
-        return Date.now() - busyAt > 400;
+        const hasChild = spawnSync('pgrep', ['-P', String(daemon.pid)]).status === 0;
+        if (hasChild || rig.cpuMs() - busy.cpuMs > 80) busy = { at: Date.now(), cpuMs: rig.cpuMs() };
+        return Date.now() - busy.at > 700;
       }, 40);
     },
     /** As when a person takes their time over the plan. */

@@ -10,7 +10,7 @@ const TIMEOUT_MS = 5000;
 const HEADLINE_CHARACTERS = 600;
 
 /** The markers of comments that leave the next move to a person. Each is made once, and so is its notice. */
-const ASKS = /^(invalid|plan|question|ask|red-base|committed|green|no-checks|stop)-/;
+const ASKS = /^(invalid|plan|question|ask|red-base|broken-base|committed|green|no-checks|stop)-/;
 
 /** Adds a notice to each comment that asks something of a person. */
 export function withNotices(steps: Steps): Steps {

@@ -17,7 +17,10 @@ async function fleetWithApprovedTicket(scripts) {
 test('a worker whose state folder is deleted exits, and another takes its ticket on', async () => {
   const fleet = await fleetWithApprovedTicket({ writer: [({ killed }) => killed] });
   const worker = fleet.startWorker('a');
-  await fleet.until(() => fleet.calls('writer').length === 1);
+  // After that note, the worker writes nothing that could get in the way of the deletion.
+  await fleet.until(
+    () => fleet.calls('writer').length === 1 && existsSync(join(fleet.dir, 'a/activities.json')),
+  );
 
   rmSync(join(fleet.dir, 'a'), { recursive: true });
 

@@ -90,7 +90,7 @@ test.for([
   ['points at the code', 'echo "$PWD/src" > $SITE/shop.pth'],
   [
     'is a copy of the code',
-    `cp src/shop.py $SITE && echo '{"url": "file://'$PWD'", "dir_info": {}}' > $SITE/direct_url.json`,
+    `rm -rf $SITE/* && cp src/shop.py $SITE && echo '{"url": "file://'$PWD'", "dir_info": {}}' > $SITE/direct_url.json`,
   ],
 ])("a Python install that %s tests each ticket's own, with and without its change", async ([, install]) => {
   const world = await createWorld({
@@ -117,6 +117,7 @@ test.for([
   await world.build('PAY-1');
   await world.build('PAY-2', { epic: 'PAY-200' });
 
-  expect(['PAY-1', 'PAY-2'].map(world.jira.status)).toEqual(['Code Review', 'Code Review']);
+  for (const key of ['PAY-1', 'PAY-2'])
+    expect(world.jira.status(key), world.lastSaid(key)).toBe('Code Review');
   expect(world.calls('writer')).toHaveLength(2);
 });

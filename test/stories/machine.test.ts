@@ -32,7 +32,10 @@ test.each(Object.keys(LOSSES))(
     const world = await createWorld({ config: STRICT, writer: [({ killed }) => killed] });
     await world.planAndApprove('PAY-7');
     const daemon = world.spawnBuilt(['run']);
-    const writer = await until(() => world.calls('writer')[0]);
+    // After that note, the daemon writes nothing that could get in the way of the deletion.
+    const writer = await until(
+      () => existsSync(join(world.stateDir, 'activities.json')) && world.calls('writer')[0],
+    );
 
     LOSSES[kind].lose(world.stateDir);
 
