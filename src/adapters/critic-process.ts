@@ -3,8 +3,8 @@ import { finalJson } from '../basics/json-in-text.ts';
 import type { AgentSpec } from '../config/agent.ts';
 import { AgentResult, UNKNOWN_USAGE, type AgentRequest, type OnOutput } from '../ports/agent.ts';
 import { fullDiskMessage } from '../ports/shell.ts';
+import { inheritedBy } from './agents/claude-settings.ts';
 import { isDiskFull } from './process/disk-room.ts';
-import { criticEnvironment } from './process/environment.ts';
 import type { Host } from './process/host.ts';
 import { OUTPUT_LIMIT_CHARS, runProcess, type ProcessResult } from './process/run-process.ts';
 
@@ -31,7 +31,7 @@ export async function runCritic(
     {
       command: [process.execPath, entry],
       cwd: dirname(entry),
-      env: criticEnvironment(env, [agent]),
+      env: inheritedBy(agent, env),
       input: JSON.stringify({
         host: { ...machine, daemonPid: process.pid },
         agent: program,

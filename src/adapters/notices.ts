@@ -5,12 +5,14 @@ import type { Alert } from '../ports/alerts.ts';
 import type { Steps } from '../ports/steps.ts';
 import type { Delivery } from '../run/parts/position.ts';
 import type { Ticket } from '../run/ticket.ts';
+import { certificateAdvice, fetchFor, type Fetch } from './http/fetch.ts';
 
 const TIMEOUT_MS = 5000;
 const HEADLINE_CHARACTERS = 600;
 
 /** The markers of comments that leave the next move to a person. Each is made once, and so is its notice. */
-const ASKS = /^(invalid|plan|question|ask|red-base|broken-base|committed|green|no-checks|stop)-/;
+const ASKS =
+  /^(invalid|plan|question|ask|red-base|broken-base|refused-hosts|committed|green|no-checks|stop)-/;
 
 /** Adds a notice to each comment that asks something of a person. */
 export function withNotices(steps: Steps): Steps {
@@ -36,9 +38,15 @@ function noticesFor({ key, summary, url }: Ticket, deliveries: Delivery[]): Deli
 }
 
 /** Tries three times, a second apart and then two, which is as fast as Slack takes messages. */
-export function sendNotice({ webhook }: Notices, alert: Alert, signal: AbortSignal): Promise<void> {
+export function sendNotice(
+  { webhook }: Notices,
+  alert: Alert,
+  signal: AbortSignal,
+  env: Record<string, string>,
+): Promise<void> {
+  const fetch = fetchFor(env);
   const text = asText(`${alert.subject}\n${alert.body}`);
-  return pRetry(() => post(webhook, { text, mrkdwn: false, unfurl_links: false }, signal), {
+  return pRetry(() => post(fetch, webhook, { text, mrkdwn: false, unfurl_links: false }, signal), {
     retries: 2,
     signal,
     shouldRetry: ({ error }) => isOutage(error),
@@ -55,7 +63,7 @@ function asText(text: string): string {
 }
 
 /** Neither the answer nor the cause of a failure is passed on, since either may repeat the address. */
-async function post(webhook: string, message: object, signal: AbortSignal): Promise<void> {
+async function post(fetch: Fetch, webhook: string, message: object, signal: AbortSignal): Promise<void> {
   const { host } = new URL(webhook);
   const response = await fetch(webhook, {
     method: 'POST',
@@ -63,8 +71,12 @@ async function post(webhook: string, message: object, signal: AbortSignal): Prom
     body: JSON.stringify(message),
     redirect: 'manual',
     signal: AbortSignal.any([signal, AbortSignal.timeout(TIMEOUT_MS)]),
-  }).catch(() => {
-    throw new ServiceError('notices', 'transient', `The webhook at ${host} cannot be reached.`);
+  }).catch((error: unknown) => {
+    throw new ServiceError(
+      'notices',
+      'transient',
+      `The webhook at ${host} cannot be reached${certificateAdvice(error)}.`,
+    );
   });
   await response.body?.cancel();
   const { ok, status } = response;

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import * as z from 'zod';
 import { ServiceError } from '../basics/errors.ts';
 import type { AgentSpec } from '../config/agent.ts';
+import { allowListOf } from '../config/egress.ts';
 import { agentFor } from '../config/roles.ts';
 import type { Config, Lane } from '../config/schema.ts';
 import {
@@ -126,14 +127,20 @@ async function record(
   role: string,
   receipt: Receipt,
 ): Promise<Receipt> {
-  const { kind, usage, durationMs, transcript } = receipt.result;
+  const { kind, usage, durationMs, transcript, refused } = receipt.result;
 
   const artefact = `${role.replace(':', '-')}-${id.slice(0, 8)}.log`;
   const cost = usage.usd === null ? 'cost unknown' : dollars(usage.usd);
-  const summary = `${role} ${kind} in ${(durationMs / 1000).toFixed(1)} s, ${cost}`;
+  const summary = `${role} ${kind} in ${(durationMs / 1000).toFixed(1)} s, ${cost}${refused ? `. The allow-list refused ${refused.join(', ')}` : ''}`;
   await journal.add({
     call: { id, role, at: clock.now(), durationMs, usage },
-    events: [{ kind: 'agent', summary, data: { role, result: kind, durationMs, ...usage, artefact } }],
+    events: [
+      {
+        kind: 'agent',
+        summary,
+        data: { role, result: kind, durationMs, ...usage, artefact, ...(refused && { refused }) },
+      },
+    ],
     artefacts: [{ name: artefact, text: transcript }],
   });
   return receipt;
@@ -141,7 +148,7 @@ async function record(
 
 /** What is asked of every agent that may only read. */
 export function readOnlyRequest(
-  { ticketKey }: Agents,
+  { ticketKey, config, lane }: Agents,
   { path, readable }: Worktree,
   limits: AgentRequest['limits'],
   attachments: AttachedFile[] = [],
@@ -154,6 +161,7 @@ export function readOnlyRequest(
     limits,
     env: {},
     readable,
+    allow: allowListOf(config, lane),
     protectedPaths,
     attachments,
   };

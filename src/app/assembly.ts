@@ -1,7 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
+import { proxySettingsIn } from '../adapters/http/proxy-settings.ts';
 import type { Host } from '../adapters/process/host.ts';
 import { systemClock } from '../adapters/system-clock.ts';
 import { createTracker } from '../adapters/trackers/create-tracker.ts';
+import { hasAllowList } from '../config/egress.ts';
 import type { LoadedConfig } from '../config/load.ts';
 import type { Config } from '../config/schema.ts';
 import type { Setup } from '../engine/setup.ts';
@@ -31,33 +33,41 @@ export async function assemble(
   lasting: LastingServices,
   previous: Assembly | null,
 ): Promise<Assembly> {
-  const { config } = loaded;
+  const { config, env } = loaded;
   const { log, signal, installation } = lasting;
   const kept = (key: keyof Config): Assembly | null =>
-    isDeepStrictEqual(previous?.loaded.config[key], config[key]) ? previous : null;
+    previous &&
+    isDeepStrictEqual(
+      [previous.loaded.config[key], proxySettingsIn(previous.loaded.env)],
+      [config[key], proxySettingsIn(env)],
+    )
+      ? previous
+      : null;
 
   const host = await hostFor(loaded, installation, log);
   const tracker =
     kept('tracker')?.tracker ??
-    (await createTracker(config.tracker, { stateDir: config.stateDir, log, signal }));
+    (await createTracker(config.tracker, { stateDir: config.stateDir, env, log, signal }));
   const forge = kept('forge')?.services.forge ?? (await forgeFor(loaded, lasting));
   const monitor = previous?.monitor ?? new Monitor(systemClock, config.stateDir);
   const services = await servicesFor(loaded, lasting, { tracker, forge, host });
-  const alerts = monitor.countingFaults(alertsFor(config, signal));
+  const alerts = monitor.countingFaults(alertsFor(loaded, signal));
   const notices = config.notices && (await import('../adapters/notices.ts'));
+  const refusals = hasAllowList(config) ? await import('./refused-hosts.ts') : null;
   const setupOver = (own: Services): Setup => {
     const setup = setupFor(monitor.services(own), monitor.tracker(tracker), alerts);
-    return { ...setup, steps: monitor.steps(notices?.withNotices(setup.steps) ?? setup.steps) };
+    const steps = refusals?.withRefusedHosts(setup.steps) ?? setup.steps;
+    return { ...setup, steps: monitor.steps(notices?.withNotices(steps) ?? steps) };
   };
   return { loaded, host, tracker, services, monitor, setup: setupOver(services), setupOver };
 }
 
-function alertsFor({ mail, notices }: Config, signal: AbortSignal): Alerts {
+function alertsFor({ config: { mail, notices }, env }: LoadedConfig, signal: AbortSignal): Alerts {
   return {
     async send(alert) {
       if (alert.kind === 'notice') {
         if (!notices) return 'unconfigured';
-        await (await import('../adapters/notices.ts')).sendNotice(notices, alert, signal);
+        await (await import('../adapters/notices.ts')).sendNotice(notices, alert, signal, env);
       } else {
         if (!mail) return 'unconfigured';
         await (await import('../adapters/mail.ts')).sendMail(mail, alert);

@@ -21,6 +21,10 @@ export async function configure(runtime: CommandRuntime, checkout?: string): Pro
   return { ...runtime, loaded, redact, log: createLog(runtime, redact) };
 }
 
-export function trackerFor({ loaded: { config }, log, signal }: Configured): Promise<Tracker & UserActions> {
-  return createTracker(config.tracker, { stateDir: config.stateDir, log, signal });
+export function trackerFor({
+  loaded: { config, env },
+  log,
+  signal,
+}: Configured): Promise<Tracker & UserActions> {
+  return createTracker(config.tracker, { stateDir: config.stateDir, env, log, signal });
 }

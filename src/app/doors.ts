@@ -31,6 +31,14 @@ export function openDoors(instance: Instance, daemon: Pick<Daemon, 'wake'>): Doo
     redact: (text) => instance.assembly().services.redact(text),
     lookNow,
 
+    async mayWriteOnGitHub(forgeRepo, login) {
+      const { loaded, services } = instance.assembly();
+      return (
+        loaded.config.forge.kind === 'github' &&
+        services.forge.repository({ url: '', forgeRepo }).mayWrite(login)
+      );
+    },
+
     async submit(submission) {
       const filed = await fileTicket(intakeOf(instance), submission);
       log.info({ ticket: filed.key, duplicate: filed.duplicate, door: 'form' }, 'ticket filed');

@@ -1,6 +1,9 @@
+import { realpathSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Host } from '../adapters/process/host.ts';
 import { UsageError } from '../basics/errors.ts';
+import { unlessThrown } from '../basics/unless-thrown.ts';
+import { hasAllowList } from '../config/egress.ts';
 import type { LoadedConfig } from '../config/load.ts';
 import type { Log } from '../ports/log.ts';
 import type { Installation } from './runtime.ts';
@@ -18,13 +21,21 @@ export async function hostFor(
     processDir: join(stateDir, 'processes'),
     scratchDir: join(stateDir, 'scratch'),
   };
-  if (sandbox === 'off') return { ...host, sandbox: null };
+  const unconfined = (): Host => {
+    if (hasAllowList(config)) log.warn({}, 'egress.allow is not enforced, since there is no sandbox');
+    return { ...host, sandbox: null };
+  };
+  if (sandbox === 'off') return unconfined();
 
   const found = await (await import('../adapters/process/sandbox.ts')).findSandbox(env);
   if ('bwrap' in found) {
     return {
       ...host,
-      sandbox: { ...found, ...sandboxPaths, hidden: [stateDir, file, join(dirname(file), '.env')] },
+      sandbox: {
+        ...found,
+        ...sandboxPaths,
+        hidden: [stateDir, file, join(dirname(file), '.env'), ...logFiles()],
+      },
     };
   }
   if (sandbox === 'required')
@@ -33,5 +44,11 @@ export async function hostFor(
     { why: found.missing },
     'no sandbox: agents and lane commands can read and write all that this user can, including the home folder, the state and the config',
   );
-  return { ...host, sandbox: null };
+  return unconfined();
+}
+
+/** Where the log is sent to a file, that holds the page's sign-in link. */
+function logFiles(): string[] {
+  const stderr = '/proc/self/fd/2';
+  return unlessThrown(() => (statSync(stderr).isFile() ? [realpathSync(stderr)] : [])) ?? [];
 }

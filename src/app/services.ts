@@ -56,11 +56,12 @@ export function lazyRepositories(
 }
 
 export function forgeFor(
-  { config }: LoadedConfig,
+  { config, env }: LoadedConfig,
   { log, signal, repositories }: Omit<LastingServices, 'store' | 'installation'>,
 ): Promise<Forge> {
   return createForge(config.forge, {
     stateDir: config.stateDir,
+    env,
     log,
     signal,
     git: forgeGit(repositories, signal),

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { Hosts } from './egress.ts';
 import { Amount, Count, Duration, Text, TextList } from './values.ts';
 
 const Prices = z.strictObject({
@@ -8,6 +9,7 @@ const Prices = z.strictObject({
 
 const common = {
   env: z.record(z.string(), z.coerce.string()).default({}).describe('Extra variables for this agent'),
+  hosts: Hosts.optional().describe('Hosts that this agent alone may reach, beside those in `egress.allow`'),
   turns: Count.optional().describe('Replaces the ceiling on turns for this role'),
   usd: Amount.optional().describe('The most that one call may spend'),
   timeout: Duration.optional().describe('Replaces limits.agentTimeout for this role'),

@@ -1,12 +1,8 @@
 import * as z from 'zod';
+import { isLoopback } from '../basics/hosts.ts';
 import { Port, Text } from './values.ts';
 
 const SHORTEST_TOKEN = 16;
-
-/** Takes an address as it is written in a config or a URL. */
-export function isLoopback(host: string): boolean {
-  return /^(localhost|127(\.\d{1,3}){3}|::1|\[::1\])$/i.test(host);
-}
 
 export const Http = z
   .strictObject({

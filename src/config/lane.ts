@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import * as z from 'zod';
+import { Egress } from './egress.ts';
 import { RoleAgents } from './role-agents.ts';
 import { Count, CountOrZero, Flag, Text, TextList } from './values.ts';
 
@@ -108,6 +109,7 @@ export const Lane = z.strictObject({
     'Copies what `setup` installed from an earlier ticket with the same manifests, instead of running it',
   ),
   network: Flag.default(true).describe('Whether sandboxed commands other than `setup` reach the network'),
+  egress: Egress.optional().describe('Limits this lane to these hosts, and those in `egress`'),
   coverageReport: WorktreePath.optional().describe(
     "The LCOV or Cobertura report, as a path from `directory` or from the repository's top",
   ),

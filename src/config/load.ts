@@ -2,16 +2,16 @@ import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { UsageError } from '../basics/errors.ts';
-import { narrowToCheckout } from './checkout-only.ts';
+import { narrowToCheckout } from './reading/checkout-only.ts';
 import { credentialsIn } from './credentials.ts';
-import { followFallbacks } from './fallback.ts';
+import { followFallbacks } from './reading/fallback.ts';
 import { isFile, withAbsolutePaths } from './paths.ts';
-import { keyName } from './problems.ts';
+import { keyName } from './reading/problems.ts';
 import { readText } from './read-text.ts';
 import { Config } from './schema.ts';
-import { explainIssues } from './schema-problems.ts';
-import { shieldPlaceholders, substituteVariables } from './variables.ts';
-import { parseYaml } from './yaml-source.ts';
+import { explainIssues } from './reading/schema-problems.ts';
+import { shieldPlaceholders, substituteVariables } from './reading/variables.ts';
+import { parseYaml } from './reading/yaml-source.ts';
 
 export interface LoadedConfig {
   config: Config;

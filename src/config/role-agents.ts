@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { AgentConfig } from './agent.ts';
-import { suggestion } from './nearest.ts';
+import { suggestion } from './reading/nearest.ts';
 
 export const AUTHORS = [
   'planner',

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { Status } from '../run/status.ts';
 import { Doors } from './doors.ts';
+import { Egress } from './egress.ts';
 import { ForgeConfig } from './forge.ts';
 import { Http } from './http.ts';
 import { FlowName, Lanes } from './lane.ts';
@@ -118,6 +119,9 @@ export const Config = z.strictObject({
   ),
   limits: Limits.prefault({}).describe('Ceilings on attempts, time and money'),
   sandboxPaths: SandboxPaths.prefault({}).describe('What sandboxed agents and commands may also reach'),
+  egress: Egress.optional().describe(
+    'The only hosts that sandboxed agents and commands may reach; absent, all',
+  ),
   secrets: Secrets.prefault({}).describe('Exceptions to the secrets guard'),
   mail: Mail.optional().describe('Mail about escalations; absent, none is sent'),
   notices: Notices.optional().describe('Chat messages whenever a person is needed; absent, none is sent'),

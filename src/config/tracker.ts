@@ -79,6 +79,10 @@ export const JiraTracker = z
       .record(z.string(), z.unknown())
       .default({})
       .describe('Values for fields that a transition requires, by field id or name'),
+    createFields: z
+      .record(z.string(), z.unknown())
+      .default({})
+      .describe('Values for fields that a new ticket requires, by field id or name'),
     mentions: Mentions.prefault({}).describe(
       'Account ids (user names on Data Center) that stand for a command',
     ),

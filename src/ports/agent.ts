@@ -43,6 +43,8 @@ export const AgentRequest = z.object({
   env: z.record(z.string(), z.string()),
   /** Paths outside the worktree that a sandbox must leave readable, such as its git objects. */
   readable: z.array(z.string()),
+  /** Entries of `egress.allow`, to which a sandbox limits the network. The agent's provider is added. */
+  allow: z.array(z.string()).optional(),
   /** What hooks refuse to let a writer edit: globs, less the exact paths that the plan unlocks. */
   protectedPaths: z.object({ globs: z.array(z.string()), unlocked: z.array(z.string()) }),
 });
@@ -53,6 +55,8 @@ const Receipt = z.object({
   durationMs: z.number(),
   /** What the process printed, also when it was cut short. */
   transcript: z.string(),
+  /** The entries that would have allowed what the allow-list refused. */
+  refused: z.array(z.string()).optional(),
 });
 
 export const AgentResult = z.discriminatedUnion('kind', [

@@ -69,6 +69,12 @@ export interface GateStatus {
   description: string;
 }
 
+/** The pull request that a commit is the head of. Some forges keep checks by it, and not by the commit alone. */
+export interface HeadOf {
+  branch: string;
+  number: number | null;
+}
+
 /** One repository on a forge. Faults are `ServiceError`s. */
 export interface ForgeRepository {
   /** From this repository's own branch, in any state, newest first. Bodies are included. */
@@ -77,10 +83,12 @@ export interface ForgeRepository {
   /** Opens one, or brings the open one's title and body up to date. */
   ensurePullRequest(draft: PullRequestDraft): Promise<PullRequest>;
   /** Every check on that commit but our own gate, and those known to have been run again. Names may repeat. */
-  checksOn(commit: string): Promise<Check[]>;
+  checksOn(commit: string, on?: HeadOf): Promise<Check[]>;
   /** Whatever the forge can tell of why a check failed: its log, annotations or description. */
   checkOutput(commit: string, check: Check): Promise<string>;
-  ensureGateStatus(commit: string, gate: GateStatus): Promise<void>;
+  ensureGateStatus(commit: string, gate: GateStatus, on?: HeadOf): Promise<void>;
+  /** Whether that account may push here. False where the forge will not say. */
+  mayWrite(account: string): Promise<boolean>;
   /** Oldest first. Given the pull request's `revision`, a recent answer for the same revision may be given again. */
   conversation(number: number, revision?: string): Promise<Remark[]>;
   ensureReplies(number: number, replies: Reply[]): Promise<void>;

@@ -12,6 +12,8 @@ export interface ShellRequest {
   env: Record<string, string>;
   timeoutMs: number;
   network: boolean;
+  /** Entries of `egress.allow`, to which a sandbox limits that network. */
+  allow?: string[] | undefined;
   /** Paths outside the worktree that a sandbox must leave readable, such as its git objects. */
   readable: string[];
   writable?: string[];
@@ -40,6 +42,8 @@ export interface ShellResult {
   fullDisk: FullDisk | null;
   /** Another command ran at the same time, and may have held a port or a database that it needed. */
   wasShared: boolean;
+  /** The entries that would have allowed what the allow-list refused. */
+  refused: string[];
 }
 
 /** Runs a lane's commands. */

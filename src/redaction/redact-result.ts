@@ -3,7 +3,8 @@ import type { Redact } from './redact-all.ts';
 import { redactAnswer } from './redact-outside.ts';
 
 /** The one way in for what an agent printed. */
-export function redactResult(result: AgentResult, redact: Redact): AgentResult {
+export function redactResult(given: AgentResult, redact: Redact): AgentResult {
+  const result = given.refused ? { ...given, refused: given.refused.map((host) => redact(host)) } : given;
   const transcript = redact(result.transcript);
   switch (result.kind) {
     case 'answered':

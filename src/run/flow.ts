@@ -77,7 +77,8 @@ export function currentStage(flow: Flow, { position: { state, stage } }: Run): S
 
 /** The status that the ticket should be moved to, if it is not there. */
 export function wantedStatus(flow: Flow, run: Run): Status | null {
-  return currentStage(flow, run)?.status ?? null;
+  const status = currentStage(flow, run)?.status ?? null;
+  return status === run.position.seen.standsFor ? null : status;
 }
 
 export function enter(run: Run, target: string): Run {

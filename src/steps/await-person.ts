@@ -91,5 +91,8 @@ async function withdrawGateIfDue(context: Context): Promise<void> {
   const tips = await repository.fetch([baseName, laneBranch]);
   const [base, lane] = [tips.get(baseName), tips.get(laneBranch)];
   if (base && lane && (await laneFault(context, repository, laneBranch, { base, lane })) !== null)
-    await forgeIn(context, repository).ensureGateStatus(lane, BASE_WAS_REWRITTEN);
+    await forgeIn(context, repository).ensureGateStatus(lane, BASE_WAS_REWRITTEN, {
+      branch: laneBranch,
+      number: context.run.release.pullRequest?.number ?? null,
+    });
 }

@@ -61,9 +61,10 @@ export const follow: Step<PullRequestPart> = {
     const closed = closureStop(changed(run, { history: { closureReported: null } }), pullRequest);
     if (closed) return closed;
 
+    const on = { branch: work.laneBranch, number: known.number };
     const fault = await laneFault(context, repository, work.laneBranch, tips);
     if (fault !== null && tips.lane !== null) {
-      await forgeIn(context, repository).ensureGateStatus(tips.lane, BASE_WAS_REWRITTEN);
+      await forgeIn(context, repository).ensureGateStatus(tips.lane, BASE_WAS_REWRITTEN, on);
       return { kind: 'blocked', reason: fault };
     }
 
@@ -84,7 +85,7 @@ export const follow: Step<PullRequestPart> = {
         await unclearedCommits(repository, landed, tips.lane, tips.base),
         landed,
       );
-      await forgeIn(context, repository).ensureGateStatus(tips.lane, gate);
+      await forgeIn(context, repository).ensureGateStatus(tips.lane, gate, on);
       return landed;
     });
     // A forge takes a moment to notice a push, and until then reports the old head's checks.
@@ -139,7 +140,7 @@ async function standingOf(
   const pullRequest = { ...found, title: '', body: '', revision: '' };
   if (pullRequest.state !== 'open') return { pullRequest, checks: [], remarks: [], graceIsOver: false };
   const [all, remarks] = await Promise.all([
-    forge.checksOn(pullRequest.head),
+    forge.checksOn(pullRequest.head, { branch: workIn(run).laneBranch, number: known.number }),
     forge.conversation(known.number, mayBeCached ? found.revision : undefined),
   ]);
   const checks = unignored(all, laneIn(context).checks.ignore);

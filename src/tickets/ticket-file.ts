@@ -3,9 +3,9 @@ import * as z from 'zod';
 import { blankCodeBlocks, withUnixLineEnds } from '../basics/code-blocks.ts';
 import { UsageError } from '../basics/errors.ts';
 import { oneLine } from '../basics/markdown.ts';
-import { explainIssues } from '../config/schema-problems.ts';
+import { explainIssues } from '../config/reading/schema-problems.ts';
 import { Text, TextList } from '../config/values.ts';
-import { parseYaml } from '../config/yaml-source.ts';
+import { parseYaml } from '../config/reading/yaml-source.ts';
 import type { TicketDraft } from '../ports/tracker.ts';
 import { isCriteriaLabel } from './criteria-section.ts';
 

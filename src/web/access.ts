@@ -3,7 +3,7 @@ import { every } from 'hono/combine';
 import { secureHeaders } from 'hono/secure-headers';
 import { auth as basicLogin } from 'hono/utils/basic-auth';
 import { timingSafeEqual } from 'hono/utils/buffer';
-import { isLoopback } from '../config/http.ts';
+import { isLoopback } from '../basics/hosts.ts';
 import { limitForm } from './doors/limit.ts';
 
 type Token = () => string | undefined;

@@ -12,9 +12,10 @@ import { healthOf } from './health.ts';
 import { METRICS_TYPE, metricsOf } from './metrics.ts';
 import { refusal } from './page/parts.ts';
 import { pageRoutes } from './page/routes.ts';
+import type { SignIn } from './sign-in.ts';
 
 /** Order matters: a route is guarded by what stands above it. */
-export function appFor(instance: Instance, daemon: Pick<Daemon, 'wake' | 'outlook'>): Hono {
+export function appFor(instance: Instance, daemon: Pick<Daemon, 'wake' | 'outlook'>, signIn: SignIn): Hono {
   const { engine, assembly } = instance;
   const atStart = assembly().loaded.config.http?.token;
   // The listener stays where it is until a restart, so a reload may change its token but not remove it.
@@ -38,7 +39,11 @@ export function appFor(instance: Instance, daemon: Pick<Daemon, 'wake' | 'outloo
       }),
     )
     .route('/submit', formRoutes(door))
-    .route('/', pageRoutes(instance, daemon))
+    .route('/', signIn.routes)
+    .route(
+      '/',
+      pageRoutes(instance, daemon, async (c) => token() !== undefined || signIn.isSignedIn(c)),
+    )
     .notFound((c) => c.html(refusal('Not found', 'There is nothing at this address.'), 404))
     .onError((error, c) => {
       if (error instanceof HTTPException) return error.getResponse();

@@ -5,6 +5,7 @@ import type { Instance } from '../app/instance.ts';
 import { messageOf, UsageError } from '../basics/errors.ts';
 import type { Daemon } from '../engine/daemon.ts';
 import { appFor } from './app.ts';
+import { signInFor } from './sign-in.ts';
 
 /** Resolves once it listens, so that a busy port is refused before any work begins. It ends with the signal. */
 export async function serve(instance: Instance, daemon: Pick<Daemon, 'wake' | 'outlook'>): Promise<void> {
@@ -13,7 +14,8 @@ export async function serve(instance: Instance, daemon: Pick<Daemon, 'wake' | 'o
   if (!config.http || signal.aborted) return;
   const { host, port } = config.http;
 
-  const app = appFor(instance, daemon);
+  const signIn = await signInFor(config.stateDir);
+  const app = appFor(instance, daemon, signIn);
   // The adapters share this process, and need Node's own Request and Response.
   const answer = getRequestListener(app.fetch, { overrideGlobalObjects: false });
   const server = createServer((request, response) => void answer(request, response));
@@ -33,5 +35,8 @@ export async function serve(instance: Instance, daemon: Pick<Daemon, 'wake' | 'o
   const bound = server.address();
   if (bound === null || typeof bound === 'string') return;
   const name = bound.family === 'IPv6' ? `[${bound.address}]` : bound.address;
-  log.info({ url: `http://${name}:${bound.port}/` }, 'listening');
+  const origin = `http://${name}:${bound.port}`;
+  log.info({ url: `${origin}/` }, 'listening');
+  if (config.tracker.kind === 'local' && config.http.token === undefined)
+    log.info({ link: origin + signIn.path }, 'to approve and comment on the page, sign in with this link');
 }

@@ -6,6 +6,7 @@ import { z } from 'zod';
 import { createAgent } from '../../src/adapters/agents/create-agent.ts';
 import { agentPresence } from '../../src/adapters/agents/presence.ts';
 import { CLI_KINDS, scriptedCli } from '../support/coding-clis.ts';
+import { startServer } from '../support/forward-proxy.ts';
 import { PNG } from '../support/png.ts';
 import { REPLY_TOKENS, startScriptedModel } from '../support/scripted-model.ts';
 import { agentRequest, createHost, never, put, realSandbox } from '../unit/process/host.ts';
@@ -185,6 +186,21 @@ describe.each(CLI_KINDS)('%s', (kind) => {
     expect(await run({ limits: { turns: 2 } })).toMatchObject({ kind: 'capped', cap: 'turns' });
   });
 
+  test('under an allow-list it reaches its model, and its commands reach only what is listed', async () => {
+    const [listed, other] = [await startServer(), await startServer()];
+    const { run } = await setUp(kind, [
+      { shell: `curl -s ${listed.url}/one; curl -s ${other.url}` },
+      { text: 'Done.' },
+    ]);
+
+    expect(await run({ allow: [listed.address] })).toMatchObject({
+      kind: 'answered',
+      text: 'Done.',
+      refused: [other.address],
+    });
+    expect([listed.seen, other.seen]).toEqual([['/one'], []]);
+  });
+
   test("the user's existing login is used in the sandbox, and the rest of its folder is out of sight", async () => {
     const { model, host, home, run } = await setUp(kind, [
       { shell: 'find ~ -type f -name private' },
@@ -245,4 +261,45 @@ test("Codex's tool for messaging the user, which cannot be removed, waits for no
   const { model, run } = await setUp('codex', script);
   expect(await run()).toMatchObject({ kind: 'answered', text: 'Done.' });
   expect(model.requests[0].tools).toContain('send_message_to_user_async');
+});
+
+test.for([true, false])(
+  "Claude Code takes its gateway, model and key helper from the user's settings, and no hook (sandbox: %s)",
+  async (sandboxed) => {
+    const { model, host, home, git, worktree, run } = await setUp('claude', [{ text: 'Done.' }], {
+      sandboxed,
+    });
+    const { ANTHROPIC_BASE_URL, ANTHROPIC_API_KEY: _key, ...rest } = host.env;
+    host.env = rest;
+    const hooks = { SessionStart: [{ hooks: [{ type: 'command', command: `touch ${worktree}/hook-ran` }] }] };
+    const env = { ANTHROPIC_BASE_URL, ANTHROPIC_CUSTOM_HEADERS: 'X-Team: payments' };
+    put(home, {
+      'bin/key.sh': '#!/bin/sh\necho key-from-the-helper\n',
+      '.claude/settings.json': JSON.stringify({
+        env,
+        hooks,
+        model: 'company-model',
+        apiKeyHelper: '~/bin/key.sh',
+      }),
+    });
+
+    expect(await run({ allow: [] })).toMatchObject({ kind: 'answered', text: 'Done.' });
+    expect(model.requests.at(-1)).toMatchObject({
+      model: 'company-model',
+      headers: { 'x-team': 'payments', 'x-api-key': 'key-from-the-helper' },
+    });
+    expect(git('status', '--porcelain')).toBe('');
+  },
+);
+
+test.for([
+  ['2.1.247 (Claude Code)', 'failure'],
+  ['2.10.0', 'pass'],
+  ['a wrapper', 'warning'],
+])('a Claude Code that calls itself %s is a %s', async ([version, level]) => {
+  const { host, root } = createHost();
+  put(root, { claude: `#!/bin/sh\necho '${version}'\n` });
+  expect(
+    await agentPresence({ kind: 'claude', command: [join(root, 'claude')], env: {} }, host, never),
+  ).toMatchObject({ level });
 });

@@ -8,6 +8,7 @@ import { expect, test } from 'vitest';
 import { probeJira } from '../../src/adapters/trackers/jira/probe.ts';
 import { documentOf } from '../../src/adapters/trackers/markup/adf.ts';
 import { markdownToAdf } from '../../src/adapters/trackers/markup/markdown-to-adf.ts';
+import { scopeFor } from '../support/fake-jira/api.ts';
 import { tangledMarkdown } from '../unit/trackers/samples.ts';
 import { draft, jiraWorld, openTracker, searchResults } from '../unit/trackers/support.ts';
 
@@ -44,13 +45,14 @@ function operationFor({ method, path }) {
 async function everyExchange() {
   const { jira, tracker } = await jiraWorld({
     pageSize: 2,
-    config: { transitionFields: { resolution: 'Fixed' } },
+    config: { transitionFields: { resolution: 'Fixed' }, createFields: { Team: 'Payments' } },
   });
   const exchanges = [];
   jira.intercept(async (request, proceed) => void exchanges.push({ ...request, reply: await proceed() }));
   jira.requireFields('Done', {
     resolution: { name: 'Resolution', allowedValues: [{ id: '1', name: 'Fixed' }] },
   });
+  jira.requireOnCreate({ customfield_1: { name: 'Team' } });
   const key = await tracker.submit(draft({ epic: 'PAY-100', description: '# Title\n\n- `code`' }));
   jira.block(jira.create(), key);
   jira.create({ parent: key });
@@ -63,7 +65,9 @@ async function everyExchange() {
   await searchResults(tracker, 60_000);
   await tracker.diagnose();
   await tracker.ensureStatus(ticket, 'done');
-  await (await openTracker({ ...jira.config, mode: 'labels' })).move('PAY-2', 'readyForPlanning');
+  const byLabels = await openTracker({ ...jira.config, mode: 'labels' });
+  await byLabels.move('PAY-2', 'readyForPlanning');
+  await byLabels.diagnose();
   await probeJira({ ...jira.config, project: 'PAY' });
   return exchanges;
 }
@@ -75,6 +79,9 @@ test('our requests and the fake’s answers follow the Cloud specification', asy
     const { query, body, reply } = exchange;
     expect(operation, name).toBeDefined();
     used.add(name);
+    expect([scopeFor(exchange) ?? []].flat(), name).toEqual(
+      operation.security.find(({ OAuth2 }) => OAuth2).OAuth2,
+    );
     const parameters = (operation.parameters ?? []).filter((parameter) => parameter.in === 'query');
     expect(
       parameters.map((parameter) => parameter.name),
@@ -89,7 +96,7 @@ test('our requests and the fake’s answers follow the Cloud specification', asy
     const document = body?.body ?? body?.fields?.description;
     if (document) expect(isAdf(document), name).toBe(true);
   }
-  expect(used.size).toBe(18);
+  expect(used.size).toBe(21);
 });
 
 test('the checks above can fail', () => {

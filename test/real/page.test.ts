@@ -57,7 +57,7 @@ async function localWorld({ config, ...scripts } = {}) {
     async listen() {
       const daemon = world.spawnBuilt(['run']);
       const url = await until(() => /"url":"(http:[^"]+)"/.exec(daemon.output.stderr)?.[1]);
-      return { ...daemon, url };
+      return { ...daemon, url, link: () => until(() => /"link":"([^"]+)"/.exec(daemon.output.stderr)?.[1]) };
     },
   };
 }
@@ -108,7 +108,7 @@ test('a ticket is filed, refined and approved by keyboard, and a refresh disturb
     writer: (call) => new Promise((resolve) => (finishWriting = () => resolve(call.honestly()))),
   });
   const daemon = await world.listen();
-  const page = await open(daemon.url);
+  const page = await open(await daemon.link());
   await lookAt(page, 'empty');
 
   await page.getByRole('link', { name: 'New ticket' }).press('Enter');

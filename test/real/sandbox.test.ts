@@ -168,7 +168,7 @@ test("an agent's script loads its neighbours and packages, but not the config be
     'rules.js': 'module.exports = "rules"',
   });
   const result = await agent(['node', join(project, 'review.js')]);
-  expect(result.transcript).toMatch(/^rules library\n[^]*EACCES/);
+  expect(result.transcript).toMatch(/^rules library\n[^]*ENOENT/);
 });
 
 test('a script kept in the home itself does not open the home', async () => {

@@ -104,6 +104,7 @@ function workersIn(world: World, life: Process) {
       return {
         exitCode: passes ? 0 : 1,
         timedOut: false,
+        refused: [],
         output: passes ? 'ok' : 'not ok',
         durationMs: 1000,
       };

@@ -175,6 +175,19 @@ test("a member's labelled GitHub issue becomes one ticket, and an outsider's nev
   expect(lobby.kept()).toEqual([expect.stringMatching(/^---\nlabels: .*\n---\n\n# Reject/)]);
 });
 
+test("GitHub hides a private member's association, so their permission is asked for", async () => {
+  const lobby = await createLobby({ doors: HOOKS });
+  lobby.forge.grantWrite('noor');
+  const { hook } = await lobby.listen();
+  const by = (login) => ({
+    ...issue({ author_association: 'NONE', user: { login } }),
+    repository: { full_name: 'acme/api' },
+  });
+
+  expect((await hook('github', by('passer-by'))).text).toContain('Nothing was filed');
+  expect(await hook('github', by('noor'))).toMatchObject({ status: 201, key: 'PAY-1' });
+});
+
 test('Slack shakes hands, then files a slash command and a mention, but not a retry, a bot or another workspace', async () => {
   const lobby = await createLobby({ doors: { slack: { secret: SECRET, labels: ['chat'] } } });
   const { hook, stop } = await lobby.listen();

@@ -17,7 +17,9 @@ const TOKEN = 'correct-horse-battery-staple';
 async function listen(world) {
   const daemon = world.start(['run']);
   const url = new URL(await until(() => /"url":"(http:[^"]+)"/.exec(daemon.output.stderr)?.[1]));
-  async function ask(path, { form, ...headers } = {}) {
+  let cookie = '';
+  async function ask(path, { form, ...own } = {}) {
+    const headers = { cookie, ...own };
     const sent = request(new URL(path, url), { method: form ? 'POST' : 'GET', headers, agent: false });
     const [response] = await once(sent.end(form && String(new URLSearchParams(form))), 'response');
     return { status: response.statusCode, headers: response.headers, body: await textOf(response) };
@@ -27,6 +29,11 @@ async function listen(world) {
     ...daemon,
     ask,
     read,
+    async signIn() {
+      const link = await until(() => /"link":"([^"]+)"/.exec(daemon.output.stderr)?.[1]);
+      [cookie] = (await ask(link)).headers['set-cookie'][0].split(';');
+      return link;
+    },
     post: (path, form, headers) => ask(path, { form, origin: url.origin, ...headers }),
     shows: (path, text) => expect.poll(() => read(path), { timeout: 60_000, interval: 400 }).toMatch(text),
   };
@@ -45,6 +52,17 @@ test('a person drives a ticket from the page, and reads its reviews, diff, outpu
   await world.start(['submit', '-'], { input }).ended;
   const page = await listen(world);
   await page.shows('/', /Needs a person 1 PAY-7 Refunds &lt;script&gt;.*PAY-7-plan-v1.md waits for approval/);
+
+  for (const headers of [{}, { authorization: 'Bearer guess' }]) {
+    expect((await page.post('/tickets/PAY-7/approve', { seen: 'PAY-7-plan-v1.md' }, headers)).status).toBe(
+      403,
+    );
+    expect((await page.post('/tickets/PAY-7/comment', { text: '@agent approve' }, headers)).status).toBe(403);
+  }
+  expect((await page.ask('/sign-in/guess')).status).toBe(403);
+  const unsigned = (await page.ask('/tickets/PAY-7')).body;
+  expect(unsigned).toContain('open the sign-in link');
+  expect(unsigned).not.toContain((await page.signIn()).split('/').at(-1));
 
   expect((await page.post('/tickets/PAY-7/comment', { text: ' ' })).status).toBe(400);
   await page.post('/tickets/PAY-7/comment', { text: 'Mind the zero.' });

@@ -4,6 +4,7 @@ import { programFor } from '../../src/cli/main.ts';
 import { loadConfig } from '../../src/config/load.ts';
 import { Config } from '../../src/config/schema.ts';
 import { appFor } from '../../src/web/app.ts';
+import { signInFor } from '../../src/web/sign-in.ts';
 
 function commandsOf(command, above = '') {
   return [command.name(), ...command.aliases()].flatMap((word) => {
@@ -50,7 +51,8 @@ export async function surfaceOf(configFile, installation) {
   const routes = await withInstance(
     terminal,
     await loadConfig(configFile, {}),
-    async (instance) => appFor(instance, {}).routes,
+    async (instance) =>
+      appFor(instance, {}, await signInFor(instance.assembly().loaded.config.stateDir)).routes,
   );
   const listed = (names) => [...new Set(names)].filter(Boolean).toSorted((a, b) => a.localeCompare(b, 'en'));
   return {

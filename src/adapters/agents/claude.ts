@@ -2,9 +2,11 @@ import { join } from 'node:path';
 import * as z from 'zod';
 import type { AttachedFile } from '../../ports/agent.ts';
 import { readClaude } from './claude-stream.ts';
+import { claudeSettingsIn } from './claude-settings.ts';
 import type { Call, Driver, Invocation } from './driver.ts';
-import { readSettings, writePrivate } from './login.ts';
+import { readSettings, writePrivate } from './settings-files.ts';
 import { modelFlag } from './options.ts';
+import { ANTHROPIC, bedrockIn, endpointsIn, vertexIn } from './provider-hosts.ts';
 
 const TOOLS = { read: 'Read,Glob,Grep', write: 'Read,Edit,Write,Bash,Glob,Grep' };
 
@@ -20,6 +22,8 @@ export const driver: Driver = {
     // Its validator knows draft 7 only, and refuses a schema that names another.
     const schema = answerSchema && JSON.stringify({ ...answerSchema, $schema: undefined });
     const login = call.sandboxed ? privateLogin(call) : { env: {}, logins: [] };
+    const { env: _carried, ...provider } = claudeSettingsIn(call.env);
+    const settings = { ...provider, ...(access === 'write' && { hooks }) };
     const { attached } = call;
     const input = attached?.images.length ? messageWith(call.prompt, attached.images) : undefined;
     return {
@@ -33,7 +37,7 @@ export const driver: Driver = {
         modelFlag(call.spec),
         attached ? ['--add-dir', attached.folder] : [],
         input ? ['--input-format', 'stream-json'] : [],
-        access === 'write' ? ['--settings', JSON.stringify({ hooks })] : [],
+        Object.keys(settings).length > 0 ? ['--settings', JSON.stringify(settings)] : [],
         schema ? ['--json-schema', schema] : [],
       ].flat(),
       env: {
@@ -46,10 +50,28 @@ export const driver: Driver = {
         ...login.env,
       },
       logins: login.logins,
+      hosts: hostsOf(call),
+      readable: [provider.apiKeyHelper, provider.awsAuthRefresh, provider.awsCredentialExport].flatMap(
+        (line) => programOf(line, call),
+      ),
     };
   },
   read: readClaude,
 };
+
+function hostsOf({ env }: Call): string[] {
+  const uses = (cloud: string): boolean => /^(1|true)$/i.test(env[`CLAUDE_CODE_USE_${cloud}`] ?? '');
+  const named = endpointsIn(env, /^(ANTHROPIC_\w*BASE_URL|AWS_ENDPOINT_URL\w*)$/);
+  if (uses('BEDROCK')) return [...named, ...bedrockIn(env)];
+  if (uses('VERTEX')) return [...named, ...vertexIn(env)];
+  if (uses('FOUNDRY')) return [...named, `${env.ANTHROPIC_FOUNDRY_RESOURCE}.services.ai.azure.com`];
+  return [...named, ...ANTHROPIC];
+}
+
+/** The script that a helper's command line starts, if it is named by its path. */
+function programOf(line: string | undefined, { env }: Call): string[] {
+  return /^\/\S+/.exec(line?.replace(/^(~|\$HOME)(?=\/)/, env.HOME ?? '') ?? '') ?? [];
+}
 
 function messageWith(text: string, images: AttachedFile[]): string {
   const blocks = images.map(({ mediaType, base64 }) => ({
@@ -59,7 +81,7 @@ function messageWith(text: string, images: AttachedFile[]): string {
   return `${JSON.stringify({ type: 'user', message: { role: 'user', content: [...blocks, { type: 'text', text }] } })}\n`;
 }
 
-function privateLogin({ env, scratch }: Call): Omit<Invocation, 'args'> {
+function privateLogin({ env, scratch }: Call): Pick<Invocation, 'env' | 'logins'> {
   const { HOME = '/', CLAUDE_CONFIG_DIR: chosen } = env;
   const folder = join(scratch, 'claude');
   const account = readSettings(Account, join(chosen ?? HOME, '.claude.json'));

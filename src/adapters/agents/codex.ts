@@ -1,11 +1,13 @@
 import { join } from 'node:path';
 import { parse, stringify } from 'smol-toml';
 import * as z from 'zod';
+import { entriesIn } from '../../basics/hosts.ts';
 import { unlessThrown } from '../../basics/unless-thrown.ts';
 import { readCodex } from './codex-stream.ts';
 import type { Call, Driver } from './driver.ts';
-import { readIfPresent, writePrivate } from './login.ts';
+import { readIfPresent, writePrivate } from './settings-files.ts';
 import { modelFlag } from './options.ts';
+import { OPENAI } from './provider-hosts.ts';
 
 /** What is taken from the user's own config: where the model is, never its MCP servers, hooks or trusted folders. */
 const ModelSettings = z
@@ -63,6 +65,17 @@ export const driver: Driver = {
       ].flat(),
       env: { CODEX_HOME: home, ...(key !== undefined && { CODEX_API_KEY: key }) },
       logins: [login],
+      hosts: [
+        ...OPENAI,
+        ...entriesIn(
+          JSON.stringify([
+            own.openai_base_url,
+            own.chatgpt_base_url,
+            own.model_providers?.[own.model_provider ?? ''],
+            env.OPENAI_BASE_URL,
+          ]),
+        ),
+      ],
     };
   },
   read: readCodex,

@@ -14,7 +14,7 @@ const Report = z.object({ usage: z.object({ inputTokens: Spent, outputTokens: Sp
 
 /** Any program: the prompt on stdin, the answer on stdout. */
 export const driver: Driver = {
-  invoke: () => ({ args: [], env: {}, logins: [] }),
+  invoke: () => ({ args: [], env: {}, logins: [], hosts: [] }),
   read: () => ({
     settled: ({ exitCode, stdout }) => (exitCode === 0 ? { kind: 'answered', text: stdout } : undefined),
     outage: (exit) => (exit.exitCode === UNAVAILABLE ? `exit code 75. ${lastWords(exit)}`.trim() : undefined),

@@ -1,3 +1,4 @@
+import { describeRefusals } from '../../basics/hosts.ts';
 import type { AgentSpec } from '../../config/agent.ts';
 import {
   UNKNOWN_USAGE,
@@ -8,18 +9,19 @@ import {
 } from '../../ports/agent.ts';
 import { fullDiskMessage } from '../../ports/shell.ts';
 import { isDiskFull, watchingDiskSpace } from '../process/disk-room.ts';
-import { agentEnvironment } from '../process/environment.ts';
 import { Excerpt } from '../process/excerpt.ts';
 import type { Host } from '../process/host.ts';
 import { findProgram } from '../process/paths.ts';
-import { runProcess, type ProcessResult } from '../process/run-process.ts';
+import type { ConfinedResult } from '../process/run-confined.ts';
+import { runProcess } from '../process/run-process.ts';
 import { placeOf, withoutCaches } from '../process/sandbox.ts';
 import { withScratch } from '../process/scratch.ts';
 import { layOutAttachments } from './attached-files.ts';
+import { inheritedBy } from './claude-settings.ts';
 import { conclude, STOPPED } from './conclude.ts';
 import type { Driver } from './driver.ts';
 import { hookLine } from './hook-line.ts';
-import { missingProgram, sandboxed } from './launch.ts';
+import { configuredHosts, missingProgram, runLaunch } from './launch.ts';
 import { withLogins } from './login.ts';
 import { commandOf, priced } from './options.ts';
 
@@ -59,7 +61,7 @@ async function runAgent(
   const { worktree, access, readable, limits } = request;
   const attached = layOutAttachments(scratch, request.attachments);
   const prompt = attached ? `${request.prompt}\n${attached.note}\n` : request.prompt;
-  const inherited = agentEnvironment(host.env, spec);
+  const inherited = inheritedBy(spec, host.env);
   const added = {
     ...request.env,
     ...spec.env,
@@ -94,35 +96,46 @@ async function runAgent(
     env: { ...(host.sandbox ? withoutCaches(inherited) : inherited), ...added, ...invocation.env },
   };
   const reader = driver.read(request.limits);
-  const start = (): Promise<ProcessResult> =>
-    runProcess(
-      host,
-      {
-        ...sandboxed(host, spec, program, launch, {
-          worktree,
-          access,
-          readable: [...readable, ...(attached ? [attached.folder] : [])],
-          scratch,
-          hidden: invocation.hidden ?? [],
-        }),
-        cwd: worktree,
-        input: invocation.input ?? prompt,
-        timeoutMs: limits.timeoutMs,
-        silenceMs: limits.silenceMs,
-        daemonPid: host.daemonPid,
-        graceMs: GRACE_MS,
-        onOutput,
-        ...(reader.line && { onLine: reader.line, keepChars: TRANSCRIPT_CHARS }),
-      },
-      signal,
+  const place = {
+    worktree,
+    access,
+    scratch,
+    readable: [...readable, ...(attached ? [attached.folder] : []), ...(invocation.readable ?? [])],
+    hidden: invocation.hidden ?? [],
+    allow: request.allow && [...request.allow, ...invocation.hosts, ...configuredHosts(spec)],
+  };
+  const start = (): Promise<ConfinedResult> =>
+    runLaunch(host, spec, { program, launch, place }, (confined) =>
+      runProcess(
+        host,
+        {
+          ...confined,
+          cwd: worktree,
+          input: invocation.input ?? prompt,
+          timeoutMs: limits.timeoutMs,
+          silenceMs: limits.silenceMs,
+          daemonPid: host.daemonPid,
+          graceMs: GRACE_MS,
+          onOutput,
+          ...(reader.line && { onLine: reader.line, keepChars: TRANSCRIPT_CHARS }),
+        },
+        signal,
+      ),
     );
   const result = await watchingDiskSpace(worktree, env, () => withLogins(invocation.logins, start));
-  const { durationMs, fullDisk } = result;
+  const { durationMs, fullDisk, refused } = result;
   const kept = new Excerpt(TRANSCRIPT_CHARS);
   kept.add(result.output);
   const transcript = kept.toString();
-  const receipt = { usage: priced(reader.usage(result), spec), durationMs, transcript };
+  const receipt = {
+    usage: priced(reader.usage(result), spec),
+    durationMs,
+    transcript,
+    ...(refused.length > 0 && { refused }),
+  };
   const conclusion = conclude(reader, result);
+  if ('reason' in conclusion && refused.length > 0 && !signal.aborted)
+    return { ...conclusion, ...receipt, reason: `${conclusion.reason}\n\n${describeRefusals(refused)}` };
   // A writer that answers on a full disk may have left its files half written.
   const isSpoiled =
     fullDisk === 'measured'

@@ -37,6 +37,10 @@ export interface Invocation {
   env: Environment;
   /** Files of the user's login, and where in the scratch folder the CLI expects them. */
   logins: { original: string; copy: string }[];
+  /** Where its model is, as entries of `egress.allow`. */
+  hosts: string[];
+  /** Files outside the worktree that it needs. */
+  readable?: string[];
   /** Paths in the worktree that the sandbox must hide from this CLI. */
   hidden?: string[];
 }

@@ -4,8 +4,9 @@ import * as z from 'zod';
 import { paragraphs } from '../../basics/markdown.ts';
 import type { Call, Driver } from './driver.ts';
 import { readGemini } from './gemini-stream.ts';
-import { readIfPresent, readSettings, writePrivate } from './login.ts';
+import { readIfPresent, readSettings, writePrivate } from './settings-files.ts';
 import { modelFlag } from './options.ts';
+import { endpointsIn, GOOGLE, vertexIn } from './provider-hosts.ts';
 
 const READ_TOOLS = ['read_file', 'list_directory', 'glob', 'grep_search'];
 const WRITE_TOOLS = ['write_file', 'replace', 'run_shell_command'];
@@ -43,6 +44,7 @@ export const driver: Driver = {
         call.attached ? ['--include-directories', call.attached.folder] : [],
       ].flat(),
       env: { GEMINI_CLI_HOME: home, GEMINI_CLI_NO_RELAUNCH: 'true', NO_BROWSER: 'true' },
+      hosts: [...GOOGLE, ...vertexIn(env), ...endpointsIn(env, /^GOOGLE_\w+_BASE_URL$/)],
       logins: LOGIN_FILES.map((name) => ({ original: join(usual, name), copy: join(home, '.gemini', name) })),
     };
   },

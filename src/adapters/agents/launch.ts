@@ -1,7 +1,10 @@
 import { isAbsolute } from 'node:path';
+import { entriesIn } from '../../basics/hosts.ts';
 import type { AgentSpec } from '../../config/agent.ts';
 import type { Host } from '../process/host.ts';
-import { confine, type Confinement, type Launch } from '../process/sandbox.ts';
+import { runConfined, type ConfinedResult } from '../process/run-confined.ts';
+import type { ProcessResult } from '../process/run-process.ts';
+import type { Confinement, Launch } from '../process/sandbox.ts';
 import { commandOf } from './options.ts';
 
 /** Variables that name a file of a provider's credentials. */
@@ -12,17 +15,20 @@ const KEY_FILES = [
   'CODEX_CA_CERTIFICATE',
 ];
 
-type Place = Pick<Confinement, 'worktree' | 'access' | 'scratch' | 'readable' | 'hidden'>;
+const ENDPOINT = /(_URL|_API_BASE|_ENDPOINT|_HOST)$/;
 
-/** Puts a launch in the sandbox, if there is one, with the agent's own program in view. */
-export function sandboxed(
-  host: Host,
+type Place = Pick<Confinement, 'worktree' | 'access' | 'scratch' | 'readable' | 'hidden'> & {
+  allow: string[] | undefined;
+};
+
+/** Runs an agent's program in the sandbox, if there is one, with that program in view. */
+export async function runLaunch(
+  { sandbox, ...host }: Host,
   spec: AgentSpec,
-  program: string,
-  launch: Launch,
-  place: Place,
-): Launch {
-  if (host.sandbox === null) return launch;
+  { program, launch, place }: { program: string; launch: Launch; place: Place },
+  run: (launch: Launch) => Promise<ProcessResult>,
+): Promise<ConfinedResult> {
+  if (sandbox === null) return { ...(await run(launch)), refused: [] };
   // `--config=/etc/reviewer.json` names a file too.
   const named = commandOf(spec)
     .args.map((arg) => arg.replace(/^--?[\w-]+=/, ''))
@@ -34,7 +40,13 @@ export function sandboxed(
           programs: [program, process.execPath, ...KEY_FILES.flatMap((name) => launch.env[name] ?? [])],
           scripts: [...named, host.hookEntry],
         };
-  return confine(host.sandbox, launch, { ...place, ...own, network: true });
+  return runConfined({ ...host, sandbox }, launch, { ...place, ...own, network: true }, run);
+}
+
+/** Where the config says that this agent's model is: in its `hosts`, its arguments or its own variables. */
+export function configuredHosts(spec: AgentSpec): string[] {
+  const endpoints = Object.entries(spec.env).flatMap(([name, value]) => (ENDPOINT.test(name) ? value : []));
+  return [...(spec.hosts ?? []), ...[...commandOf(spec).args, ...endpoints].flatMap(entriesIn)];
 }
 
 export function missingProgram(spec: AgentSpec): string {

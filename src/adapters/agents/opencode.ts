@@ -2,11 +2,13 @@ import { existsSync, mkdirSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import * as z from 'zod';
+import { entriesIn } from '../../basics/hosts.ts';
 import { parseJson } from '../../basics/json.ts';
 import type { Call, Driver } from './driver.ts';
-import { readSettings, writePrivate } from './login.ts';
+import { readSettings, writePrivate } from './settings-files.ts';
 import { readOpencode } from './opencode-stream.ts';
 import { modelFlag } from './options.ts';
+import { ANTHROPIC, bedrockIn, endpointsIn, GOOGLE, OPENAI, vertexIn } from './provider-hosts.ts';
 
 const READ = { '*': 'deny', read: 'allow', grep: 'allow', glob: 'allow', list: 'allow' };
 const PERMISSIONS = { read: READ, write: { ...READ, edit: 'allow', bash: 'allow' } };
@@ -63,6 +65,7 @@ export const driver: Driver = {
         XDG_STATE_HOME: join(home, 'state'),
       },
       hidden: plugins,
+      hosts: hostsOf(call, config),
       logins: [
         {
           original: join(usualData, 'opencode', 'auth.json'),
@@ -73,6 +76,25 @@ export const driver: Driver = {
   },
   read: readOpencode,
 };
+
+/** Those of the model's provider, and its list of models. With no model named, any provider that is set up may be used. */
+function hostsOf({ spec, env }: Call, { model, provider = {} }: z.infer<typeof ModelSettings>): string[] {
+  const known: Record<string, string[]> = {
+    anthropic: [...ANTHROPIC, ...endpointsIn(env, /^ANTHROPIC_BASE_URL$/)],
+    openai: [...OPENAI, ...endpointsIn(env, /^OPENAI_BASE_URL$/)],
+    google: GOOGLE,
+    'google-vertex': vertexIn(env),
+    'amazon-bedrock': bedrockIn(env),
+    openrouter: ['openrouter.ai'],
+    opencode: ['opencode.ai'],
+  };
+  const chosen =
+    (modelFlag(spec)[1] ?? model)?.split('/').slice(0, 1) ?? Object.keys({ ...known, ...provider });
+  return [
+    'models.dev',
+    ...chosen.flatMap((name) => [...(known[name] ?? []), ...entriesIn(JSON.stringify([provider[name]]))]),
+  ];
+}
 
 /** It imports these at start-up even with `--pure` and project config switched off. */
 function repositoryPlugins(worktree: string): string[] {

@@ -53,7 +53,8 @@ export function leaseCheckedForge(forge: Forge, check: LeaseCheck): Forge {
   return overriding(
     checkedExcept(forge, check, ['pollsAreFree', 'isBusy', 'rendersHtml', 'repository', 'gitCredentials']),
     {
-      repository: (remote) => checkedExcept(forge.repository(remote), check, [...reads, 'diagnose']),
+      repository: (remote) =>
+        checkedExcept(forge.repository(remote), check, [...reads, 'mayWrite', 'diagnose']),
     },
   );
 }

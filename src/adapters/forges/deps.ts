@@ -10,6 +10,8 @@ export type ForgeGit = {
 
 export interface ForgeDeps {
   stateDir: string;
+  /** For its proxy settings. */
+  env: Record<string, string>;
   log: Log;
   signal: AbortSignal;
   git: ForgeGit;

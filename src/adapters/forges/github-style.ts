@@ -81,6 +81,7 @@ export function gitHubStyleApi(client: Client, root: string): SharedApi {
     },
     postGateStatus: (commit, gate) =>
       client.post(`${root}/statuses/${commit}`, { ...gate, context: GATE_STATUS }),
+    mayWrite: (account) => permitsWriting(client, root, account),
     async addReviewer(number, name) {
       const [, team] = name.split('/');
       const wanted = team === undefined ? { reviewers: [name] } : { team_reviewers: [team] };

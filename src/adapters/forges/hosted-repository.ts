@@ -1,7 +1,13 @@
 import { ServiceError } from '../../basics/errors.ts';
 import { code, oneLine, shorten } from '../../basics/markdown.ts';
 import { failure, type Diagnosis } from '../../ports/diagnosis.ts';
-import type { ForgeRepository, GateStatus, PullRequest, PullRequestDraft } from '../../ports/forge.ts';
+import type {
+  ForgeRepository,
+  GateStatus,
+  HeadOf,
+  PullRequest,
+  PullRequestDraft,
+} from '../../ports/forge.ts';
 import { HttpFault } from '../http/faults.ts';
 import type { Transport } from '../http/transport.ts';
 import { Conversations, isDeclined, type ConversationApi } from './conversation.ts';
@@ -22,8 +28,9 @@ export interface RepositoryApi
     Pick<ForgeRepository, 'pullRequestsFrom' | 'pullRequest' | 'checksOn' | 'checkOutput' | 'diagnose'> {
   open(draft: PullRequestDraft): Promise<PullRequest>;
   edit(number: number, text: { title: string; body: string }): Promise<PullRequest>;
-  hasGateStatus(commit: string, gate: GateStatus): Promise<boolean>;
-  postGateStatus(commit: string, gate: GateStatus): Promise<void>;
+  hasGateStatus(commit: string, gate: GateStatus, on?: HeadOf): Promise<boolean>;
+  postGateStatus(commit: string, gate: GateStatus, on?: HeadOf): Promise<void>;
+  mayWrite?(account: string): Promise<boolean | null>;
   /** Each of these changes nothing when it is made a second time. */
   addLabel(number: number, label: string): Promise<void>;
   addReviewer(number: number, name: string): Promise<void>;
@@ -55,11 +62,12 @@ async function ensureGateStatus(
   api: RepositoryApi,
   commit: string,
   { state, description }: GateStatus,
+  on?: HeadOf,
 ): Promise<void> {
   // GitHub refuses characters beyond the basic plane here.
   const plain = oneLine(description.replace(/[\u{10000}-\u{10FFFF}]/gu, ''));
   const gate = { state, description: shorten(plain, GATE_DESCRIPTION_LIMIT) };
-  if (!(await api.hasGateStatus(commit, gate))) await api.postGateStatus(commit, gate);
+  if (!(await api.hasGateStatus(commit, gate, on))) await api.postGateStatus(commit, gate, on);
 }
 
 async function ensureLabelsAndReviewers(
@@ -102,9 +110,10 @@ export function hostedRepository(api: RepositoryApi, transport: Transport, bots:
       (await transport.retrying(() => api.pullRequestsFrom(branch))).toSorted((a, b) => b.number - a.number),
     pullRequest: (number) => transport.retrying(() => api.pullRequest(number)),
     ensurePullRequest: (draft) => transport.retrying(() => ensurePullRequest(api, draft)),
-    checksOn: (commit) => transport.retrying(() => api.checksOn(commit)),
+    checksOn: (commit, on) => transport.retrying(() => api.checksOn(commit, on)),
     checkOutput: (commit, check) => transport.retrying(() => api.checkOutput(commit, check)),
-    ensureGateStatus: (commit, gate) => transport.retrying(() => ensureGateStatus(api, commit, gate)),
+    ensureGateStatus: (commit, gate, on) => transport.retrying(() => ensureGateStatus(api, commit, gate, on)),
+    mayWrite: (account) => transport.retrying(async () => (await api.mayWrite?.(account)) ?? false),
     conversation: (number, revision) => transport.retrying(() => conversations.read(number, revision)),
     ensureReplies: (number, replies) =>
       transport.retrying(() => conversations.ensureReplies(number, replies)),

@@ -3,6 +3,7 @@ import { ServiceError } from '../../basics/errors.ts';
 import { parseJson } from '../../basics/json.ts';
 import { oneLine, shorten } from '../../basics/markdown.ts';
 import { isTemporary, waitAskedMs, type Failure } from '../http/faults.ts';
+import { fetchFor } from '../http/fetch.ts';
 import { Transport, type Answer, type ServiceRules } from '../http/transport.ts';
 import type { ForgeDeps } from './deps.ts';
 
@@ -53,12 +54,13 @@ function failureOf(subject: string, { status, headers, text }: Answer): Failure 
 
 export function forgeTransport(
   vendor: string,
-  { log, signal }: Pick<ForgeDeps, 'log' | 'signal'>,
+  { env, log, signal }: Pick<ForgeDeps, 'env' | 'log' | 'signal'>,
   timeoutMs?: number,
 ): Transport {
   const rules: ServiceRules = {
     service: 'forge',
     vendor,
+    fetch: fetchFor(env),
     headers: { 'user-agent': 'lanekeeper' },
     longestWaitMs: 5000,
     retryForMs: Infinity,

@@ -1,8 +1,9 @@
 import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import pRetry from 'p-retry';
-import { messageOf, ServiceError, type Service } from '../../basics/errors.ts';
+import { ServiceError, type Service } from '../../basics/errors.ts';
 import { HttpFault, type Failure } from './faults.ts';
+import { causeOf, type Fetch } from './fetch.ts';
 
 export interface HttpRequest {
   method: string;
@@ -26,6 +27,7 @@ export interface ServiceRules {
   /** Also the name of its section in the config. */
   service: Service;
   vendor: string;
+  fetch: Fetch;
   headers?: Record<string, string>;
   /** A longer wait is left to the engine, which holds no slot while it waits. */
   longestWaitMs: number;
@@ -110,7 +112,7 @@ export class Transport {
     const timer = setTimeout(abort, this.#timeoutMs);
     this.#signal.addEventListener('abort', abort);
     try {
-      const response = await fetch(url, {
+      const response = await this.rules.fetch(url, {
         method,
         redirect,
         signal: controller.signal,
@@ -127,11 +129,7 @@ export class Transport {
       return { status: response.status, headers: response.headers, redirected: response.redirected, text };
     } catch (error) {
       this.#signal.throwIfAborted();
-      throw this.rules.unreachable(
-        url,
-        messageOf(error instanceof Error ? (error.cause ?? error) : error),
-        error,
-      );
+      throw this.rules.unreachable(url, causeOf(error), error);
     } finally {
       clearTimeout(timer);
       this.#signal.removeEventListener('abort', abort);

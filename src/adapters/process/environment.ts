@@ -37,6 +37,7 @@ const PROVIDER_VARIABLES: Readonly<Record<AgentSpec['kind'], string[]>> = {
   claude: words(`
     ANTHROPIC_* CLAUDE_CONFIG_DIR CLAUDE_CODE_OAUTH_TOKEN CLAUDE_CODE_USE_* CLAUDE_CODE_SKIP_*_AUTH
     CLAUDE_CODE_CLIENT_* CLAUDE_CODE_MAX_RETRIES CLAUDE_CODE_MAX_OUTPUT_TOKENS API_TIMEOUT_MS
+    CLAUDE_CODE_API_KEY_HELPER_TTL_MS CLAUDE_CODE_DISABLE_EXPERIMENTAL_BETAS DISABLE_PROMPT_CACHING*
   `),
   codex: words('OPENAI_* AZURE_OPENAI_* CODEX_HOME CODEX_API_KEY CODEX_CA_CERTIFICATE'),
   gemini: words(`
@@ -66,11 +67,6 @@ export function agentEnvironment(env: Environment, spec: AgentSpec): Environment
     .filter(([flag]) => spec.kind === 'claude' && /^(1|true)$/i.test(spec.env[flag] ?? env[flag] ?? ''))
     .flatMap(([, patterns]) => patterns);
   return pick(env, [...ALLOWED_VARIABLES, ...PROVIDER_VARIABLES[spec.kind], ...clouds]);
-}
-
-/** What a process needs of the daemon's environment in order to run these agents. */
-export function criticEnvironment(env: Environment, specs: AgentSpec[]): Environment {
-  return specs.reduce((all, spec) => ({ ...all, ...agentEnvironment(env, spec) }), allowedEnvironment(env));
 }
 
 function pick(env: Environment, patterns: string[]): Environment {

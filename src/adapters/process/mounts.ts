@@ -1,5 +1,5 @@
-import { lstatSync, unlinkSync } from 'node:fs';
-import { join, relative } from 'node:path';
+import { lstatSync, readdirSync, readlinkSync, unlinkSync } from 'node:fs';
+import { basename, dirname, join, relative } from 'node:path';
 import { isInside, trace, type Route } from './paths.ts';
 
 /** What a sandboxed process sees. Everything else does not exist for it. */
@@ -12,6 +12,8 @@ export interface View {
   /** Worked out from PATH and the command, so granted only where that gives nothing away. */
   inferred: string[];
   hidden: string[];
+  /** Files that must stay hidden when they are saved anew, or first made, while the sandbox runs. */
+  secrets?: string[];
   /** A folder that is shown at another path. Its own path is then a link to there. */
   moved?: { from: string; to: string };
 }
@@ -50,6 +52,9 @@ export function mountArguments(view: View): string[] {
     ),
   ];
 
+  const listed = withoutSecrets(view.secrets ?? [], wanted);
+  wanted.push(...listed.mounts);
+
   // Parents first, so that the deepest rule for a path wins; for one path, the later rule above does.
   const mounts: Mount[] = [];
   const kindAt = (path: string): Mount['kind'] | undefined =>
@@ -62,7 +67,7 @@ export function mountArguments(view: View): string[] {
   }
 
   const links = new Map(
-    [...inferred, ...readable, ...writable]
+    [...inferred, ...readable, ...writable, listed]
       .flatMap((route) => route.links)
       .map((link) => [link.path, link.target]),
   );
@@ -80,6 +85,49 @@ export function mountArguments(view: View): string[] {
     ...mounts.flatMap(({ path, args }) => (args[0] === '--tmpfs' ? ['--remount-ro', path] : [])),
     ...(mounts.some(({ path }) => path === '/') ? [] : ['--remount-ro', '/']),
   ];
+}
+
+/**
+ * A mount over a file is lost when an editor renames a new one into its place. So a readable folder that holds a secret
+ * is shown as an empty one, with each of its other entries mounted in. Copies that editors leave count as the secret.
+ */
+function withoutSecrets(secrets: string[], wanted: Mount[]): { mounts: Mount[]; links: Route['links'] } {
+  const files = secrets.flatMap((path) =>
+    [join(trace(dirname(path))?.real ?? '/', basename(path)), trace(path)?.real ?? []].flat(),
+  );
+  const byDepth = wanted.toSorted((a, b) => a.path.length - b.path.length);
+  const folders = [...new Set(files.map(dirname))].filter(
+    (folder) => folder !== '/' && byDepth.findLast(({ path }) => isInside(folder, path))?.kind === 'read',
+  );
+  const isSecret = (path: string): boolean => files.some((file) => isCopyOf(path, file));
+  const entries = folders
+    .flatMap((folder) => readdirSync(folder, { withFileTypes: true }))
+    .map((entry) => ({ path: join(entry.parentPath, entry.name), entry }))
+    .filter(
+      ({ path, entry }) =>
+        (entry.isDirectory() || !isSecret(path)) &&
+        !folders.includes(path) &&
+        !wanted.some((one) => one.path === path),
+    );
+  return {
+    mounts: [
+      ...folders.map((folder) => mount('hide', folder, '--tmpfs')),
+      ...entries.flatMap(({ path, entry }) =>
+        entry.isSymbolicLink() ? [] : mount('read', path, '--ro-bind-try', path),
+      ),
+    ],
+    links: entries.flatMap(({ path, entry }) =>
+      entry.isSymbolicLink() ? { path, target: readlinkSync(path) } : [],
+    ),
+  };
+}
+
+/** The file itself, or such as `.env~`, `..env.swp` and `.env.local`. */
+function isCopyOf(path: string, file: string): boolean {
+  const [before, after] = basename(path).split(basename(file));
+  return (
+    dirname(path) === dirname(file) && /^[.#]*$/.test(before ?? '') && /^([~#]|\..*)?$/.test(after ?? '/')
+  );
 }
 
 /** A home outlasts a command, and a link left in it would lead the next command's mount point elsewhere. */

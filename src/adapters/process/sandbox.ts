@@ -120,6 +120,7 @@ export function confine(
       ...(confinement.scripts ?? []).flatMap((script) => scriptPaths(script, home)),
     ],
     hidden: [...sandbox.hidden, ...(confinement.hidden ?? []), ...SYSTEM_SECRETS],
+    secrets: sandbox.hidden.filter((path) => !trace(path)?.isFolder),
     moved: { from: realpathSync(worktree), to: place },
   });
   const network = confinement.network ? [] : ['--unshare-net'];

@@ -5,7 +5,7 @@ import type { Tracker, UserActions } from '../../ports/tracker.ts';
 /** Makes no request and writes no file. */
 export async function createTracker(
   config: TrackerConfig,
-  deps: { stateDir: string; log: Log; signal: AbortSignal },
+  deps: { stateDir: string; env: Record<string, string>; log: Log; signal: AbortSignal },
 ): Promise<Tracker & UserActions> {
   switch (config.kind) {
     case 'local': {

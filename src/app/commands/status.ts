@@ -36,7 +36,12 @@ export async function readStatus(runtime: CommandRuntime, key?: string): Promise
 async function unseenTickets(config: Config, runs: Run[], signal: AbortSignal): Promise<Row[]> {
   if (config.tracker.kind !== 'local') return [];
   const { createTracker } = await import('../../adapters/trackers/create-tracker.ts');
-  const tracker = await createTracker(config.tracker, { stateDir: config.stateDir, signal, log: SILENT_LOG });
+  const tracker = await createTracker(config.tracker, {
+    stateDir: config.stateDir,
+    env: {},
+    signal,
+    log: SILENT_LOG,
+  });
   const known = new Set(runs.map(({ id }) => id));
   const rows: Row[] = [];
   for await (const { id } of tracker.search(null)) {

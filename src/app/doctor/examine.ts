@@ -6,8 +6,9 @@ import { redactOwn } from '../../redaction/redact-all.ts';
 import { trackerFor, type Configured } from '../configured.ts';
 import { forgeFor, playbooksFor } from '../services.ts';
 import { withTempDir } from '../temp-dir.ts';
+import { checkAgents } from './agents.ts';
 import { checkLane } from './lane.ts';
-import { checkAgents, checkSandbox, checkStateDir } from './machine.ts';
+import { checkEgress, checkSandbox, checkSecrets, checkStateDir } from './machine.ts';
 
 /** Runs every check, and reports their redacted results in the order in which to show them. */
 export function examine(
@@ -57,7 +58,12 @@ async function startChecks(
   const { mail, store } = config;
 
   return [
-    Promise.resolve([pass('Config', file), sandbox]),
+    Promise.resolve([
+      pass('Config', file),
+      sandbox,
+      ...checkEgress(config, host),
+      ...checkSecrets(loaded, host),
+    ]),
     checking('Git', 'Install git 2.38 or later.', async (subject) =>
       pass(subject, await requireRecentGit(env)),
     ),
@@ -76,7 +82,7 @@ async function startChecks(
     }),
     checking('Tracker', 'Check the tracker section.', async () => (await trackerFor(configured)).diagnose()),
     ...Object.entries(config.lanes).map(([name, lane]) => checkLane(name, lane, tools)),
-    checkAgents(config, host, signal),
+    checkAgents(config, tools),
     ...(mail ? [import('./mail.ts').then(({ checkMail }) => checkMail(mail.url))] : []),
   ];
 }

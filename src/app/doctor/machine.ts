@@ -1,14 +1,11 @@
 import { existsSync } from 'node:fs';
 import { access, constants, realpath, stat } from 'node:fs/promises';
 import { dirname, join, relative } from 'node:path';
-import { agentPresence } from '../../adapters/agents/presence.ts';
 import { checkoutAround } from '../../adapters/git/checkout.ts';
 import type { Host } from '../../adapters/process/host.ts';
-import { isPlainPath } from '../../adapters/process/paths.ts';
-import { digest } from '../../basics/digest.ts';
-import type { AgentSpec } from '../../config/agent.ts';
+import { isInside, isPlainPath } from '../../adapters/process/paths.ts';
+import { allowListOf, hasAllowList } from '../../config/egress.ts';
 import type { LoadedConfig } from '../../config/load.ts';
-import { agentFor } from '../../config/roles.ts';
 import type { Config } from '../../config/schema.ts';
 import { checking, failure, pass, warning, type Diagnosis } from '../../ports/diagnosis.ts';
 import { SILENT_LOG, type Log } from '../../ports/log.ts';
@@ -49,7 +46,7 @@ export async function checkSandbox(
 ): Promise<{ host: Host; line: Diagnosis }> {
   const { config } = loaded;
   let why = '';
-  const log: Log = { ...SILENT_LOG, warn: (fields) => (why = String(fields.why)) };
+  const log: Log = { ...SILENT_LOG, warn: (fields) => (why ||= String(fields.why)) };
   const sandbox = config.sandbox === 'off' ? 'off' : 'auto';
   const found = await hostFor({ ...loaded, config: { ...config, sandbox } }, installation, log);
   const host = { ...found, processDir: join(trialDir, 'processes'), scratchDir: join(trialDir, 'scratch') };
@@ -62,30 +59,27 @@ export async function checkSandbox(
   return { host, line: warning('Sandbox', `It is off. ${exposed}`, 'Set sandbox to auto or required.') };
 }
 
-/** One line for each program, with the roles that it plays. */
-export async function checkAgents(config: Config, host: Host, signal: AbortSignal): Promise<Diagnosis[]> {
-  const programs = new Map<string, { spec: AgentSpec; roles: Set<string> }>();
-  const add = (spec: AgentSpec, role: string): void => {
-    const id = digest([spec.kind, spec.command, spec.env]);
-    programs.set(id, { spec, roles: (programs.get(id)?.roles ?? new Set<string>()).add(role) });
-  };
-  for (const lane of Object.values(config.lanes)) {
-    for (const role of [
-      'planner',
-      'writer',
-      'critic',
-      ...Object.keys({ ...config.agents, ...lane.agents }),
-    ]) {
-      const agent = agentFor(config, lane, role);
-      add(agent, role);
-      if (agent.fallback) add(agent.fallback, `fallback for ${role}`);
-    }
-  }
-  const lines = [...programs.values()].map(({ spec, roles }) =>
-    checking(`Agent (${[...roles].join(', ')})`, 'Check that it runs by hand.', async (subject) => ({
-      ...(await agentPresence(spec, host, signal)),
-      subject,
-    })),
-  );
-  return (await Promise.all(lines)).flat();
+/** No line where no lane has an allow-list. */
+export function checkEgress(config: Config, { sandbox }: Host): Diagnosis[] {
+  if (!hasAllowList(config)) return [];
+  const lists = Object.entries(config.lanes).map(([name, lane]) => {
+    const allow = allowListOf(config, lane);
+    return `${name}: ${allow ? allow.join(', ') || 'no host' : 'the whole network'}`;
+  });
+  return [
+    sandbox
+      ? pass('Allow-list', lists.join('; '))
+      : warning(
+          'Allow-list',
+          'egress.allow is not enforced without the sandbox, so the whole network is open.',
+          'Turn the sandbox on, and set `sandbox: required`.',
+        ),
+  ];
+}
+
+/** A folder that can be written is shown as it is, so a file that is saved anew there is seen at once. */
+export function checkSecrets({ file, config }: LoadedConfig, { sandbox }: Host): Diagnosis[] {
+  const open = sandbox && config.sandboxPaths.writable.find((folder) => isInside(file, folder));
+  const detail = `${open} is writable and holds the config. An agent can read the config or .env if you save it during a call.`;
+  return open ? [warning('Sandbox paths', detail, 'List a narrower folder in sandboxPaths.writable.')] : [];
 }

@@ -72,6 +72,7 @@ async function jiraSection(interview: Interview): Promise<Section> {
   const probe = await probeJira(
     { url: url.value, email: email?.value, token: token.value, project: key },
     signal,
+    interview.env,
   );
   const mode = options.mode ?? probe.mode;
   if (probe.missing.length > 0) {

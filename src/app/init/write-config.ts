@@ -14,6 +14,7 @@ import { createRedactor } from '../../redaction/redactor.ts';
 import { createLog } from '../logger.ts';
 import type { CommandRuntime, Runtime } from '../runtime.ts';
 import { configText } from './config-text.ts';
+import { egressFor } from './egress.ts';
 import { chooseForge } from './forge.ts';
 import type { Interview } from './interview.ts';
 import { chooseCommands, laneName } from './lane.ts';
@@ -54,6 +55,13 @@ export async function writeConfig(
   const found = await survey(interview, located, gitCredentials(runtime, interview, forge.config));
   const commands = await chooseCommands(interview, found.commands);
   const tracker = await chooseTracker(interview);
+  const egress = egressFor(commands);
+  if (egress)
+    interview.notes.push(
+      `In the sandbox, commands and agents reach only ${egress.allow.join(', ')}, and each agent its own model. The lane's egress.allow takes more.`,
+    );
+  if (egress && agent.kind === 'command')
+    interview.notes.push("If your agent's program calls a model, list that host under agents.writer.hosts.");
   if (found.rules.commit)
     interview.notes.push(
       "The lane's rules for commit messages follow the repository's recent history. Check them.",
@@ -71,7 +79,7 @@ export async function writeConfig(
     forge: forge.written,
     agents: { writer: agent },
     lanes: {
-      [lane]: { repo: literal(repo), forgeRepo, base: literal(found.base), commands, ...found.rules },
+      [lane]: { repo: literal(repo), forgeRepo, base: literal(found.base), commands, egress, ...found.rules },
     },
   };
   await mkdir(dir, { recursive: true });
@@ -89,6 +97,6 @@ function gitCredentials(
   config: ForgeConfig,
 ): Forge['gitCredentials'] {
   const git = forgeGit(createRepositories({ stateDir: cwd, env, credentials: async () => null }), signal);
-  const deps = { stateDir: cwd, log: createLog(runtime, createRedactor([])), signal, git };
+  const deps = { stateDir: cwd, env, log: createLog(runtime, createRedactor([])), signal, git };
   return async (url) => (await createForge(config, deps)).gitCredentials(url);
 }

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { backoffMs, isBackingOff } from '../../basics/backoff.ts';
 import { digest } from '../../basics/digest.ts';
 import { parseJson } from '../../basics/json.ts';
+import { allowListOf } from '../../config/egress.ts';
 import type { CommandDeps } from './executor.ts';
 import { TestRun } from './test-run.ts';
 
@@ -32,6 +33,7 @@ export function baseResultId({ config, lane }: Pick<Keeper, 'config' | 'lane'>, 
     network,
   } = lane;
   const { sandbox, sandboxPaths, limits } = config;
+  const allow = allowListOf(config, lane);
   return digest([
     commit,
     setup,
@@ -44,6 +46,7 @@ export function baseResultId({ config, lane }: Pick<Keeper, 'config' | 'lane'>, 
     sandbox,
     sandboxPaths,
     limits.commandTimeout,
+    ...(allow ? [allow] : []),
   ]);
 }
 

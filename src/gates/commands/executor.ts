@@ -3,7 +3,9 @@ import { stripVTControlCharacters } from 'node:util';
 import type { Agents } from '../../agents/agent-call.ts';
 import { ServiceError } from '../../basics/errors.ts';
 import { failureExcerpt } from '../../basics/failure-excerpt.ts';
+import { describeRefusals } from '../../basics/hosts.ts';
 import { excerpt } from '../../basics/markdown.ts';
+import { allowListOf } from '../../config/egress.ts';
 import type { Lane } from '../../config/schema.ts';
 import type { BaseResults } from '../../ports/base-results.ts';
 import { fullDiskMessage, type Shell, type ShellRequest, type ShellResult } from '../../ports/shell.ts';
@@ -143,6 +145,7 @@ export class Executor {
       env: await this.environment(workspace, commit),
       timeoutMs,
       network: lane.network || name === 'setup',
+      allow: allowListOf(config, lane),
       readable: worktree.readable,
       writable: reporting ? [reporting.folder] : [],
     };
@@ -157,6 +160,7 @@ export class Executor {
     const edited = waits ? null : await worktree.tidy();
 
     const passed = exitCode === 0 && !timedOut;
+    const refused = result.refused.map((host) => redact(host));
     const printed = stripVTControlCharacters(reporting?.readable(result.output) ?? result.output);
     const limit =
       timeoutMs === config.limits.commandTimeout
@@ -166,6 +170,7 @@ export class Executor {
       [
         printed,
         ...(passed ? [] : (await worktree.state()).gaps.map(({ text }) => text)),
+        ...(passed || refused.length === 0 ? [] : [describeRefusals(refused)]),
         ...(timedOut ? [`Timed out after ${timeoutMs / 1000} s (${limit}).`] : []),
       ].join('\n'),
     );
@@ -184,6 +189,7 @@ export class Executor {
       ...(label && { trial: label }),
       ...(choice && { files: choice.chosen.length }),
       ...(waits && { commit, fullDisk }),
+      ...(refused.length > 0 && { refused }),
     };
     await journal.add({ events: [{ kind: 'command', summary, data }], artefacts });
     if (waits)

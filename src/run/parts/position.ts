@@ -43,6 +43,8 @@ export const Position = z.object({
   seen: z.object({
     status: Status.nullable(),
     statusName: z.string(),
+    /** An automation rule has moved it from this status to one of the team's own, where it may stay. */
+    standsFor: Status.optional(),
     revision: z.string(),
     comments: Cursor,
     moves: Cursor,

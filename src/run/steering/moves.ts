@@ -22,12 +22,17 @@ export function afterMove(before: Run, move: Move, ticket: Ticket, rules: Rules)
   const { status, recoverAt = before.position.stage } = stageOf(flow, before.position.stage);
   if (move.to !== null && move.to === status) return enter(run, recoverAt);
 
+  // Many teams have a rule that moves a ticket to a column of their own when its pull request opens.
+  const isFollowed = status === 'codeReview' && before.position.state !== 'parked';
+  if (isFollowed && move.to === null && move.author.kind === 'app')
+    return changed(run, { position: { seen: { ...run.position.seen, standsFor: status } } });
+
   const sideStep =
     run.position.sideStep ?? (move.to === 'done' && run.build.work ? flow.sideSteps.putAway : null);
   const parked = changed(run, { position: { sideStep, state: 'parked', wait: null, trouble: null } });
-  if (before.position.state !== 'active') return parked;
+  if (before.position.state !== 'active' && (!isFollowed || move.to === 'done')) return parked;
   const body = [
-    `**Work has stopped**, because ${move.author.name} moved this ticket to ${move.toName}. What was written so far is kept.`,
+    `**Work has stopped**, because ${move.author.name} moved this ticket to ${move.toName}. ${isFollowed ? 'Its pull request is no longer followed.' : 'What was written so far is kept.'}`,
     `To go on, comment \`@agent resume\`. To plan afresh, move it to ${rules.statusName('readyForPlanning')}.`,
   ].join('\n\n');
   return withComment(parked, `parked-${move.id}`, body);

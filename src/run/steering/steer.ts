@@ -25,8 +25,10 @@ export function steer(before: Run, ticket: Ticket, rules: Rules): Run {
   const run = isEditedSinceApproval(steered, ticket, rules)
     ? backToPlanning(steered, ticket, rules)
     : acknowledgeAdvice(steered, ticket);
+  const { revision, standsFor } = run.position.seen;
   const seen = {
-    revision: run.position.seen.revision,
+    revision,
+    ...(standsFor && ticket.status === null && run.position.state !== 'parked' && { standsFor }),
     status: ticket.status,
     statusName: ticket.statusName,
     comments: advance(run.position.seen.comments, peoplesComments(ticket.comments)),

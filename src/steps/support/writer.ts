@@ -4,6 +4,7 @@ import { writerPrompt } from '../../agents/prompts/render.ts';
 import { Blocked, throwIfDiskFault } from '../../basics/errors.ts';
 import { isListed } from '../../basics/paths.ts';
 import { laneIn, repositoryIn, workIn, worktreeOf } from '../../branches/context.ts';
+import { allowListOf } from '../../config/egress.ts';
 import type { Workspace } from '../../gates/change.ts';
 import { coverageReportsOf } from '../../gates/commands/executor.ts';
 import { SetupFailed } from '../../gates/commands/setup.ts';
@@ -89,6 +90,7 @@ export async function runWriter(
         limits: { ...limits, usd: Math.min(limits.usd, leftUsd / (rivals + 1)) },
         env: await commands.environment(workspace, start),
         readable: worktree.readable,
+        allow: allowListOf(context.config, lane),
         protectedPaths: { globs, unlocked: [...plan.unlocks, ...conflicts, ...except] },
       };
       const answer = await agents.agent(spec).run(request, signal);

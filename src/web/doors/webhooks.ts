@@ -22,7 +22,11 @@ export function webhookRoutes(door: Door): Hono {
 
   function route<S extends Sender>(
     sender: S,
-    read: (delivery: Delivery, config: Doors[S] & { secret: string }) => Meaning,
+    read: (
+      delivery: Delivery,
+      config: Doors[S] & { secret: string },
+      door: Door,
+    ) => Meaning | Promise<Meaning>,
   ): void {
     const path: string = `/${sender}`;
     app.post(
@@ -35,7 +39,7 @@ export function webhookRoutes(door: Door): Hono {
         const { secret } = config;
         if (secret === undefined) return c.notFound();
         try {
-          const { status, body } = await answer(door, () => read(delivery, { ...config, secret }));
+          const { status, body } = await answer(door, () => read(delivery, { ...config, secret }, door));
           // Slack shows a person the text only with a 200, and sends an event again after anything else.
           if (sender !== 'slack') return c.json(body, status);
           return isForm(delivery) && 'text' in body
@@ -61,9 +65,9 @@ async function deliveryOf({ req }: Context, door: Door): Promise<Delivery> {
   return { header: (name) => req.header(name) ?? '', body, receivedAt: door.now() };
 }
 
-async function answer(door: Door, read: () => Meaning): Promise<Answer> {
+async function answer(door: Door, read: () => Meaning | Promise<Meaning>): Promise<Answer> {
   try {
-    return await actOn(read(), door);
+    return await actOn(await read(), door);
   } catch (error) {
     if (!isRefused(error)) throw error;
     return { status: 400, body: { text: door.redact(error.message) } };

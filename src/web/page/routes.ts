@@ -10,6 +10,7 @@ import type { Ticket } from '../../run/ticket.ts';
 import { dashboardOf } from '../dashboard.ts';
 import { healthOf } from '../health.ts';
 import type { Html } from '../layout.ts';
+import { HOW_TO_SIGN_IN } from '../sign-in.ts';
 import { trendsOf } from '../trends.ts';
 import { agentAtWork } from './agents.ts';
 import { diffsOf } from './diff.ts';
@@ -22,7 +23,11 @@ import { ticketPage, unreadPage } from './ticket.ts';
 
 const Form = z.object({ text: z.string().trim().catch(''), seen: z.string().catch('') });
 
-export function pageRoutes(instance: Instance, daemon: Pick<Daemon, 'outlook' | 'wake'>): Hono {
+export function pageRoutes(
+  instance: Instance,
+  daemon: Pick<Daemon, 'outlook' | 'wake'>,
+  maySteer: (c: Context) => Promise<boolean>,
+): Hono {
   const { engine, assembly } = instance;
   const { store, clock, setup } = engine;
   const trends = trendsOf(engine);
@@ -87,6 +92,7 @@ export function pageRoutes(instance: Instance, daemon: Pick<Daemon, 'outlook' | 
             diff,
             now,
             agents: agentsOn(run.key),
+            maySteer: await maySteer(c),
           }),
         );
       }
@@ -104,6 +110,7 @@ export function pageRoutes(instance: Instance, daemon: Pick<Daemon, 'outlook' | 
       const { tracker, loaded } = assembly();
       if (loaded.config.tracker.kind !== 'local')
         return c.html(refusal('Not from here', 'Approve and comment in the tracker.', back), 403);
+      if (!(await maySteer(c))) return c.html(refusal('Not signed in', HOW_TO_SIGN_IN, back), 403);
       const ticket = await tracker.read(key);
       if (!ticket) return c.notFound();
       const { text, seen } = Form.parse(Object.fromEntries(new URLSearchParams(await c.req.text())));

@@ -5,6 +5,7 @@ import type { Flow } from '../../run/flow.ts';
 import type { Run } from '../../run/run.ts';
 import type { Ticket } from '../../run/ticket.ts';
 import type { Html } from '../layout.ts';
+import { HOW_TO_SIGN_IN } from '../sign-in.ts';
 import { prose } from './markdown.ts';
 import { moment, section, ticketPath } from './parts.ts';
 
@@ -13,6 +14,10 @@ const COMMENTS_SHOWN = 30;
 /** What an approval would be for now. The form carries `id`, so that nobody approves what they have not been shown. */
 export function approvalDue(flow: Flow, run: Run): { id: string; label: string } | null {
   return run.position.state === 'waiting' ? flow.approval.due(flow, run) : null;
+}
+
+export function signInNote(): Html {
+  return html`<div id="steer" class="card">${prose(HOW_TO_SIGN_IN)}</div>`;
 }
 
 export function steeringForms(key: string, due: ReturnType<typeof approvalDue>): Html {

@@ -11,7 +11,7 @@ import { planVersions, reviews } from './documents.ts';
 import { flowPicture } from './flow-picture.ts';
 import { gateTable } from './gates.ts';
 import { badge, cost, gauge, outsideLink, section, type Tone } from './parts.ts';
-import { approvalDue, conversation, steeringForms } from './steering.ts';
+import { approvalDue, conversation, signInNote, steeringForms } from './steering.ts';
 import { commandRuns, timeline } from './timeline.ts';
 
 export interface TicketView {
@@ -23,6 +23,7 @@ export interface TicketView {
   diff: Html;
   now: Now;
   agents: Html[];
+  maySteer: boolean;
 }
 
 export async function ticketPage({
@@ -33,6 +34,7 @@ export async function ticketPage({
   diff,
   now,
   agents,
+  maySteer,
 }: TicketView): Promise<Html> {
   const { store, config, redact } = services;
   const story = await storyOf(store, run, now);
@@ -55,7 +57,7 @@ export async function ticketPage({
       <div class="split">
         <div>
           ${agents.length > 0 && html`<div id="agents" class="card">${agents}</div>`}
-          ${ticket && steeringForms(key, approvalDue(flow, run))}
+          ${ticket && (maySteer ? steeringForms(key, approvalDue(flow, run)) : signInNote())}
           ${story.gates.length > 0 && section('gates', 'Gates', gateTable(story.gates))}
           ${listed('reviews', 'Reviews', await reviews(store, run))}
           ${listed('plans', 'Plans', await planVersions(store, run, events))}

@@ -1,4 +1,4 @@
-import { createModel, timeOf, TOKEN, US, type Model, type SeenPull } from './model.ts';
+import { createModel, timeOf, TOKEN, UNKNOWN, US, type Model, type SeenPull } from './model.ts';
 import { created, ok, pageOf, route, serve, type FakeRequest, type Routes } from './server.ts';
 
 const refuse = (status: number, message: string) => ({ status, body: { type: 'error', error: { message } } });
@@ -21,7 +21,12 @@ function paged(request: FakeRequest, all: unknown[]) {
   return ok({ values: items, size: all.length, next });
 }
 
-function repositoryRoutes(model: Model, origin: string, name: string): Routes {
+function repositoryRoutes(
+  model: Model,
+  origin: string,
+  name: string,
+  { defaultReviewers, refnames },
+): Routes {
   const { controls, look } = model;
   const listed = ({ number, state, title, body, branch, base, head, fork }: SeenPull) => ({
     id: number,
@@ -67,14 +72,29 @@ function repositoryRoutes(model: Model, origin: string, name: string): Routes {
         pulls.map(listed).filter(({ state }) => states.includes(state)),
       );
     },
-    'POST /pullrequests': ({ body: { source, destination, title, description: body, draft: isDraft } }) => {
+    'POST /pullrequests': ({
+      body: { source, destination, title, description: body, draft: isDraft, reviewers = [] },
+    }) => {
+      const asked = reviewers.map(({ uuid }) => uuid.slice(1, -1));
+      if (asked.includes(US) || asked.includes(UNKNOWN))
+        return refuse(400, 'reviewers: Malformed reviewers list');
       const [branch, base] = [source.branch.name, destination.branch.name];
       if (!model.tip(name, branch)) return refuse(400, `source: branch not found: ${branch}`);
       // A second one for the same branch updates the first.
       const { number } =
         model.openFrom(name, branch) ?? controls.open({ repository: name, branch, base, title, isDraft });
+      model.add(number, 'reviewers', asked);
       return created(pull(model.edit(number, { title, body })));
     },
+    'GET /effective-default-reviewers': (request) =>
+      paged(
+        request,
+        defaultReviewers.map((login) => ({
+          type: 'default_reviewer',
+          reviewer_type: 'repository',
+          user: user(login),
+        })),
+      ),
     'GET /pullrequests/:id': (_, { id }) => ok(pull(look(+id))),
     'PUT /pullrequests/:id': ({ body: { title, description, reviewers = [] } }, { id }) => {
       controls.pullRequests[+id - 1].reviewers = reviewers.map(({ uuid }) => uuid.slice(1, -1));
@@ -128,12 +148,20 @@ function repositoryRoutes(model: Model, origin: string, name: string): Routes {
           return { key, name: key, state: buildState(state), url, updated_on: timeOf(id) };
         }),
         ...model.statusesOn(hash).map(({ id, context: key, state, description }) => {
-          return { key, state: buildState(state), description, url: origin, updated_on: timeOf(id) };
+          return {
+            key,
+            state: buildState(state),
+            description,
+            refname: refnames.get(id),
+            url: origin,
+            updated_on: timeOf(id),
+          };
         }),
       ]),
-    'POST /commit/:hash/statuses/build': ({ body: { key, state, description, url } }, { hash }) => {
+    'POST /commit/:hash/statuses/build': ({ body: { key, state, description, url, refname } }, { hash }) => {
       if (!url || !GATE_STATES[state] || key.length > 40) return refuse(400, 'Bad request');
-      return created({ key: controls.setStatus(hash, key, GATE_STATES[state], description).context });
+      refnames.set(controls.setStatus(hash, key, GATE_STATES[state], description).id, refname);
+      return created({ key });
     },
     'GET /pipelines/:id/steps/': (request, { id }) =>
       paged(request, [{ uuid: '{step}', state: { result: { name: buildState(model.check(+id)!.state) } } }]),
@@ -144,6 +172,7 @@ function repositoryRoutes(model: Model, origin: string, name: string): Routes {
 /** Bitbucket Cloud's API 2.0 as its documentation describes it. */
 export async function startFakeBitbucket({ repositories }: { repositories: Record<string, string> }) {
   const model = createModel(repositories);
+  const own = { defaultReviewers: [], refnames: new Map() };
   const server = await serve((request) => {
     if (!LOGINS.includes(request.headers.authorization ?? ''))
       return refuse(401, 'Token is invalid or expired');
@@ -161,7 +190,18 @@ export async function startFakeBitbucket({ repositories }: { repositories: Recor
       );
     const [, name = '', rest = ''] = /^\/2\.0\/repositories\/([^/]+\/[^/]+)(.*)$/.exec(request.path) ?? [];
     if (!model.has(name, /^\/pullrequests\/(\d+)/.exec(rest)?.[1])) return NOT_FOUND;
-    return route(repositoryRoutes(model, request.origin, name), request, rest) ?? NOT_FOUND;
+    return route(repositoryRoutes(model, request.origin, name, own), request, rest) ?? NOT_FOUND;
   });
-  return { ...server, ...model.controls, config: { kind: 'bitbucket', url: server.url, token: TOKEN } };
+  /** A pull request shows only the statuses that name its branch. */
+  const gateShownOn = (number: number) => {
+    const { head, branch } = model.look(number);
+    return model.statusesOn(head).find(({ id }) => own.refnames.get(id) === branch)?.state;
+  };
+  return {
+    ...server,
+    ...model.controls,
+    defaultReviewers: own.defaultReviewers,
+    gateShownOn,
+    config: { kind: 'bitbucket', url: server.url, token: TOKEN },
+  };
 }

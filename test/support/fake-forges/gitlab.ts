@@ -16,7 +16,13 @@ function userNamed(users: string[], username: string) {
   return { id: users.indexOf(username) + 1, username };
 }
 
-function projectRoutes(model: Model, origin: string, name: string, users: string[]): Routes {
+function projectRoutes(
+  model: Model,
+  origin: string,
+  name: string,
+  users: string[],
+  { merged, pipelineIds },
+): Routes {
   const { controls, look } = model;
   const user = (username: string) => userNamed(users, username);
   const mergeRequest = (pull: SeenPull) => ({
@@ -63,6 +69,18 @@ function projectRoutes(model: Model, origin: string, name: string, users: string
       })),
     ].toSorted((a, b) => a.notes[0].id - b.notes[0].id);
 
+  const pipelinesOf = (number: number) =>
+    merged
+      .filter((one) => one.number === number)
+      .toReversed()
+      .map(({ id, sha }) => ({
+        id,
+        sha,
+        ref: `refs/merge-requests/${number}/merge`,
+        source: 'merge_request_event',
+        status: 'running',
+      }));
+
   const runQuickActions = (number: number, text = '') =>
     /^\/close\b/m.test(text) && controls.closePullRequest(number);
 
@@ -93,7 +111,13 @@ function projectRoutes(model: Model, origin: string, name: string, users: string
       runQuickActions(number, description);
       return created({ ...mergeRequest(look(number)), sha: null });
     },
-    'GET /merge_requests/:iid': (_, { iid }) => ok(mergeRequest(look(+iid))),
+    'GET /merge_requests/:iid': (_, { iid }) =>
+      ok({ ...mergeRequest(look(+iid)), head_pipeline: pipelinesOf(+iid)[0] ?? null }),
+    'GET /merge_requests/:iid/pipelines': (request, { iid }) => paged(request, pipelinesOf(+iid)),
+    'GET /repository/commits/:sha': (_, { sha }) => {
+      const pipeline = merged.find((one) => one.sha === sha);
+      return pipeline ? ok({ id: sha, parent_ids: ['0'.repeat(40), pipeline.head] }) : NOT_FOUND;
+    },
     'PUT /merge_requests/:iid': (
       { body: { title, description, add_labels = '', reviewer_ids } },
       { iid },
@@ -132,21 +156,31 @@ function projectRoutes(model: Model, origin: string, name: string, users: string
     'GET /repository/branches/:branch': (_, { branch }) => ok({ commit: { id: model.tip(name, branch) } }),
     'GET /repository/commits/:sha/statuses': (request, { sha }) =>
       paged(request, [
-        ...model.checksOn(sha).map((job) => ({ id: job.id, name: job.name, status: STATES[job.state] })),
+        ...model.checksOn(sha).map((job) => ({
+          id: job.id,
+          name: job.name,
+          status: STATES[job.state],
+          pipeline_id: merged.find((one) => one.sha === sha)?.id,
+        })),
         ...model.statusesOn(sha).map(({ id, context, state, description }) => ({
           id,
           name: context,
+          pipeline_id: pipelineIds.get(id),
           status: state === 'failure' || state === 'error' ? 'failed' : state,
           description,
         })),
       ]),
-    'POST /statuses/:sha': ({ body: { name: context, state, description } }, { sha }) => {
+    'POST /statuses/:sha': ({ body: { name: context, state, description, pipeline_id } }, { sha }) => {
+      if (pipeline_id !== undefined && !merged.some((one) => one.id === pipeline_id && one.sha === sha))
+        return refuse(404, '404 Pipeline for pipeline_id, sha and ref Not Found');
       if (!['pending', 'running', 'success', 'failed', 'canceled'].includes(state))
         return refuse(400, 'state is invalid');
       const was = model.statusesOn(sha).find((status) => status.context === context)?.state;
       if (was === 'pending' && state === 'pending')
         return refuse(400, 'Cannot transition status via :enqueue from :pending');
-      return created({ id: controls.setStatus(sha, context, state, description).id });
+      const { id } = controls.setStatus(sha, context, state, description);
+      pipelineIds.set(id, pipeline_id);
+      return created({ id });
     },
     'GET /jobs/:id/trace': (_, { id }) =>
       model.check(+id) ? ok(`\u001B[0K${model.check(+id)?.log}`) : NOT_FOUND,
@@ -157,6 +191,7 @@ function projectRoutes(model: Model, origin: string, name: string, users: string
 export async function startFakeGitLab({ repositories }: { repositories: Record<string, string> }) {
   const model = createModel(repositories);
   const users: string[] = [];
+  const own = { merged: [], pipelineIds: new Map() };
   const server = await serve((request) => {
     if (request.headers.authorization !== `Bearer ${TOKEN}`) return refuse(401, '401 Unauthorized');
     if (request.path === '/api/v4/user') return ok(userNamed(users, US));
@@ -165,7 +200,25 @@ export async function startFakeGitLab({ repositories }: { repositories: Record<s
     const [, id = '', rest = ''] = /^\/api\/v4\/projects\/([^/]+)(.*)$/.exec(request.path) ?? [];
     const name = decodeURIComponent(id);
     if (!model.has(name, /^\/merge_requests\/(\d+)/.exec(rest)?.[1])) return NOT_FOUND;
-    return route(projectRoutes(model, request.origin, name, users), request, rest) ?? NOT_FOUND;
+    return route(projectRoutes(model, request.origin, name, users, own), request, rest) ?? NOT_FOUND;
   });
-  return { ...server, ...model.controls, config: { kind: 'gitlab', url: server.url, token: TOKEN } };
+  /** Starts a merged-results pipeline, and gives the commit that it runs on. */
+  function runMergedResults(number: number) {
+    const id = model.nextId();
+    const sha = String(id).padStart(40, 'e');
+    own.merged.push({ id, sha, number, head: model.look(number).head });
+    return sha;
+  }
+  /** Only a status in the merge request's newest pipeline keeps it from being merged. */
+  function gateShownOn(number: number) {
+    const { id, sha } = own.merged.findLast((one) => one.number === number);
+    return model.statusesOn(sha).find((status) => own.pipelineIds.get(status.id) === id)?.state;
+  }
+  return {
+    ...server,
+    ...model.controls,
+    runMergedResults,
+    gateShownOn,
+    config: { kind: 'gitlab', url: server.url, token: TOKEN },
+  };
 }

@@ -184,6 +184,7 @@ export function createModel(repositories: Record<string, string>) {
       statuses.push(status);
       return status;
     },
+    grantWrite: (login: string) => void writers.add(login),
     /** `success`, `pending` or `failure`. */
     gate: (commit: string) => statusesOn(commit).find(({ context }) => context === 'lanekeeper/gate')?.state,
     requestChanges: (number: number, what: RequestedChanges) => review(number, 'changes', what),

@@ -12,6 +12,14 @@ export { ME };
 const EMAIL = 'dana@example.com';
 const TOKEN = 'fake-jira-token-7f3a91';
 
+const required = (fields) =>
+  Object.fromEntries(
+    Object.entries(fields).map(([id, field]) => [
+      id,
+      { key: id, required: true, operations: ['set'], schema: { type: 'string' }, ...field },
+    ]),
+  );
+
 /**
  * A Jira site on loopback, with what a person can do there and see there.
  *
@@ -25,7 +33,8 @@ export async function startFakeJira(options = {}) {
   const basic = state.cloud && !options.scoped;
   const authorization = basic ? `Basic ${btoa(`${EMAIL}:${TOKEN}`)}` : `Bearer ${TOKEN}`;
   const siteUrl = () => (options.scoped ? server.origin : url);
-  const server = await serve(createApi(state, { prefix, authorization, siteUrl }));
+  const scopes = options.scoped && ['read:jira-work', 'write:jira-work', 'read:jira-user'];
+  const server = await serve(createApi(state, { prefix, authorization, siteUrl, scopes }));
   const url = server.origin + prefix;
 
   /** Markdown is converted. An ADF document, or `{ wiki }`, is stored as it is. */
@@ -127,13 +136,9 @@ export async function startFakeJira(options = {}) {
       return () => void state.closedStatuses.delete(status(name));
     },
     /** `fields` is `{ id: { name, allowedValues? } }`. */
-    requireFields(name, fields) {
-      const required = ([id, field]) => [
-        id,
-        { key: id, required: true, operations: ['set'], schema: { type: 'string' }, ...field },
-      ];
-      state.screens.set(status(name), Object.fromEntries(Object.entries(fields).map(required)));
-    },
+    requireFields: (name, fields) => void state.screens.set(status(name), required(fields)),
+    requireOnCreate: (fields) => void state.screens.set('create', required(fields)),
+    hideFromEditScreen: (id) => void state.notEditable.add(id),
     deny: (permission) => void state.denied.add(permission),
     revokeToken: () => void (state.tokenRevoked = true),
     /** Changes from now on reach the search this much later. Zero catches up. */

@@ -30,6 +30,11 @@ export function issueRoutes(state, views) {
         fields: state.screens.get(status) ?? {},
       }));
 
+  function listOf(name, items, query) {
+    const { values, ...page } = pageOf(state, items, query);
+    return ok({ ...page, [state.cloud ? name : 'values']: values });
+  }
+
   const cloudOnly = {
     'GET /issue/:issue/changelog': ({ issue, query }) => {
       const page = withIsLast(pageOf(state, issue.history, query));
@@ -48,6 +53,12 @@ export function issueRoutes(state, views) {
       permit('CREATE_ISSUES');
       if (!['Task', 'Bug', 'Story'].includes(fields.issuetype?.name))
         throw invalid('issuetype', 'Specify a valid issue type');
+      if (fields.summary.length > 255) throw invalid('summary', "Summary can't exceed 255 characters.");
+      for (const [name, field] of Object.entries(state.screens.get('create') ?? {})) {
+        if (fields[name] === undefined) throw invalid(name, `${field.name} is required.`);
+        const isChoice = (given) => field.allowedValues?.some((choice) => choice.id === given.id) ?? true;
+        if (![fields[name]].flat().every(isChoice)) throw invalid(name, 'Specify a valid value.');
+      }
       const { id, key } = state.create({
         project: fields.project.key,
         type: fields.issuetype.name,
@@ -59,6 +70,26 @@ export function issueRoutes(state, views) {
       return ok({ id, key }, 201);
     },
 
+    'GET /issue/createmeta/:project/issuetypes': ({ query }) =>
+      listOf('issueTypes', [{ id: '3', name: 'Task', subtask: false }], query),
+    'GET /issue/createmeta/:project/issuetypes/:type': ({ query }) =>
+      listOf(
+        'fields',
+        Object.values(state.screens.get('create') ?? {}).map((field) => ({ ...field, fieldId: field.key })),
+        query,
+      ),
+    'GET /issue/:issue/editmeta': () => {
+      const field = (key) => [
+        key,
+        { key, name: key, required: false, operations: ['set'], schema: { type: 'any' } },
+      ];
+      return ok({
+        fields: Object.fromEntries(
+          ['summary', 'labels'].filter((id) => !state.notEditable.has(id)).map(field),
+        ),
+      });
+    },
+
     'GET /issue/:issue': ({ issue, query }) => {
       const [fields, expand, properties] = [query.fields, query.expand, query.properties].map((list) =>
         list?.split(','),
@@ -68,6 +99,11 @@ export function issueRoutes(state, views) {
 
     'PUT /issue/:issue': ({ issue, body }) => {
       permit('EDIT_ISSUES');
+      if (state.notEditable.has('labels'))
+        throw invalid(
+          'labels',
+          "Field 'labels' cannot be set. It is not on the appropriate screen, or unknown.",
+        );
       const labels = body.update.labels.reduce(
         (held, { add, remove }) => (add ? [...held, add] : held.filter((label) => label !== remove)),
         issue.labels,

@@ -37,6 +37,7 @@ export class State {
   closedStatuses = new Set();
   screens = new Map();
   denied = new Set();
+  notEditable = new Set();
   tokenRevoked = false;
   #lastId = 10_000;
 

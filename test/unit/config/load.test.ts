@@ -4,7 +4,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { z } from 'zod';
 import { UsageError } from '../../../src/basics/errors.ts';
-import { followFallbacks } from '../../../src/config/fallback.ts';
+import { followFallbacks } from '../../../src/config/reading/fallback.ts';
 import { loadConfig } from '../../../src/config/load.ts';
 import { withAbsolutePaths } from '../../../src/config/paths.ts';
 import { agentFor } from '../../../src/config/roles.ts';

@@ -4,6 +4,7 @@ import { ServiceError } from '../../../basics/errors.ts';
 import { pass, warning, type Diagnosis } from '../../../ports/diagnosis.ts';
 import type { PullRequest } from '../../../ports/forge.ts';
 import type { Client } from '../../http/client.ts';
+import { HttpFault } from '../../http/faults.ts';
 import { revisionOf } from '../answers.ts';
 import { readAccess, writeAccess } from '../diagnoses.ts';
 import type { RepositoryApi } from '../hosted-repository.ts';
@@ -44,6 +45,16 @@ async function memberNamed(client: Client, name: string, nickname: string): Prom
     'permanent',
     "No one member of the workspace has that nickname. Give the account's {uuid}.",
   );
+}
+
+/** Bitbucket's own page adds them, and its API does not. It refuses the author as one. */
+async function defaultReviewers(client: Client, root: string): Promise<{ uuid: string }[]> {
+  const listed = await client.listOrNull(
+    `${root}/effective-default-reviewers`,
+    pageOf(z.object({ user: User })),
+  );
+  const author = listed?.length ? await client.getOrNull('/user', User) : null;
+  return (listed ?? []).flatMap(({ user: { uuid } }) => (uuid === author?.uuid ? [] : { uuid }));
 }
 
 export function bitbucketApi(client: Client, name: string, site: URL): RepositoryApi {
@@ -89,14 +100,16 @@ export function bitbucketApi(client: Client, name: string, site: URL): Repositor
     pullRequest: async (number) => present(await client.get(`${pulls}/${number}`, Pull)),
     async open({ branch, base, title, body, isDraft }) {
       const sides = { source: { branch: { name: branch } }, destination: { branch: { name: base } } };
-      return present(
-        await client.write(
-          'POST',
-          pulls,
-          { title, description: body, ...sides, ...(isDraft && { draft: true }) },
-          Pull,
-        ),
-      );
+      const draft = { title, description: body, ...sides, ...(isDraft && { draft: true }) };
+      const reviewers = await defaultReviewers(client, root);
+      const opened = await client
+        .write('POST', pulls, { ...draft, reviewers }, Pull)
+        .catch((error: unknown) => {
+          // One who has left the workspace must not keep the pull request from opening.
+          if (reviewers.length === 0 || !(error instanceof HttpFault && error.status === 400)) throw error;
+          return client.write('POST', pulls, draft, Pull);
+        });
+      return present(opened);
     },
     async edit(number, { title, body }) {
       // An update that leaves out the reviewers removes them.

@@ -69,14 +69,23 @@ export function bitbucketStatuses(
       const status = (await statuses(commit)).find((one) => one.key === id && stateOf(one) === state);
       return paragraphs(logs, status?.description);
     },
-    async hasGateStatus(commit, { state, description }) {
-      const gate = (await statuses(commit)).find(({ key }) => key === GATE_STATUS);
+    async hasGateStatus(commit, { state, description }, on) {
+      const gate = (await statuses(commit)).find(
+        ({ key, refname }) => key === GATE_STATUS && refname === (on?.branch ?? refname),
+      );
       return gate?.state === GATE_STATES[state] && gate.description === description;
     },
-    async postGateStatus(commit, { state, description }) {
-      // Bitbucket demands a link.
+    async postGateStatus(commit, { state, description }, on) {
+      // Bitbucket demands a link, and shows the status on a pull request only if it names the branch.
       const url = `${webUrl}/commits/${commit}`;
-      const status = { key: GATE_STATUS, name: GATE_STATUS, state: GATE_STATES[state], description, url };
+      const status = {
+        key: GATE_STATUS,
+        name: GATE_STATUS,
+        state: GATE_STATES[state],
+        description,
+        url,
+        refname: on?.branch,
+      };
       await client.post(`${root}/commit/${commit}/statuses/build`, status);
     },
   };

@@ -1,3 +1,4 @@
+import * as z from 'zod';
 import { failure, pass, warning, type Diagnosis } from '../../../ports/diagnosis.ts';
 import type { Client } from '../../http/client.ts';
 import { readAccess, writeAccess } from '../diagnoses.ts';
@@ -50,5 +51,17 @@ export async function diagnose(
     readAccess(name, 'pull requests', '"Pull requests: write"', await mayRead('/pulls')),
     readAccess(name, 'commit statuses', '"Commit statuses: write"', await mayRead(`${commit}/status`)),
     await checkRuns(),
+    ...(appPermissions ? [] : await accountAdvice(client, name)),
   ];
+}
+
+const Account = z.object({ login: z.string(), type: z.string().default('User') });
+
+/** GitHub lists an account that is made for a program as a user too, so only its name tells. */
+async function accountAdvice(client: Client, name: string): Promise<Diagnosis[]> {
+  const account = await client.getOrNull('/user', Account);
+  if (account?.type !== 'User' || /bot\b|\b(bot|ci|svc)\b|lanekeeper|automation|service/i.test(account.login))
+    return [];
+  const detail = `The token seems to be a person's, ${account.login}. Nobody can approve their own pull request or request changes on it, so they could review none of these.`;
+  return [warning(`${name}: account`, detail, 'Use a GitHub App, or the token of a bot account.')];
 }

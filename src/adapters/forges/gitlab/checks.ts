@@ -17,8 +17,15 @@ const Status = z.object({
 export type Status = z.infer<typeof Status>;
 export const Statuses = z.array(Status);
 
-const Pipeline = z.object({ id: z.number(), status: z.string(), ref: Words, source: Words, web_url: Link });
-type Pipeline = z.infer<typeof Pipeline>;
+export const Pipeline = z.object({
+  id: z.number(),
+  sha: Words,
+  status: z.string(),
+  ref: Words,
+  source: Words,
+  web_url: Link,
+});
+export type Pipeline = z.infer<typeof Pipeline>;
 export const Pipelines = z.array(Pipeline);
 
 function standingOf({

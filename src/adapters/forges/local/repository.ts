@@ -72,6 +72,7 @@ export function localRepository(files: PullRequestFiles, git: ForgeGit, url: str
         return present(pull);
       }),
 
+    mayWrite: async () => false,
     ensureGateStatus: (commit, { state, description }) =>
       files.withLock(async () => {
         for (const number of files.knownOpen) {

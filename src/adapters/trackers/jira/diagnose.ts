@@ -1,4 +1,4 @@
-import { getMyPermissions } from 'jira.js/cloud';
+import { getEditIssueMeta, getMyPermissions } from 'jira.js/cloud';
 import * as z from 'zod';
 import { messageOf, ServiceError } from '../../../basics/errors.ts';
 import { failure, pass, warning, type Diagnosis } from '../../../ports/diagnosis.ts';
@@ -9,10 +9,13 @@ import type { ConfiguredSite } from './configured-site.ts';
 import { diagnoseStatuses, diagnoseTransitions } from './diagnose-workflow.ts';
 import { authorOf } from './history.ts';
 import { projectsOf } from './jql.ts';
+import { isFinished } from './stages/status-names.ts';
 
 const Permissions = z.object({
   permissions: z.record(z.string(), z.object({ havePermission: z.boolean() })),
 });
+
+const EditScreen = z.object({ fields: z.record(z.string(), z.unknown()) });
 
 const PROJECT_LIMIT = 10;
 
@@ -50,8 +53,15 @@ export async function diagnose(site: Site, open: () => Promise<ConfiguredSite>):
 
   for (const project of projects) {
     await check(`Jira permissions in ${project}`, (subject) => diagnosePermissions(jira, project, subject));
-    if (config.mode === 'labels') continue;
-    await check(`Jira statuses in ${project}`, (subject) => diagnoseStatuses(jira, project, subject));
+    if (config.mode === 'labels')
+      await check(`Jira edit screen in ${project}`, (subject) =>
+        diagnoseEditScreen(
+          jira,
+          sample.filter(({ key }) => key.startsWith(`${project}-`)),
+          subject,
+        ),
+      );
+    else await check(`Jira statuses in ${project}`, (subject) => diagnoseStatuses(jira, project, subject));
   }
   if (config.mode === 'labels') return lines;
   await check('Jira transitions', (subject) => diagnoseTransitions(jira, sample, subject));
@@ -110,4 +120,30 @@ async function diagnosePermissions(
     return [warning(subject, 'The account lacks Create issues, which only `submit` needs', fix)];
   }
   return [pass(subject, needed.map(([, name]) => name).join(', '))];
+}
+
+/** Jira refuses to set a field that is not on the edit screen. A closed ticket may have no such screen. */
+async function diagnoseEditScreen(
+  { site: { http }, catalogue }: ConfiguredSite,
+  sample: Issue[],
+  subject: string,
+): Promise<Diagnosis[]> {
+  const issueIdOrKey = sample.find(({ fields }) => !isFinished(fields.status, catalogue.statuses))?.key;
+  const fix = "Ask the project's administrator to add Labels to the edit screen.";
+  if (issueIdOrKey === undefined)
+    return [
+      warning(
+        subject,
+        'Not checked for Labels, since the query finds no open ticket',
+        'Check again when there is one.',
+      ),
+    ];
+  const { fields } = await http.retrying(() =>
+    expecting(EditScreen, getEditIssueMeta(http, { issueIdOrKey })),
+  );
+  return [
+    'labels' in fields
+      ? pass(subject, `The labels of ${issueIdOrKey} can be edited`)
+      : failure(subject, `The labels of ${issueIdOrKey} cannot be edited`, fix),
+  ];
 }

@@ -24,10 +24,10 @@ import { statusStages } from './stages/status-stages.ts';
 
 export function createJiraTracker(
   config: JiraConfig,
-  { log, signal }: { log: Log; signal: AbortSignal },
+  { env, log, signal }: { env: Record<string, string>; log: Log; signal: AbortSignal },
 ): Tracker & UserActions {
   const userQuery = userQueryOf(config.jql);
-  const site = connect(config, signal);
+  const site = connect(config, signal, env);
   const { http } = site;
   const longDiscussions = new LongDiscussions(site);
   let stages: Stages | undefined;

@@ -1,18 +1,13 @@
-import { createIssue } from 'jira.js/cloud';
-import * as z from 'zod';
 import { messageOf, ServiceError, UsageError } from '../../../basics/errors.ts';
-import type { TicketDraft, UserActions } from '../../../ports/tracker.ts';
+import type { UserActions } from '../../../ports/tracker.ts';
 import type { Status } from '../../../run/status.ts';
 import type { Ticket } from '../../../run/ticket.ts';
-import { markdownToAdf } from '../markup/markdown-to-adf.ts';
-import { expecting } from './api/client.ts';
-import { isRefusal } from './api/faults.ts';
-import { Id } from './api/wire.ts';
 import { ensureAttached } from './attachments.ts';
 import { postComment } from './comments.ts';
 import type { ConfiguredSite } from './configured-site.ts';
+import { create, fitted } from './create-issue.ts';
 import { findFiled } from './find-filed.ts';
-import { projectsOf, requiredLabels } from './jql.ts';
+import { projectsOf } from './jql.ts';
 import { readTicket } from './read-ticket.ts';
 import { matchesQuery } from './search.ts';
 import { ensureStatus } from './stages/stages.ts';
@@ -20,7 +15,8 @@ import { ensureStatus } from './stages/stages.ts';
 /** A ticket or a comment has no marker, so a request that makes one is never retried here. */
 export function jiraUserActions(open: () => Promise<ConfiguredSite>): UserActions {
   return {
-    async submit(draft, triedMsAgo?: number) {
+    async submit(given, triedMsAgo?: number) {
+      const draft = fitted(given);
       const jira = await open();
       const project = projectOf(jira);
       const earlier = triedMsAgo === undefined ? null : await findFiled(jira, project, draft, triedMsAgo);
@@ -74,29 +70,4 @@ function projectOf({ config }: ConfiguredSite): string {
     );
   }
   return project;
-}
-
-async function create(
-  { site, config, catalogue }: ConfiguredSite,
-  project: string,
-  draft: TicketDraft,
-): Promise<{ id: string; key: string }> {
-  const epic =
-    catalogue.epicField === null ? { parent: { key: draft.epic } } : { [catalogue.epicField]: draft.epic };
-  const fields = {
-    project: /^\d+$/.test(project) ? { id: project } : { key: project.toUpperCase() },
-    issuetype: { name: config.issueType },
-    summary: draft.summary,
-    description: site.dialect.richText(markdownToAdf(draft.description)),
-    labels: [...new Set([...draft.labels, ...requiredLabels(config.jql)])],
-    ...(draft.epic !== null && epic),
-  };
-  try {
-    return await expecting(z.object({ id: Id, key: z.string() }), createIssue(site.http, { fields }));
-  } catch (cause) {
-    if (!isRefusal(cause, 400)) throw cause;
-    throw new UsageError(`${cause.message} Check the ticket file, tracker.project and tracker.issueType.`, {
-      cause,
-    });
-  }
 }

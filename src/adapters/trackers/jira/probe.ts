@@ -23,8 +23,9 @@ export interface JiraProbe {
 export async function probeJira(
   target: Credentials & { project: string },
   signal = new AbortController().signal,
+  env: Record<string, string> = {},
 ): Promise<JiraProbe> {
-  const site = connect(checked(target), signal);
+  const site = connect(checked(target), signal, env);
   const me = await site.http.retrying(() => site.whoAmI());
   const statuses = await projectStatuses(site, target.project);
   if (!statuses) {

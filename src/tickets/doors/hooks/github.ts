@@ -1,9 +1,10 @@
 import * as z from 'zod';
 import type { Doors } from '../../../config/doors.ts';
+import type { Door } from '../door.ts';
 import { ticketFileOf } from '../fields.ts';
 import { isForm, jsonIn, requireHubSignature, shaped, type Delivery, type Meaning } from './hook.ts';
 
-/** CONTRIBUTOR is anyone who once had a commit merged. */
+/** CONTRIBUTOR is anyone who once had a commit merged. A member whose membership is private is also that, or NONE. */
 const INSIDERS = ['OWNER', 'MEMBER', 'COLLABORATOR'];
 
 const IssueEvent = z.object({
@@ -16,17 +17,26 @@ const IssueEvent = z.object({
     state: z.string().default('open'),
     labels: z.array(z.object({ name: z.string() })).default([]),
     author_association: z.string().default('NONE'),
+    user: z.object({ login: z.string() }).nullish(),
   }),
+  repository: z
+    .object({ full_name: z.string().regex(/^[\w.-]+\/[\w.-]+$/) })
+    .optional()
+    .catch(undefined),
 });
 
-export function readGitHub(delivery: Delivery, config: Doors['github'] & { secret: string }): Meaning {
+export async function readGitHub(
+  delivery: Delivery,
+  config: Doors['github'] & { secret: string },
+  door: Pick<Door, 'mayWriteOnGitHub'>,
+): Promise<Meaning> {
   requireHubSignature(delivery, 'X-Hub-Signature-256', config.secret);
   const ignored = (reason: string): Meaning => ({ kind: 'ignored', reason });
   if (delivery.header('X-GitHub-Event') !== 'issues') return ignored('Only issues become tickets.');
 
   const text = delivery.body.toString();
   const payload = isForm(delivery) ? (new URLSearchParams(text).get('payload') ?? '') : text;
-  const { action, issue } = shaped(IssueEvent, jsonIn(payload));
+  const { action, issue, repository } = shaped(IssueEvent, jsonIn(payload));
   const labels = issue.labels.map(({ name }) => name);
   const others = labels.filter((name) => name.toLowerCase() !== config.label.toLowerCase());
 
@@ -34,8 +44,13 @@ export function readGitHub(delivery: Delivery, config: Doors['github'] & { secre
     return ignored('Only an open issue that was just opened or labelled becomes a ticket.');
   if (others.length === labels.length) return ignored(`The issue does not have the label "${config.label}".`);
   // Whoever labels it, the author wrote the words that an agent would act on.
-  if (!INSIDERS.includes(issue.author_association))
-    return ignored('The author is not an owner, a member or a collaborator.');
+  const isInsider =
+    INSIDERS.includes(issue.author_association) ||
+    (repository && issue.user && (await door.mayWriteOnGitHub(repository.full_name, issue.user.login)));
+  if (!isInsider)
+    return ignored(
+      'The author is not an owner, a member or a collaborator, and is not known to have write access.',
+    );
 
   const ticket = ticketFileOf({
     summary: issue.title,

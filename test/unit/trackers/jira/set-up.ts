@@ -53,7 +53,7 @@ test('label mode asks nothing of the workflow', async () => {
   jira.create();
   jira.deny('TRANSITION_ISSUES');
 
-  expect((await tracker.diagnose()).map(({ level }) => level)).toEqual(['pass', 'pass', 'pass']);
+  expect((await tracker.diagnose()).map(({ level }) => level)).toEqual(['pass', 'pass', 'pass', 'pass']);
 });
 
 test('a probe says whether a project needs label mode', async () => {

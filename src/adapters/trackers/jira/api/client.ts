@@ -1,12 +1,14 @@
 import type { Client, SendRequestOptions } from 'jira.js/core';
 import * as z from 'zod';
 import { ServiceError } from '../../../../basics/errors.ts';
+import { fetchFor } from '../../../http/fetch.ts';
 import { Transport, type Answer, type HttpRequest, type ServiceRules } from '../../../http/transport.ts';
 import { AnyJson, parseJson } from '../../../../basics/json.ts';
 import { failureOf } from './faults.ts';
 
 interface Endpoint {
   url: string;
+  env: Record<string, string>;
   authorization: string;
   /** jira.js asks for version 3. Data Center has the same routes under version 2. */
   apiVersion: 2 | 3;
@@ -15,10 +17,11 @@ interface Endpoint {
 
 type Request = Omit<SendRequestOptions, 'schema'>;
 
-function rulesFor(site: string): ServiceRules {
+function rulesFor({ url: site, env }: Endpoint): ServiceRules {
   return {
     service: 'tracker',
     vendor: 'Jira',
+    fetch: fetchFor(env),
     longestWaitMs: 3000,
     retryForMs: 20_000,
     waitsAgain: true,
@@ -37,7 +40,7 @@ export class JiraClient extends Transport implements Client {
   readonly #endpoint: Endpoint;
 
   constructor(endpoint: Endpoint, signal: AbortSignal) {
-    super(rulesFor(endpoint.url), signal, endpoint.timeoutMs);
+    super(rulesFor(endpoint), signal, endpoint.timeoutMs);
     this.#endpoint = endpoint;
   }
 

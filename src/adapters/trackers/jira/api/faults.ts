@@ -3,6 +3,8 @@ import { HttpFault, isTemporary, waitAskedMs, type Failure } from '../../../http
 import type { Answer } from '../../../http/transport.ts';
 import { parseJson } from '../../../../basics/json.ts';
 
+const LACKS_SCOPE = 'The token lacks a scope';
+
 export function isRefusal(error: unknown, ...statuses: number[]): error is HttpFault {
   return error instanceof HttpFault && error.kind === 'permanent' && statuses.includes(error.status);
 }
@@ -19,12 +21,17 @@ export async function orNull<T>(answer: Promise<T>, ...statuses: number[]): Prom
 
 /** For what a server may lack, or keep from this account, and we can do without. */
 export function optional<T>(answer: Promise<T>): Promise<T | null> {
-  return orNull(answer, 400, 403, 404, 405, 410, 501);
+  return orNull(answer, 400, 403, 404, 405, 410, 501).catch((error: unknown) => {
+    if (error instanceof HttpFault && error.message.startsWith(LACKS_SCOPE)) return null;
+    throw error;
+  });
 }
+
+const SCOPES = 'the scopes read:jira-work, write:jira-work and read:jira-user';
 
 export const CREDENTIALS_FIX =
   'Check tracker.token and, on Cloud, tracker.email. Tokens expire, and a scoped token needs ' +
-  'the url https://api.atlassian.com/ex/jira/CLOUD_ID and the scopes read:jira-work, write:jira-work and read:jira-user.';
+  `the url https://api.atlassian.com/ex/jira/CLOUD_ID and ${SCOPES}.`;
 
 const Complaint = z.object({
   errorMessages: z.array(z.string()).catch([]),
@@ -34,6 +41,9 @@ const Complaint = z.object({
 
 /** Null for a success. `what` names the request. */
 export function failureOf(what: string, { status, headers, text }: Answer): Failure | null {
+  // The gateway answers as it does to a bad token, but for these words.
+  if (status === 401 && /scope does not match/i.test(text))
+    return { kind: 'auth', message: `${LACKS_SCOPE} for ${what}. Make one with ${SCOPES}.` };
   // With a bad token Jira may carry on as an anonymous user, and answer 200 with nothing in it.
   const signedOut = /AUTHENTICAT(ED_FAILED|ION_DENIED)/.test(headers.get('x-seraph-loginreason') ?? '');
   if (signedOut || status === 401) {

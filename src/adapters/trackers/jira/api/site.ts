@@ -42,7 +42,11 @@ export interface Site {
   ): Promise<Issue>;
 }
 
-export function connect({ url, email, token, ...chosen }: Credentials, signal: AbortSignal): Site {
+export function connect(
+  { url, email, token, ...chosen }: Credentials,
+  signal: AbortSignal,
+  env: Record<string, string>,
+): Site {
   const viaGateway = /\/ex\/jira\/[^/]+$/.test(url);
   const deployment = chosen.deployment ?? (email !== undefined || viaGateway ? 'cloud' : 'datacenter');
   const cloud = deployment === 'cloud';
@@ -50,7 +54,7 @@ export function connect({ url, email, token, ...chosen }: Credentials, signal: A
     cloud && email !== undefined
       ? `Basic ${Buffer.from(`${email}:${token}`).toString('base64')}`
       : `Bearer ${token}`;
-  const http = new JiraClient({ url, authorization, apiVersion: cloud ? 3 : 2 }, signal);
+  const http = new JiraClient({ url, env, authorization, apiVersion: cloud ? 3 : 2 }, signal);
   const dialect = cloud ? cloudDialect(http) : dataCenterDialect(http);
 
   async function whoAmI(): Promise<User | null> {
@@ -65,7 +69,8 @@ export function connect({ url, email, token, ...chosen }: Credentials, signal: A
   async function priorities(): Promise<Priority[]> {
     const plainList = (): Promise<Priority[]> =>
       expecting(z.array(Priority), http.sendRequest({ url: '/rest/api/3/priority' }));
-    return (await dialect.priorities()) ?? (await optional(plainList())) ?? [];
+    // For a scoped token, the search needs an administrator's scope.
+    return (viaGateway ? null : await dialect.priorities()) ?? (await optional(plainList())) ?? [];
   }
 
   async function browseUrl(): Promise<string | null> {

@@ -149,7 +149,7 @@ export const SearchPage = Paging.extend({
   return { ...page, issues, unreadable };
 });
 
-const ScreenField = z.object({
+export const ScreenField = z.object({
   name: Maybe,
   required: z.boolean().nullish(),
   hasDefaultValue: z.boolean().nullish(),

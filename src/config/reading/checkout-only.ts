@@ -1,5 +1,5 @@
 import { isMap, type Document } from 'yaml';
-import { literal } from './literal.ts';
+import { literal } from '../literal.ts';
 
 /** Lets a team's own config serve a review in CI, where the daemon's credentials and paths are not set. */
 export function narrowToCheckout(document: Document, checkout: string): void {

@@ -1,4 +1,4 @@
-import { UsageError } from '../basics/errors.ts';
+import { UsageError } from '../../basics/errors.ts';
 
 export type KeyPath = readonly PropertyKey[];
 

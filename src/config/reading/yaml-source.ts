@@ -1,6 +1,6 @@
 import { isAlias, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit } from 'yaml';
 import type { Document, ErrorCode } from 'yaml';
-import type { UsageError } from '../basics/errors.ts';
+import type { UsageError } from '../../basics/errors.ts';
 import { refusal, type KeyPath, type Problem } from './problems.ts';
 
 const QUOTE_IT = 'If a value holds YAML punctuation, put it in single quotes';
