@@ -14,6 +14,11 @@ export function isLoopback(host: string): boolean {
   return /^(localhost|127(\.\d{1,3}){3}|::1|\[::1\])$/i.test(host);
 }
 
+/** As a socket takes it. */
+export function withoutBrackets(host: string): string {
+  return host.replace(/^\[|\]$/g, '');
+}
+
 /** From `host:port` or a URL. The port is 0 where there is none to tell. */
 export function addressIn(text: string): Address | null {
   const [, scheme = '', rest = ''] = /^(?:[\w+]*?(https?)?:\/\/)?(.*)$/is.exec(text) ?? [];
@@ -36,6 +41,11 @@ export function entriesIn(text: string): string[] {
     const address = addressIn(url);
     return address ? entryFor(address) : [];
   });
+}
+
+/** The entries for the web addresses in the variables that have such a name. */
+export function endpointsIn(env: Record<string, string>, names: RegExp): string[] {
+  return Object.entries(env).flatMap(([name, value]) => (names.test(name) ? entriesIn(value) : []));
 }
 
 export function describeRefusals(entries: string[]): string {

@@ -3,6 +3,7 @@ import { createServer } from 'node:http';
 import { getRequestListener } from '@hono/node-server';
 import type { Instance } from '../app/instance.ts';
 import { messageOf, UsageError } from '../basics/errors.ts';
+import { withoutBrackets } from '../basics/hosts.ts';
 import type { Daemon } from '../engine/daemon.ts';
 import { appFor } from './app.ts';
 import { signInFor } from './sign-in.ts';
@@ -20,7 +21,7 @@ export async function serve(instance: Instance, daemon: Pick<Daemon, 'wake' | 'o
   const answer = getRequestListener(app.fetch, { overrideGlobalObjects: false });
   const server = createServer((request, response) => void answer(request, response));
   try {
-    await once(server.listen({ host: host.replace(/^\[|\]$/g, ''), port }), 'listening');
+    await once(server.listen({ host: withoutBrackets(host), port }), 'listening');
   } catch (cause) {
     throw new UsageError(
       `${file}: nothing can listen on ${host}:${port} (${messageOf(cause)}). Free the port, or change http.port or http.host.`,

@@ -4,23 +4,13 @@ import { expect, onTestFinished, test } from 'vitest';
 import { startFakeBitbucket } from '../support/fake-forges/bitbucket.ts';
 import { startFakeGitLab } from '../support/fake-forges/gitlab.ts';
 import { UNKNOWN, US } from '../support/fake-forges/model.ts';
+import { STATUSES } from '../support/fake-jira/state.ts';
 import { startForwardProxy, startServer } from '../support/forward-proxy.ts';
 import { createWorld } from '../support/world/index.ts';
 
 const hostOf = (url) => new URL(url).host;
 const RULE = { id: 'automation', name: 'Automation for Jira', type: 'app' };
-const STATUSES = [
-  'To Do',
-  'Ready for Planning',
-  'In Planning',
-  'Plan Approved',
-  'In Development',
-  'In Testing',
-  'Code Review',
-  'In Review',
-  'Escalated',
-  'Done',
-];
+const WITH_OWN_COLUMN = [...STATUSES, 'In Review'];
 
 test('a whole ticket goes through the proxy that `.env` names, and only NO_PROXY exempts a host', async () => {
   const [proxy, chat] = [await startForwardProxy(), await startServer()];
@@ -55,7 +45,7 @@ test('a service account whose token has only the documented scopes takes a ticke
 });
 
 test("a rule that moves the ticket to the team's own column is left to, and the pull request is still followed", async () => {
-  const world = await createWorld({ jira: { statuses: STATUSES } });
+  const world = await createWorld({ jira: { statuses: WITH_OWN_COLUMN } });
   await world.build('PAY-7');
 
   world.jira.move('PAY-7', 'In Review', RULE);
@@ -75,7 +65,7 @@ test("a rule that moves the ticket to the team's own column is left to, and the 
 });
 
 test("the same move in a person's name stops the work, and the ticket says how to go on", async () => {
-  const world = await createWorld({ jira: { statuses: STATUSES } });
+  const world = await createWorld({ jira: { statuses: WITH_OWN_COLUMN } });
   await world.build('PAY-7');
 
   world.jira.move('PAY-7', 'In Review');

@@ -1,12 +1,13 @@
 import { join } from 'node:path';
 import * as z from 'zod';
+import { endpointsIn } from '../../basics/hosts.ts';
 import type { AttachedFile } from '../../ports/agent.ts';
 import { readClaude } from './claude-stream.ts';
 import { claudeSettingsIn } from './claude-settings.ts';
 import type { Call, Driver, Invocation } from './driver.ts';
 import { readSettings, writePrivate } from './settings-files.ts';
 import { modelFlag } from './options.ts';
-import { ANTHROPIC, bedrockIn, endpointsIn, vertexIn } from './provider-hosts.ts';
+import { ANTHROPIC, bedrockIn, vertexIn } from './provider-hosts.ts';
 
 const TOOLS = { read: 'Read,Glob,Grep', write: 'Read,Edit,Write,Bash,Glob,Grep' };
 

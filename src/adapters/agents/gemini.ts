@@ -1,12 +1,13 @@
 import { join } from 'node:path';
 import { stringify } from 'smol-toml';
 import * as z from 'zod';
+import { endpointsIn } from '../../basics/hosts.ts';
 import { paragraphs } from '../../basics/markdown.ts';
 import type { Call, Driver } from './driver.ts';
 import { readGemini } from './gemini-stream.ts';
 import { readIfPresent, readSettings, writePrivate } from './settings-files.ts';
 import { modelFlag } from './options.ts';
-import { endpointsIn, GOOGLE, vertexIn } from './provider-hosts.ts';
+import { GOOGLE, vertexIn } from './provider-hosts.ts';
 
 const READ_TOOLS = ['read_file', 'list_directory', 'glob', 'grep_search'];
 const WRITE_TOOLS = ['write_file', 'replace', 'run_shell_command'];

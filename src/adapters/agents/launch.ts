@@ -1,5 +1,5 @@
 import { isAbsolute } from 'node:path';
-import { entriesIn } from '../../basics/hosts.ts';
+import { endpointsIn, entriesIn } from '../../basics/hosts.ts';
 import type { AgentSpec } from '../../config/agent.ts';
 import type { Host } from '../process/host.ts';
 import { runConfined, type ConfinedResult } from '../process/run-confined.ts';
@@ -45,8 +45,11 @@ export async function runLaunch(
 
 /** Where the config says that this agent's model is: in its `hosts`, its arguments or its own variables. */
 export function configuredHosts(spec: AgentSpec): string[] {
-  const endpoints = Object.entries(spec.env).flatMap(([name, value]) => (ENDPOINT.test(name) ? value : []));
-  return [...(spec.hosts ?? []), ...[...commandOf(spec).args, ...endpoints].flatMap(entriesIn)];
+  return [
+    ...(spec.hosts ?? []),
+    ...commandOf(spec).args.flatMap(entriesIn),
+    ...endpointsIn(spec.env, ENDPOINT),
+  ];
 }
 
 export function missingProgram(spec: AgentSpec): string {

@@ -2,13 +2,13 @@ import { existsSync, mkdirSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import * as z from 'zod';
-import { entriesIn } from '../../basics/hosts.ts';
+import { endpointsIn, entriesIn } from '../../basics/hosts.ts';
 import { parseJson } from '../../basics/json.ts';
 import type { Call, Driver } from './driver.ts';
 import { readSettings, writePrivate } from './settings-files.ts';
 import { readOpencode } from './opencode-stream.ts';
 import { modelFlag } from './options.ts';
-import { ANTHROPIC, bedrockIn, endpointsIn, GOOGLE, OPENAI, vertexIn } from './provider-hosts.ts';
+import { ANTHROPIC, bedrockIn, GOOGLE, OPENAI, vertexIn } from './provider-hosts.ts';
 
 const READ = { '*': 'deny', read: 'allow', grep: 'allow', glob: 'allow', list: 'allow' };
 const PERMISSIONS = { read: READ, write: { ...READ, edit: 'allow', bash: 'allow' } };

@@ -1,4 +1,3 @@
-import { entriesIn } from '../../basics/hosts.ts';
 import type { Environment } from '../process/host.ts';
 
 /** Each with the hosts at which a login is renewed. */
@@ -19,16 +18,8 @@ export function bedrockIn({ AWS_REGION, AWS_DEFAULT_REGION = 'us-east-1' }: Envi
 }
 
 export function vertexIn(env: Environment): string[] {
-  const regions = valuesOf(env, /^(CLOUD_ML_REGION|VERTEX_REGION_.*|(GOOGLE_CLOUD|VERTEX)_LOCATION)$/);
+  const names = /^(CLOUD_ML_REGION|VERTEX_REGION_.*|(GOOGLE_CLOUD|VERTEX)_LOCATION)$/;
+  const regions = Object.entries(env).flatMap(([name, value]) => (names.test(name) ? value : []));
   const services = ['oauth2', 'sts', 'aiplatform', ...regions.map((region) => `${region}-aiplatform`)];
   return services.map((name) => `${name}.googleapis.com`);
-}
-
-/** The hosts in the variables that have such a name. */
-export function endpointsIn(env: Environment, names: RegExp): string[] {
-  return valuesOf(env, names).flatMap(entriesIn);
-}
-
-function valuesOf(env: Environment, names: RegExp): string[] {
-  return Object.entries(env).flatMap(([name, value]) => (names.test(name) ? value : []));
 }

@@ -1,7 +1,7 @@
 import { lookup } from 'node:dns/promises';
 import { BlockList, isIPv6 } from 'node:net';
 import { networkInterfaces } from 'node:os';
-import { WEB_PORTS, type Address } from '../../basics/hosts.ts';
+import { WEB_PORTS, withoutBrackets, type Address } from '../../basics/hosts.ts';
 
 const PRIVATE_RANGES = `0.0.0.0/8 10.0.0.0/8 100.64.0.0/10 127.0.0.0/8 169.254.0.0/16 172.16.0.0/12 192.0.0.0/24
   192.168.0.0/16 198.18.0.0/15 224.0.0.0/3 ::/127 fc00::/7 fe80::/10`;
@@ -34,7 +34,7 @@ export function listing(entries: string[], { host, port }: Address): 'exact' | '
  */
 export async function routesTo(entries: string[], address: Address): Promise<string[] | null> {
   const found = listing(entries, address);
-  if (found !== 'wildcard') return found && [address.host.replace(/^\[|\]$/g, '')];
+  if (found !== 'wildcard') return found && [withoutBrackets(address.host)];
   const resolved = (await lookup(address.host, { all: true }).catch(() => [])).map((one) => one.address);
   return resolved.some(isPrivate) || address.host.endsWith('.localhost') ? null : resolved;
 }

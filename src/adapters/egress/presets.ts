@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { entriesIn } from '../../basics/hosts.ts';
+import { endpointsIn, entriesIn } from '../../basics/hosts.ts';
 import { unlessThrown } from '../../basics/unless-thrown.ts';
 import { Preset } from '../../config/egress.ts';
 import type { Environment } from '../process/host.ts';
@@ -64,7 +64,6 @@ export function withoutPresets(entries: string[], env: Environment): string[] {
       const text = unlessThrown(() => readFileSync(file ?? '', 'utf8')) ?? '';
       return text.replace(/<!--.*?-->/gs, '').match(settings) ?? [];
     });
-    const inVariables = Object.entries(env).flatMap(([name, value]) => (variables.test(name) ? value : []));
-    return [...hosts, ...[...inFiles, ...inVariables].flatMap(entriesIn)];
+    return [...hosts, ...inFiles.flatMap(entriesIn), ...endpointsIn(env, variables)];
   });
 }

@@ -1,12 +1,12 @@
 import { once } from 'node:events';
 import * as http from 'node:http';
 import * as https from 'node:https';
-import { createServer, type Server, type Socket } from 'node:net';
+import type { Server, Socket } from 'node:net';
 import { addressIn, entryFor, isLoopback, type Address } from '../../basics/hosts.ts';
 import { proxySettingsIn } from '../http/proxy-settings.ts';
 import type { Environment } from '../process/host.ts';
 import { routesTo } from './allow-list.ts';
-import { answerTunnel, connected, join, TunnelRefused, tunnelOf } from './sockets.ts';
+import { answerTunnel, connected, forwardingTo, TunnelRefused, tunnelOf } from './sockets.ts';
 
 const MOST_RECORDED = 20;
 
@@ -46,16 +46,7 @@ export async function startProxy(entries: string[], folder: string, env: Environ
     );
   const servers: [string, Server][] = [
     ['proxy', tunnels],
-    ...forwards.map((address, index): [string, Server] => [
-      String(index),
-      createServer({ allowHalfOpen: true }, (client) => {
-        client.on('error', () => client.destroy());
-        open(address).then(
-          (target) => join(client, target),
-          () => client.destroy(),
-        );
-      }),
-    ]),
+    ...forwards.map((address, index): [string, Server] => [String(index), forwardingTo(() => open(address))]),
   ];
   for (const [name, server] of servers) {
     server.on('connection', (client) => clients.add(client.on('close', () => clients.delete(client))));

@@ -1,8 +1,8 @@
 import { once } from 'node:events';
 import * as http from 'node:http';
-import { createServer, type Socket } from 'node:net';
-import { addressIn, isLoopback, type Address } from '../../basics/hosts.ts';
-import { answerTunnel, connected, join, TunnelRefused, tunnelOf } from './sockets.ts';
+import type { Socket } from 'node:net';
+import { addressIn, isLoopback, withoutBrackets, type Address } from '../../basics/hosts.ts';
+import { answerTunnel, connected, forwardingTo, TunnelRefused, tunnelOf } from './sockets.ts';
 
 /**
  * The side of the allow-list that is inside the sandbox. It decides nothing: it only leads to the sockets in the
@@ -10,14 +10,8 @@ import { answerTunnel, connected, join, TunnelRefused, tunnelOf } from './socket
  */
 export async function startRelay(forwards: Address[]): Promise<Record<string, string>> {
   for (const [index, { host, port }] of forwards.entries()) {
-    for (const own of host === 'localhost' ? ['127.0.0.1', '::1'] : [host.replace(/[[\]]/g, '')]) {
-      const server = createServer({ allowHalfOpen: true }, (client) => {
-        client.on('error', () => client.destroy());
-        connected({ path: `./${index}` }).then(
-          (outside) => join(client, outside),
-          () => client.destroy(),
-        );
-      });
+    for (const own of host === 'localhost' ? ['127.0.0.1', '::1'] : [withoutBrackets(host)]) {
+      const server = forwardingTo(() => connected({ path: `./${index}` }));
       // A port below 1024 cannot be had here, and is reached through the proxy alone.
       await once(server.listen(port, own), 'listening').catch(() => undefined);
     }
@@ -42,7 +36,7 @@ function open(address: Address | null): Promise<Socket> {
     tunnelOf(
       http.request({ socketPath: './proxy', method: 'CONNECT', path: `${host}:${port}`, agent: false }),
     );
-  return isOwn(host) ? connected({ host: host.replace(/[[\]]/g, ''), port }).catch(outside) : outside();
+  return isOwn(host) ? connected({ host: withoutBrackets(host), port }).catch(outside) : outside();
 }
 
 function isOwn(host: string): boolean {

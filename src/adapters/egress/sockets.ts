@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { connect, type NetConnectOpts, type Socket } from 'node:net';
+import { connect, createServer, type NetConnectOpts, type Server, type Socket } from 'node:net';
 import type { ClientRequest } from 'node:http';
 import type { Duplex } from 'node:stream';
 
@@ -32,7 +32,7 @@ export function tunnelOf(request: ClientRequest): Promise<Socket> {
 }
 
 /** Passes bytes both ways. Each side may finish writing before the other. */
-export function join(one: Duplex, other: Duplex): void {
+function join(one: Duplex, other: Duplex): void {
   for (const [from, to] of [
     [one, other],
     [other, one],
@@ -41,6 +41,17 @@ export function join(one: Duplex, other: Duplex): void {
     from.on('error', () => to.destroy()).on('close', () => from.readableEnded || to.destroy());
     from.pipe(to);
   }
+}
+
+/** Joins each client to a connection that `open` makes. */
+export function forwardingTo(open: () => Promise<Socket>): Server {
+  return createServer({ allowHalfOpen: true }, (client) => {
+    client.on('error', () => client.destroy());
+    open().then(
+      (target) => join(client, target),
+      () => client.destroy(),
+    );
+  });
 }
 
 /** Answers a CONNECT request with the connection that `open` makes, or with the status of its failure. */

@@ -2,7 +2,7 @@ import { Rejection } from './http.ts';
 
 export const ME = { id: '5b10ac8d', name: 'Dana Developer' };
 
-const STATUSES = [
+export const STATUSES = [
   'To Do',
   'Ready for Planning',
   'In Planning',
