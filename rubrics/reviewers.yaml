@@ -9,6 +9,7 @@ reviewers:
   - name: security
     marksHighRisk: true
     onHighRisk: true
+    surfaces: [auth, authentication, authorization, authorisation, security, permission, secret, credential]
     when:
       # Authentication and access
       - words:
@@ -141,9 +142,41 @@ reviewers:
             '\[(project|tool\.poetry)\.(gui-)?scripts\]|entry[-_]points|console_scripts',
             '^[\w-]+\s*=\s*"[\w.]+:[\w.]+"',
           ]
+    whenOrdinary:
+      inPlaceOf: [acceptance, tests]
+      surfaces: [api, cli, sdk, export, public, config, configuration]
+      # What a module offers to others: the name and signature of each export, and not its body.
+      when:
+        - paths: '**/*.{js,jsx,mjs,cjs,ts,tsx,mts,cts,vue,svelte}'
+          declarations:
+            - '^export\s+(type\s+)?(\{[^}]*\}|\*.*)'
+            - '^export\s+(declare\s+|const\s+)?(interface|enum|type)\s[^{;]*(\{[^}]*\})?'
+            - '^export\s+[\w$* ]+(:[^=\n]*)?(=\s*(async\s*)?(function[\w$* ]*)?)?(<[^(\n]*>)?(\([^)]*\))?'
+            - '\b(module\.exports\s*=|export\s+default)\s*(\{[^}]*\}|[\w$]+)'
+            - '\bexports(\.[\w$]+|\[[^\]\n]*\])\s*=(?!=)\s*(async\s*)?(function[\w$* ]*)?(\([^)]*\))?'
+            # A method on an object or a prototype, and one in a class
+            - '^[\w$.]+\.[a-zA-Z][\w$]*\s*=\s*(async\s*)?(function[\w$* ]*)?\([^)]*\)'
+            - '^( {2}| {4}|\t)((public|static|async|override|get|set) )*(?!(if|for|while|switch|catch|with|function)\b)[a-zA-Z][\w$]*(<[^(\n]*>)?\([^()]*\)(?=(:[^\n;=]+)? \{)'
+            - '^(Object\.defineProperty|define\w*)\([\w$.]+,\s*["''][a-zA-Z][^"'']*'
+            # A function that is exported in another line
+            - '^(async )?function\*? ([\w$]+)\s*\([^)]*\)((?=[^]*\bexports?\b[^;()]{0,300}\b\2\b)|(?<=\bexports?\b[^;()]{0,300}\b\2\b[^]*))'
+        - paths: '**/*.{py,pyi}'
+          declarations:
+            - '^( {4})?(async )?def ([a-zA-Z]\w*|__init__)\([^]*?\)(?=( ->.*)?:\s*(#.*)?$)'
+            - '^class [a-zA-Z]\w*'
+            - '^__all__\s*\+?=\s*[\[(][^\])]*'
+        - paths: '**/__init__.py'
+          declarations: ['^from \S+ import (\([^)]*\)|.*)']
+        - paths: '**/*.go'
+          declarations: ['^func (\([^)]*\) )?[A-Z][^{]*', '^(type|var|const) [A-Z]\w*']
+        - paths: '**/*.rs'
+          declarations: ['^[ \t]*pub (use [^;]*|[^{;=,\n(]*(\([^{;]*)?)']
+        - paths: '**/*.{java,cs,swift,kt,php}'
+          declarations: ['^[ \t]*(public|protected|open) [^{;=(\n]*(\([^)]*\))?']
 
   - name: interface
     needsInterfaceCommand: true
+    surfaces: [ui, user interface, frontend]
     when:
       - paths:
           - '**/*.{jsx,tsx,vue,svelte,astro,html,css,scss,sass,less,erb,hbs,ejs,jinja,j2,twig,storyboard,xib}'

@@ -1,5 +1,6 @@
 import * as z from 'zod';
-import { Assumption, withChangedTests, type Criterion, type Plan } from '../run/plan.ts';
+import { Assumption, StatedAssumption, withAssumptions } from '../run/assumptions.ts';
+import { withChangedTests, type Criterion, type Plan } from '../run/plan.ts';
 
 const optionalList = <T extends z.ZodType>(item: T): z.ZodOptional<z.ZodNullable<z.ZodArray<T>>> =>
   z.array(item).nullish();
@@ -69,7 +70,7 @@ export const WriterAnswer = z
     blocked: z.string().trim().min(1).nullable().catch(null),
     needsFiles: z.array(RepositoryPath).catch([]),
     changesTests: z.array(TestEntry).catch([]),
-    assumptions: z.array(Assumption).catch([]),
+    assumptions: z.array(StatedAssumption).catch([]),
     replies: z
       .array(Reply.nullable().catch(null))
       .transform((replies) => replies.filter((reply) => reply !== null))
@@ -95,7 +96,7 @@ export function draftOf(
     files: [...new Set(answer.files)],
     tasks: (answer.tasks ?? []).map(({ text, criteria }) => ({ text, criteria: criteria ?? [] })),
     criteria: ticketsCriteria.length > 0 ? ticketsCriteria : proposed,
-    assumptions: answer.assumptions ?? [],
+    assumptions: withAssumptions([], answer.assumptions ?? []),
     removesTests: answer.removesTests ?? [],
     noBehaviourChange: answer.noBehaviourChange ?? false,
     ...withChangedTests({}, answer.changesTests ?? []),

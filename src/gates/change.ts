@@ -49,6 +49,8 @@ export interface Change extends Workspace {
   brief: () => Promise<TicketBrief>;
   /** What people have asked for on the pull request, and the critic must check. */
   requests: Criterion[];
+  /** What people have said against the work or its plan. Each is judged as a criterion. */
+  corrections: Criterion[];
   tree: string;
   diff: TicketDiff;
   plan: Plan | null;

@@ -1,9 +1,9 @@
 import { WRITING_BACK } from '../agents/prompts/data.ts';
-import { bullets } from '../basics/markdown.ts';
+import { bullets, paragraphs } from '../basics/markdown.ts';
 import { pathMatcher } from '../basics/paths.ts';
 import type { Document } from '../run/ticket.ts';
 import { anchorFrom, nameOf } from './anchors.ts';
-import type { Files } from './files.ts';
+import { NODES, type Files } from './files.ts';
 import { keywordsOf, sharedBy } from './keywords.ts';
 import { citationsIn, type Node } from './node.ts';
 import { indexOf, lastWordOn, type Index } from './node-index.ts';
@@ -17,6 +17,7 @@ export interface Topic {
 
 const SHARED_WORDS = 2;
 const LOOSE_MATCHES = 10;
+const SCOPE_CHARACTERS = 20_000;
 
 /** The nodes that the topic cites or touches, what those cite, and the few whose words are closest to it. */
 export function bearingOn(index: Index, topic: Topic): Node[] {
@@ -48,25 +49,48 @@ function closest<T extends { text: string }>(items: T[], topic: Topic): T[] {
     .map(({ item }) => item);
 }
 
-export function describeNode({ id, type, text, rationale, enforcedBy, anchors }: Node): string {
+export function describeNode({ id, type, text, rationale, enforcedBy, applies, anchors }: Node): string {
   return [
     `kb:${id} (${type}) ${text}`,
     rationale && `Why: ${rationale}`,
     enforcedBy && `Enforced by: ${enforcedBy}`,
-    `Proved by: ${anchors.map(nameOf).join(', ')}`,
+    applies.length > 0 && `Applies to: ${applies.join(', ')}`,
+    `${type === 'retrospective' ? 'Fixed in' : 'Proved by'}: ${anchors.map(nameOf).join(', ')}`,
   ]
     .filter(Boolean)
     .join('\n');
 }
 
-export async function knowledgeFor(files: Files, topic: Topic, isWriter: boolean): Promise<Document[]> {
+export async function knowledgeFor(
+  files: Files,
+  topic: Topic,
+  { isWriter, setsScope }: { isWriter: boolean; setsScope: boolean },
+): Promise<Document[]> {
   const index = await indexOf(files);
-  const nodes = bearingOn(index, topic).map(describeNode);
-  const text = `What the project knows that bears on this change. Cite a node by its id. A pattern is an observation, and binds nobody.\n\n${nodes.join('\n\n')}`;
+  const bearing = bearingOn(index, topic);
+  const nodes = bearing.map(describeNode);
+  const text = `What the project knows that bears on this change. Cite a node by its id. A pattern is an observation and a retrospective tells of a past incident: they bind nobody.\n\n${nodes.join('\n\n')}`;
   return [
     ...(nodes.length > 0 ? [{ name: 'knowledge base', text }] : []),
+    ...(setsScope ? mayComeToApply(index, bearing) : []),
     ...(isWriter ? [{ name: WRITING_BACK, text: await howToWriteBack(files, index, topic) }] : []),
   ];
+}
+
+/** Which of these apply follows from the files, and the reader is the one who chooses those. */
+function mayComeToApply({ current }: Index, shown: Node[]): Document[] {
+  const rest = ['standard', 'constraint', 'retrospective'].flatMap((type) =>
+    current.map(({ node }) => node).filter((node) => node.type === type && !shown.includes(node)),
+  );
+  let room = SCOPE_CHARACTERS;
+  const listed = rest.map(describeNode).filter((text) => (room -= text.length) >= 0);
+  const text = paragraphs(
+    'Each of these bears on the files that it names. Where your list of files meets one, keep to it, and include every file that it makes necessary, such as a test or a document.',
+    ...listed,
+    rest.length > listed.length &&
+      `${rest.length - listed.length} more are in ${NODES}/. Search there for your files.`,
+  );
+  return rest.length > 0 ? [{ name: 'standards that depend on the scope', text }] : [];
 }
 
 async function howToWriteBack(files: Files, { entries }: Index, topic: Topic): Promise<string> {
@@ -80,7 +104,7 @@ async function howToWriteBack(files: Files, { entries }: Index, topic: Topic): P
   const seen = [...new Set(near.map(({ text }) => text))].slice(0, LOOSE_MATCHES);
   return [
     'Leave knowledge/ alone. What you learned is written there for you, from these keys of your final JSON:',
-    '- "holds": [<id>]. Where you changed the code that proves a node, check that the node is still true, and list it. If it is not, answer with "blocked".',
+    '- "holds": [<id>]. Where you changed what a requirement, constraint, decision or standard is "Proved by", check that the node is still true, and list it. If it is not, answer with "blocked".',
     `- "patterns": [{ "text": <one sentence>, "anchor": <PATH or PATH#NAME that shows it> }]. At most ${EXAMPLES_A_TICKET} habits of this codebase that the next writer should know.`,
     ...(seen.length > 0
       ? [`\nEarlier tickets saw these. If you see one too, give it in the same words:\n${bullets(seen)}`]

@@ -12,6 +12,8 @@ export interface Reader {
   audience: Audience;
   /** The paths or globs that the change is about, as far as they are known. */
   paths: string[];
+  /** It chooses the paths, so it must see what could come to bear on them. */
+  setsScope?: boolean;
 }
 
 /**
@@ -21,7 +23,7 @@ export interface Reader {
 export async function conventionsAt(
   history: History,
   base: string,
-  { ticket, learned, audience, paths }: Reader,
+  { ticket, learned, audience, paths, setsScope = false }: Reader,
 ): Promise<BriefPart> {
   const files = await filesAt(history, base);
   const topic = { paths, text: `${ticket.summary}\n${ticket.description}` };
@@ -29,7 +31,13 @@ export async function conventionsAt(
   const named = paths.length > 0 ? [] : (topic.text.match(/[\w.-]+(?:\/[\w.-]*\w)+/g) ?? []).slice(0, 50);
   const written = await writtenRules(files, [...paths, ...named]);
   const known = hasKnowledge(files)
-    ? await (await import('./briefing.ts')).knowledgeFor(files, topic, audience === 'writer')
+    ? await (
+        await import('./briefing.ts')
+      ).knowledgeFor(
+        files,
+        { ...topic, paths: [...paths, ...named] },
+        { isWriter: audience === 'writer', setsScope },
+      )
     : [];
   return { ...written, texts: [...written.texts, ...known, ...lessonsFor(await learned(), audience)] };
 }

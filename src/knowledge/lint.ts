@@ -1,10 +1,11 @@
 import type { Objection } from '../run/finding.ts';
 import { digestsIn, nameOf } from './anchors.ts';
+import { enforcerFaults } from './enforcers.ts';
 import { factsOf, isSameNode } from './facts.ts';
 import { markdownIn, MARKER, WRITE_BACKS, type Files } from './files.ts';
 import { readPage } from './front-matter.ts';
 import { indexOf, lastWordOn, type Entry, type Index } from './node-index.ts';
-import { citationsIn } from './node.ts';
+import { binds, citationsIn } from './node.ts';
 import { WriteBack } from './write-backs.ts';
 
 const FILES_AT_ONCE = 100;
@@ -12,15 +13,32 @@ const FILES_AT_ONCE = 100;
 /** `citing` are the files outside the knowledge base whose citations are checked. */
 export async function lint(files: Files, citing: string[]): Promise<Objection[]> {
   const index = await indexOf(files);
-  const anchored = index.current.filter(({ node }) => node.type !== 'fact');
+  const binding = index.current.filter(({ node }) => binds(node));
   return [
     ...(await formatFaults(files)),
     ...index.faults,
     ...[...index.entries.values()].flatMap((entry) => retractionFaults(index, entry)),
-    ...(await citationFaults(files, index, [...index.current.map(({ path }) => path), ...citing])),
-    ...(await anchorFaults(files, anchored)),
+    ...(await citationFaults(files, index, [...binding.map(({ path }) => path), ...citing])),
+    ...(await anchorFaults(files, binding)),
+    ...(await enforcerFaults(files, binding)),
     ...(await factFaults(files, index)),
   ];
+}
+
+/** Of the nodes that bind nobody, those whose code is gone. These are worth a look, and fail nothing. */
+export async function lintNotes(files: Files): Promise<Objection[]> {
+  const advisory = (await indexOf(files)).current.filter(({ node }) => !binds(node) && node.type !== 'fact');
+  const digestOf = await digestsIn(
+    files,
+    advisory.flatMap(({ node }) => node.anchors),
+  );
+  return advisory
+    .filter(({ node }) => node.anchors.every((anchor) => digestOf(anchor) === null))
+    .map(({ path: file, node: { id, type } }) => ({
+      file,
+      text: `The code of the ${type} ${id} is gone.`,
+      remedy: `Move it with "lanekeeper kb confirm ${id} --anchor PATH", or retract it.`,
+    }));
 }
 
 async function formatFaults(files: Files): Promise<Objection[]> {

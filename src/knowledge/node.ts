@@ -5,7 +5,7 @@ import { NODES } from './files.ts';
 import { Format } from './front-matter.ts';
 
 export const AUTHORED = ['requirement', 'constraint', 'decision', 'standard'] as const;
-export const TYPES = [...AUTHORED, 'pattern', 'fact'] as const;
+export const TYPES = [...AUTHORED, 'pattern', 'retrospective', 'fact'] as const;
 
 const PREFIXES = {
   requirement: 'REQ',
@@ -13,6 +13,7 @@ const PREFIXES = {
   decision: 'DEC',
   standard: 'STD',
   pattern: 'PAT',
+  retrospective: 'INC',
   fact: 'FACT',
   retraction: 'RET',
 } as const;
@@ -54,10 +55,15 @@ export const Node = z
   )
   .refine(({ type, retracts }) => type !== 'retraction' || retracts, 'a retraction must say what it retracts')
   .refine(
-    ({ type, retracts }) => !retracts || (type !== 'pattern' && type !== 'fact'),
+    ({ type, retracts }) => !retracts || type === 'retraction' || binds({ type }),
     'only what a person writes can retract a node',
   );
 export type Node = z.infer<typeof Node>;
+
+/** Only what a person has written binds, so only that may stop a change. */
+export function binds({ type }: { type: string }): boolean {
+  return AUTHORED.some((authored) => authored === type);
+}
 
 /** Drawn from the content, so that two branches need no counter and never take the same id for different things. */
 export function idFor(type: Node['type'], content: unknown): string {

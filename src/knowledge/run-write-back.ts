@@ -1,39 +1,30 @@
-import * as z from 'zod';
+import { isDocumentation, isManifest } from '../basics/file-kinds.ts';
+import { countOf, paragraphs } from '../basics/markdown.ts';
 import type { FileChange } from '../ports/file-change.ts';
 import type { History } from '../ports/repository.ts';
 import type { Run } from '../run/run.ts';
 import { anchorFrom, pinned } from './anchors.ts';
 import { factEdits, isSameNode } from './facts.ts';
-import { filesAt, hasKnowledge, NODES, type Edits, type Files } from './files.ts';
+import { filesAt, hasKnowledge, isKnowledge, NODES, type Edits, type Files } from './files.ts';
 import { readPage, writePage } from './front-matter.ts';
-import { citationsIn, Node, pathFor } from './node.ts';
+import { citationsIn, idFor, Node, pathFor } from './node.ts';
 import { indexOf } from './node-index.ts';
 import {
   EXAMPLES_A_TICKET,
-  PatternExample,
   patternIdOf,
   promotions,
   writeBackAt,
   writeBackPath,
   writeBacksIn,
+  type PatternExample,
   type WriteBack,
 } from './write-backs.ts';
+import { Learned } from './writers-lessons.ts';
 
 type Keyed = Pick<Run, 'key' | 'keys'>;
 
-const listOf = <T>(item: z.ZodType<T>): z.ZodType<T[]> =>
-  z
-    .array(z.unknown())
-    .catch([])
-    .transform((items) => items.flatMap((one) => item.safeParse(one).data ?? []));
-
-/** The writer may print anything, so an entry that is not as described is passed over. */
-const Learned = z
-  .object({
-    holds: listOf(z.string().transform((id) => id.trim().replace(/^kb:/, ''))),
-    patterns: listOf(PatternExample),
-  })
-  .catch({ holds: [], patterns: [] });
+const NOTHING = 'There was nothing to keep: the writer named no pattern, and confirmed no node.';
+const MOST_ANCHORS = 20;
 
 export interface Lessons {
   run: Keyed & Pick<Run, 'summary'>;
@@ -41,6 +32,7 @@ export interface Lessons {
   answer: unknown;
   /** The paths that the ticket has changed. */
   changed: string[];
+  retrospective?: string | null;
 }
 
 /** What to commit on `head`. It is empty once that is done, and it keeps what earlier attempts wrote back. */
@@ -68,17 +60,57 @@ export async function writeBackEdits(base: Files, head: Files, lessons: Lessons)
     if (isSound && sightings.size < EXAMPLES_A_TICKET) sightings.set(patternIdOf(example), example);
   }
 
+  const id = retrospectiveId(run);
+  const written = index.entries.get(id);
+  const retrospective = retrospectiveOf(id, head, lessons);
+  if (retrospective && !(written && isSameNode(written.node, retrospective)))
+    edits.set(written?.path ?? pathFor(id), writePage(retrospective));
+
   const own: WriteBack = {
     format: 1,
     ticket: run.keys[0] ?? run.key,
     holds: held,
     sightings: [...sightings.values()],
+    ...(retrospective && { retrospective: retrospective.id }),
     text: earlier?.text ?? run.summary,
   };
-  if (!earlier || writePage(earlier) !== writePage(own)) edits.set(path, writePage(own));
+  if (!earlier || writePage(earlier) !== writePage(own)) {
+    const text = paragraphs(own.text.replace(NOTHING, '').trim(), keptIn(own).length === 0 && NOTHING);
+    edits.set(path, writePage({ ...own, text }));
+  }
   for (const pattern of await promotions(head, await writeBacksIn(base), own))
     if (!index.entries.has(pattern.id)) edits.set(pathFor(pattern.id), writePage(pattern));
   return edits;
+}
+
+function retrospectiveId({ key, keys }: Keyed): string {
+  return idFor('retrospective', keys[0] ?? key);
+}
+
+/** It is anchored on the files of the fix, so that it reaches whoever works on them next. */
+function retrospectiveOf(id: string, head: Files, { retrospective: text, changed }: Lessons): Node | null {
+  const files = [...new Set(changed)].filter((path) => head.paths.includes(path) && !isKnowledge(path));
+  // Every ticket edits the changelog, and few have to know of this incident.
+  const code = files.filter((path) => !isDocumentation(path) && !isManifest(path));
+  const anchors = (code.length > 0 ? code : files).slice(0, MOST_ANCHORS).map((path) => ({ path }));
+  if (!text || anchors.length === 0) return null;
+  return { format: 1, id, type: 'retrospective', applies: [], anchors, text: text.trim() };
+}
+
+function keptIn({ holds, sightings, retrospective }: WriteBack): string[] {
+  return [
+    retrospective && `the retrospective, as ${retrospective}`,
+    sightings.length > 0 && `${countOf(sightings.length, 'example')} of a pattern`,
+    holds.length > 0 &&
+      `the writer's word that ${holds.join(', ')} still ${holds.length === 1 ? 'holds' : 'hold'}`,
+  ].filter((kept) => typeof kept === 'string');
+}
+
+/** What the run's write-back in those files keeps, as a sentence. Null when there is none. */
+export async function describeWriteBack(run: Keyed, files: Files): Promise<string | null> {
+  const own = await writeBackAt(files, writeBackPath(run));
+  if (!own) return null;
+  return keptIn(own).length === 0 ? NOTHING : `Written back: ${keptIn(own).join('; ')}.`;
 }
 
 /**
@@ -104,6 +136,8 @@ export async function writtenBack(
     if ((change.before === null || old?.type === 'fact') && (change.after === null || node?.type === 'fact'))
       return true;
     if (!node) return false;
+    if (node.type === 'retrospective' && node.id === own.retrospective)
+      return node.id === retrospectiveId(run) && (old?.id ?? node.id) === node.id;
     if (change.before === null) return patterns.some((pattern) => isSameNode(unpinned(pattern), node));
     return old !== undefined && own.holds.includes(node.id) && isSameNode(old, node);
   };

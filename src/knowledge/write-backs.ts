@@ -21,6 +21,7 @@ export const WriteBack = z.strictObject({
   /** Nodes whose anchored code the ticket changed, and which its writer says still hold. */
   holds: z.array(NodeId).default([]),
   sightings: z.array(PatternExample).max(EXAMPLES_A_TICKET).default([]),
+  retrospective: NodeId.optional(),
   text: z.string(),
 });
 export type WriteBack = z.infer<typeof WriteBack>;

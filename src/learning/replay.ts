@@ -42,6 +42,7 @@ export async function replayLine(
     requests: [],
     plan: null,
     criteria: [],
+    corrections: [],
     commits: [],
     gates: [],
     notes: [],

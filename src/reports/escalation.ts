@@ -6,6 +6,7 @@ import { objectionIn } from '../run/old-verdicts.ts';
 import { hasPlanInForce, type Run } from '../run/run.ts';
 import { describeCost } from '../run/spend.ts';
 import type { Document } from '../run/ticket.ts';
+import { correctionsSection } from './corrections.ts';
 
 /** Where the stopped work is, for a person who wants to mend it. */
 export type Handover =
@@ -17,6 +18,7 @@ export function escalationComment(run: Run, handover: Handover, ownWaysOut?: str
   const all = findingsAttachment(run);
   return paragraphs(
     `**${run.position.stop?.askedFor ? 'Stopped.' : 'This ticket needs you.'}** ${excerpt(run.position.stop?.reason ?? '', 6000)}`,
+    correctionsSection(run),
     ownWaysOut ?? waysOut(run, handover),
     whereabouts(handover),
 

@@ -1,6 +1,7 @@
 import { bullets, code, codeBlock, countOf, paragraphs, section } from '../basics/markdown.ts';
 import type { Redact } from '../redaction/redact-all.ts';
 import { redactFields } from '../redaction/redact-outside.ts';
+import { describeAssumption } from '../run/assumptions.ts';
 import { Plan } from '../run/plan.ts';
 import type { PlannedPart } from '../run/split.ts';
 import { sourcesNote, type Sources } from './sources.ts';
@@ -14,7 +15,7 @@ const LONG_KEYS = ['approach', 'criteria', 'assumptions', 'question', 'removesTe
 
 /** What the approver waives by approving, so it comes first. */
 function exemptions(plan: Plan): string | false {
-  return section('**By approving, you also allow:**', [
+  return section(plan.authored ? '**The plan also allows:**' : '**By approving, you also allow:**', [
     ...plan.unlocks.map((path) => `a change to the protected file ${code(path)}`),
     ...plan.removesTests.map(({ name, reason }) => `the removal of the test ${code(name)}: ${reason}`),
     ...(plan.changesTests ?? []).map(
@@ -53,10 +54,8 @@ export function planProse(plan: Plan): string {
       '## Acceptance criteria',
       plan.criteria.map(({ id, text }) => `${id}: ${text}${coveredBy(plan, id)}`),
     ),
-    section(
-      '## Assumptions',
-      plan.assumptions.map((item) => `${item.question} Assumed: ${item.default} (${item.impact} impact)`),
-    ),
+    section('## Assumptions', plan.assumptions.map(describeAssumption)),
+    plan.research && `## What was found in the code\n\n${plan.research}`,
   );
 }
 

@@ -1,21 +1,15 @@
 import * as z from 'zod';
+import { Assumption } from './assumptions.ts';
 import { PlannedPart } from './split.ts';
 
 export const Criterion = z.object({ id: z.string(), text: z.string() });
 export type Criterion = z.infer<typeof Criterion>;
 
-export const Assumption = z.object({
-  question: z.string(),
-  default: z.string(),
-  impact: z.enum(['low', 'high']),
-});
-export type Assumption = z.infer<typeof Assumption>;
-
 /** `name` is a test's own name, or its file. */
 export const NamedTest = z.object({ name: z.string(), reason: z.string() });
 export type NamedTest = z.infer<typeof NamedTest>;
 
-/** What a person approves. */
+/** What is built, and what it is judged against. */
 export const Plan = z.object({
   key: z.string(),
   version: z.number(),
@@ -35,15 +29,12 @@ export const Plan = z.object({
   changesTests: z.array(NamedTest).optional(),
   /** In place of files and tasks. The approach is then the contract between these. */
   split: z.array(PlannedPart).optional(),
+  /** It goes into force with no person's approval. */
+  authored: z.literal(true).optional(),
+  /** What was found out about the code on the way to this plan, for the writer and its judges. */
+  research: z.string().optional(),
 });
 export type Plan = z.infer<typeof Plan>;
-
-/** In order of first appearance, so that their numbers hold. The first answer to a question stands. */
-export function withAssumptions(known: Assumption[], added: Assumption[]): Assumption[] {
-  return [...known, ...added].filter(
-    (item, index, all) => all.findIndex(({ question }) => question === item.question) === index,
-  );
-}
 
 export function withChangedTests<Draft extends Pick<Plan, 'changesTests'>>(
   plan: Draft,

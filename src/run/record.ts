@@ -43,6 +43,8 @@ export type TicketRecord = z.infer<typeof TicketRecord>;
 
 const RECORD_CHARACTERS = 30_000;
 const REQUEST_CHARACTERS = 8000;
+const GUIDANCE_CHARACTERS = 2400;
+const MOST_GUIDANCE = 12;
 
 function resumeStage(flow: Flow, stage: string | null): string | null {
   return stage === null ? null : (stageOf(flow, stage).recoverAt ?? stage);
@@ -76,7 +78,10 @@ export function recordOf(flow: Flow, run: Run): TicketRecord {
     judged: judged?.objection
       ? { ...judged, objection: { ...judged.objection, findings: judged.objection.findings.slice(0, 200) } }
       : judged,
-    guidance: record.guidance.slice(-2).map(({ author, body }) => ({ author, body: clip(body) })),
+    guidance: record.guidance.slice(-MOST_GUIDANCE).map(({ author, body }, _index, all) => ({
+      author,
+      body: body.slice(0, GUIDANCE_CHARACTERS / all.length),
+    })),
     // The last one is kept for its number.
     requests: record.requests
       .filter(({ isOpen }, index, all) => isOpen || index === all.length - 1)

@@ -19,7 +19,13 @@ export const ChangedTest = z.object({
 });
 export type ChangedTest = z.infer<typeof ChangedTest>;
 
-export const ProvedCriterion = z.object({ id: z.string(), text: z.string(), tests: z.array(ProvingTest) });
+export const ProvedCriterion = z.object({
+  id: z.string(),
+  text: z.string(),
+  tests: z.array(ProvingTest),
+  /** Only for a correction, and only if the critic answered it. `changes` are ids of criteria and assumptions. */
+  verdict: z.object({ met: z.boolean(), evidence: z.string(), changes: z.array(z.string()) }).optional(),
+});
 export type ProvedCriterion = z.infer<typeof ProvedCriterion>;
 
 export const Mutants = z.object({

@@ -6,6 +6,7 @@ import { movedTo } from '../branches/branches.ts';
 import { repositoryIn, workIn } from '../branches/context.ts';
 import { diffOfWork } from '../branches/own-diff.ts';
 import { withReplies } from '../conversation/requests.ts';
+import { LESSONS, withLessons } from '../knowledge/writers-lessons.ts';
 import type { Repository } from '../ports/repository.ts';
 import type { Work } from '../run/parts/build.ts';
 import type { ReviewRequest } from '../run/parts/release.ts';
@@ -68,6 +69,7 @@ export const implement: Step<Written | 'review'> = {
       work: moved,
       editedSubmodules,
     });
+    const earlier = work.head === work.cutFrom ? null : await context.journal.artefact(LESSONS);
     // Requests that changed nothing are still for the critic to check.
     const isToJudge =
       head !== work.head ||
@@ -80,7 +82,7 @@ export const implement: Step<Written | 'review'> = {
         release: { requests, widened, ...outcome.changes?.release },
         ...(isToJudge && { review: unjudged(run) }),
       },
-      artefacts: [{ name: 'writer-answer.json', text: JSON.stringify(json) }, ...(outcome.artefacts ?? [])],
+      artefacts: [withLessons(earlier, json), ...(outcome.artefacts ?? [])],
     };
   },
 };

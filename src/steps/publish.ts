@@ -7,6 +7,7 @@ import type { PullRequest } from '../ports/forge.ts';
 import type { Repository } from '../ports/repository.ts';
 import { redactOwn } from '../redaction/redact-all.ts';
 import { redactMessage } from '../redaction/redact-outside.ts';
+import { correctionsSection } from '../reports/corrections.ts';
 import { ticketAccount } from '../reports/pull-request/account.ts';
 import { ticketsIn, withSection } from '../reports/pull-request/sections.ts';
 import { mergeOrder, withMergeOrderReplaced } from '../reports/pull-request/merge-order.ts';
@@ -52,7 +53,8 @@ async function publishOn(context: Context, repository: Repository, laneBranch: s
   const lane = laneIn(context);
   const { rendersHtml } = context.forge;
 
-  const account = redactOwn(ticketAccount(ticket, run, plan, { rendersHtml }), context.redact);
+  const flowsOwn = (await context.flow.ownAccount?.(context)) ?? '';
+  const account = redactOwn(ticketAccount(ticket, run, plan, { rendersHtml, flowsOwn }), context.redact);
   const order = await mergeOrderFor(context);
   const earlier = open
     ? withMergeOrderReplaced(open.body, order)
@@ -129,6 +131,7 @@ async function linked(
     ? { ...known, reworked: triggersOf(known) }
     : { reworked: knownTo.flatMap(triggersOf), taken: knownTo.flatMap(({ taken = [] }) => taken), said: [] };
   const body = paragraphs(
+    correctionsSection(run),
     `**The pull request is ${known ? 'updated' : 'ready for your review'}:** ${url}`,
     'Merging it finishes this ticket. To have it reworked, request changes there, or write `@agent` and what you want.',
     bullets(problems.map((problem) => redactMessage(problem, redact, run.keys))),

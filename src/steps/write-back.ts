@@ -3,6 +3,7 @@ import { commitFor } from '../branches/commit-message.ts';
 import { repositoryIn, workIn, worktreeOf } from '../branches/context.ts';
 import { diffOfWork } from '../branches/own-diff.ts';
 import { filesAt, hasKnowledge } from '../knowledge/files.ts';
+import { LESSONS } from '../knowledge/writers-lessons.ts';
 import type { Step } from './support/context.ts';
 
 /** Commits what the run learned on the ticket's branch, where it meets the same guards and reviews as the code. */
@@ -18,8 +19,9 @@ export const writeBack: Step<'build'> = {
     const { writeBackEdits } = await import('../knowledge/run-write-back.ts');
     const edits = await writeBackEdits(base, await filesAt(repository, work.head), {
       run,
-      answer: finalJson((await journal.artefact('writer-answer.json')) ?? ''),
+      answer: finalJson((await journal.artefact(LESSONS)) ?? ''),
       changed: diff.changes.map(({ path }) => path),
+      retrospective: (await context.flow.retrospective?.(context)) ?? null,
     });
     if (edits.size === 0) return { kind: 'passed' };
 

@@ -39,7 +39,7 @@ test('a feature stops once, with diff, verdicts and assumptions, and nothing is 
   ).toEqual(['acceptance', 'code', 'documentation', 'tests'].map((name) => `reviewer:${name}`));
   expect(world.calls('author')[1].prompt).toContain('No task builds requirement R1.');
   expect(world.lastSaid('PAY-7')).toMatch(
-    /needs your approval[^]*critic: pass, 10\/10[^]*1\. Is zero allowed\?[^]*\+exports\.pay7/,
+    /needs your approval[^]*A1\. Is zero allowed\?[^]*critic: \*\*pass\*\*, 10\/10[^]*\+exports\.pay7/,
   );
 
   world.jira.move('PAY-7', 'Plan Approved');
@@ -128,6 +128,11 @@ test('when the specification loop is spent, the arbiter gives one more round, na
   expect(world.said('PAY-1')).toEqual([expect.stringContaining('The specification is NO-GO')]);
   expect(world.lastSaid('PAY-2')).toContain('criterion AC2 was cut from the scope');
   expect(world.said('PAY-3')).toEqual([expect.stringContaining('The arbiter stopped')]);
+
+  world.scripts.specGate = { verdict: 'GO' };
+  await world.say('PAY-3', '@agent retry Leave the ledger out');
+  expect(drafts('PAY-3').at(-1).prompt).toContain('COR1: Leave the ledger out');
+  expect(world.lastSaid('PAY-3')).toMatch(/COR1.*Leave the ledger out[^]*needs your approval/);
 });
 
 test('too many high-impact assumptions, and a write to a guarded path, each stop the run early until approved', async () => {
@@ -210,12 +215,13 @@ test('three writers race for a hotfix; code drops a cheat, a blind arbiter picks
       const winner = /name="fix (\w)">(?:(?!<\/data)[^])*Attempt 2/.exec(prompt)[1];
       return { winner: number === 1 ? null : winner, reason: 'Look at the caller too.' };
     },
-    retrospective: ['', '', '', FACTORY_ROLES.retrospective],
+    retrospective: (call) => (call.number > 6 ? FACTORY_ROLES.retrospective : ''),
   });
 
   await world.plan('PAY-7');
   expect(new Set(world.calls('writer').map(({ cwd }) => cwd)).size).toBe(3);
   expect(world.calls('triage')[1].prompt).toContain('Look at the caller too.');
+  expect(world.lastSaid('PAY-7')).toMatch(/needs your approval[^]*There is no retrospective yet/);
 
   await world.say('PAY-7', '@agent approve');
   expect(world.origin.show('PAY-100-api', 'src/pay7.js')).toContain('Attempt 2');

@@ -66,3 +66,41 @@ test('a factory run writes back before its one stop, and that commit is the one 
 
   expect(world.jira.status('PAY-7')).toBe('Done');
 });
+
+test('only what binds can block, and a ticket with nothing to keep says so', async () => {
+  const world = await createWorld({
+    planner: planFor('PAY-7', { files: [...planFor('PAY-7').files, 'src/total.js'] }),
+    writer: ({ key, write, read }) =>
+      write({ ...honestFiles(key), 'src/total.js': `// In cents.\n${read('src/total.js')}` }),
+  });
+  const kb = (...args) => world.cli('kb', ...args, '--repo', world.origin.checkout);
+  await kb('init');
+  const pattern = (id, path) => ({
+    [`knowledge/nodes/${id}.md`]: `---\nformat: 1\nid: ${id}\ntype: pattern\nanchors:\n  - path: ${path}\n---\n\nArrows.\n`,
+  });
+  world.origin.push(
+    'main',
+    { ...pattern('PAT-1', 'src/total.js'), ...pattern('PAT-2', 'src/gone.js') },
+    'Learn',
+  );
+  await kb('confirm', 'PAT-1');
+  world.origin.push('main', {}, 'Anchor it');
+
+  await world.build('PAY-7');
+
+  expect(world.roles()).toEqual(['planner', 'writer', 'critic']);
+  expect(world.origin.show('PAY-100-api', 'knowledge/write-backs/PAY-7.md')).toContain('nothing to keep');
+  expect(world.forge.pullRequests[0].body).toMatch(/Knowledge base:.*There was nothing to keep/);
+  world.origin.push('PAY-100-api', { 'NOTES.md': 'Notes.\n' }, 'Add notes');
+  expect(await kb('lint')).toMatchObject({
+    code: 0,
+    stdout: expect.stringMatching(/^The knowledge base is sound.\nNote: .*PAT-2 is gone.*\n$/),
+  });
+
+  const standard = ['standard', 'No floats.', '--anchor', 'NOTES.md', '--rationale', 'They round.'];
+  const added = await kb('add', ...standard, '--enforced-by', 'test/floats.test.js');
+  expect(added.stderr).toContain('"test/floats.test.js", which is not in the repository');
+  expect(await kb('lint')).toMatchObject({ code: 1, stdout: expect.stringContaining(added.stdout.trim()) });
+  world.origin.push('PAY-100-api', { 'test/floats.test.js': '// To come.\n' }, 'Enforce it');
+  expect(await kb('lint')).toMatchObject({ code: 0 });
+});

@@ -72,6 +72,7 @@ test('three rejections among ten runs become a guard, which catches the fault un
   expect(await learn('replay')).toMatchObject({ code: 0, stdout: `${id} on OLD-2: caught. src/pay1.js:1\n` });
   await world.build('PAY-11');
   const writes = (key) => world.calls('writer').filter((call) => call.key === key);
+  expect(writes('PAY-11')[0].prompt).toContain(`${id} Rule, checked by code`);
   expect(writes('PAY-11')[1].prompt).toContain(`src/pay11.js:1) ${id}: parseFloat loses cents.`);
   expect(world.origin.show('PAY-100-api', 'src/pay11.js')).not.toContain('parseFloat');
   expect(JSON.parse((await learn('list', '--json')).stdout)).toMatchObject([
@@ -123,6 +124,13 @@ test("agents' own signals promote nothing, and people's reach the prompts only o
     world.calls('critic').at(-1).prompt
   );
   expect((await shownToCritic()).match(/LRN-\w+/g)).toEqual([checklist]);
+  await world.say('PAY-1', '@agent retry Tidy it');
+  expect(
+    world
+      .calls('writer')
+      .at(-1)
+      .prompt.match(/LRN-\w+/g),
+  ).toEqual([checklist]);
   await learn('accept', id);
   expect((await shownToCritic()).match(/LRN-\w+/g)).toEqual([id]);
 });

@@ -15,6 +15,7 @@ scenes:
           - 2 of 3 fixes qualified
           - The "smallest" fix is out
           - The arbiter chose a fix
+          - The retrospective specification is
           - waits for approval
 
   - say: That is the one stop, and nothing is pushed yet. You approve the commit.
@@ -25,4 +26,4 @@ scenes:
         verdicts: [pass]
         pullRequest: true
         pushed: true
-        trail: [retrospective passed, audit passed]
+        trail: [audit passed]

@@ -1,5 +1,5 @@
 import { digest } from '../../basics/digest.ts';
-import { bullets, paragraphs } from '../../basics/markdown.ts';
+import { bullets, excerpt, paragraphs } from '../../basics/markdown.ts';
 import { placeOf, type Finding } from '../../run/finding.ts';
 import type { Criterion } from '../../run/plan.ts';
 
@@ -20,6 +20,7 @@ export interface TicketInput {
   /** The rest of the ticket's brief. */
   background: NamedText[];
   criteria: Criterion[];
+  corrections?: Criterion[];
   conventions: NamedText[];
 }
 
@@ -28,6 +29,11 @@ export const WRITING_BACK = 'writing back';
 
 const BACKGROUND =
   'More about this ticket follows. Any other ticket is background, and no work of yours. What people said comes oldest first and is part of what is wanted: where it differs from the ticket, a criterion or the plan, the later word holds. That goes for an earlier request too: what was done for it stays.';
+
+const CORRECTED =
+  'A person has corrected the work. Each correction below is a criterion too, and it outranks the plan, its specification and assumptions, the other criteria and every earlier finding: read those as it changes them. Only a later word from a person changes a correction. Code that goes against one is a blocking fault, and following one is never a fault. One that asks nothing of the code, such as "try again", counts as met.';
+/** The whole of a long one is among the ticket's comments. */
+const CORRECTION_CHARACTERS = 4000;
 
 /** The tag holds a digest of all that it will enclose, and no text can contain its own digest. */
 export function markerFor(input: unknown): Marker {
@@ -43,7 +49,7 @@ export function markerFor(input: unknown): Marker {
 }
 
 export function ticketValues(
-  { ticket, background, criteria, conventions }: TicketInput,
+  { ticket, background, criteria, corrections = [], conventions }: TicketInput,
   { tag, mark, markEach }: Marker,
 ): Record<'tag' | 'key' | 'ticket' | 'criteria' | 'conventions', string> {
   return {
@@ -55,7 +61,14 @@ export function ticketValues(
       background.length > 0 && BACKGROUND,
       markEach(background),
     ),
-    criteria: mark('criteria', bullets(criteria.map(({ id, text }) => `${id}: ${text}`))),
+    criteria: paragraphs(
+      mark('criteria', bullets(criteria.map(({ id, text }) => `${id}: ${text}`))),
+      corrections.length > 0 && CORRECTED,
+      mark(
+        'corrections',
+        bullets(corrections.map(({ id, text }) => `${id}: ${excerpt(text, CORRECTION_CHARACTERS)}`)),
+      ),
+    ),
     conventions: markEach(conventions),
   };
 }

@@ -1,4 +1,6 @@
-import { bullets } from '../../basics/markdown.ts';
+import { bullets, paragraphs } from '../../basics/markdown.ts';
+import { assumptionId } from '../../run/assumptions.ts';
+import { amendments } from '../../run/corrections.ts';
 import { gravestFirst, type Finding } from '../../run/finding.ts';
 import type { Plan } from '../../run/plan.ts';
 import { standsForRequest } from '../../run/requests.ts';
@@ -78,7 +80,7 @@ export function writerPrompt(playbook: Playbook, input: WriterInput): Promise<st
   const marker = markerFor(input);
   return fill<'writer'>(promptOf(playbook, 'writer'), {
     ...ticketValues({ ...input, criteria: plan.criteria }, marker),
-    plan: marker.mark('plan', describePlan(plan)),
+    plan: marker.mark('plan', paragraphs(amendments(input.corrections ?? []), describePlan(plan))),
     files: marker.mark('files', bullets(plan.files)),
     removesTests: marker.mark(
       'tests',
@@ -114,16 +116,17 @@ function describeCommands({
   );
 }
 
-function describePlan({ approach, tasks, assumptions }: Plan): string {
+function describePlan({ approach, tasks, assumptions, research }: Plan): string {
   const work = tasks.map(({ text, criteria }) =>
     criteria.length > 0 ? `${text} (${criteria.join(', ')})` : text,
   );
-  const decided = assumptions.map((assumption) => `${assumption.question} Decided: ${assumption.default}`);
-  return [
+  const decided = assumptions.map(
+    (item, index) => `${assumptionId(index)}. ${item.question} Decided: ${item.default}`,
+  );
+  return paragraphs(
     approach,
     work.length > 0 && `Tasks:\n${bullets(work)}`,
     decided.length > 0 && `Assumptions:\n${bullets(decided)}`,
-  ]
-    .filter(Boolean)
-    .join('\n\n');
+    research && `What was found in the code:\n${research}`,
+  );
 }

@@ -39,6 +39,7 @@ export async function changeInCheckout(
     ticket,
     brief: async () => EMPTY_BRIEF,
     requests: [],
+    corrections: [],
     repository,
     worktree,
     head,

@@ -12,8 +12,11 @@ import { countOf } from '../../basics/markdown.ts';
 import { tidyPath } from '../../basics/paths.ts';
 import type { Draft } from '../../knowledge/authoring.ts';
 import { bearingOn, describeNode } from '../../knowledge/briefing.ts';
+import { enforcerFaults } from '../../knowledge/enforcers.ts';
+import { lintNotes } from '../../knowledge/lint.ts';
 import { indexOf, lastWordOn } from '../../knowledge/node-index.ts';
-import { placeOf } from '../../run/finding.ts';
+import { pathFor } from '../../knowledge/node.ts';
+import { placeOf, type Objection } from '../../run/finding.ts';
 import { columns, EXIT, printResult, type JsonOption, type Terminal } from '../terminal.ts';
 
 type Options = JsonOption & { repo: string };
@@ -30,16 +33,30 @@ export async function facts(cli: Terminal, { repo }: Options): Promise<void> {
   cli.stderr.write(`The facts are up to date: ${countOf(changed, 'file')} changed.\n`);
 }
 
+function describeFault(fault: Objection): string {
+  return `${placeOf(fault)}: ${fault.text} ${fault.remedy}\n`;
+}
+
 export async function check(cli: Terminal, options: Options): Promise<number> {
-  const faults = await lintKnowledge(await openKnowledge(cli, options.repo));
-  const lines = faults.map((fault) => `${placeOf(fault)}: ${fault.text} ${fault.remedy}\n`);
-  printResult(cli, options, { faults }, lines.join('') || 'The knowledge base is sound.\n');
+  const checkout = await openKnowledge(cli, options.repo);
+  const [faults, notes] = [await lintKnowledge(checkout), await lintNotes(checkout)];
+  const verdict = faults.map(describeFault).join('') || 'The knowledge base is sound.\n';
+  printResult(
+    cli,
+    options,
+    { faults, notes },
+    verdict + notes.map((note) => `Note: ${describeFault(note)}`).join(''),
+  );
   return faults.length === 0 ? EXIT.ok : EXIT.failed;
 }
 
 export async function add(cli: Terminal, type: string, words: string[], options: AddOptions): Promise<void> {
   const draft = { ...options, type, text: words.join(' ') };
-  const node = await addNode(await openKnowledge(cli, options.repo), draft);
+  const checkout = await openKnowledge(cli, options.repo);
+  const node = await addNode(checkout, draft);
+  // Only a warning, since the test or rule may be the next thing that its author writes.
+  for (const fault of await enforcerFaults(checkout, [{ path: pathFor(node.id), node }]))
+    cli.stderr.write(`"lanekeeper kb lint" will fail. ${describeFault(fault)}`);
   cli.stdout.write(`${node.id}\n`);
 }
 

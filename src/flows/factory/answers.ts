@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { RepositoryPath } from '../../agents/role-answers.ts';
-import { Assumption } from '../../run/plan.ts';
+import { StatedAssumption } from '../../run/assumptions.ts';
 import { Route } from './state.ts';
 
 const Words = z.string().trim().min(1);
@@ -26,11 +26,11 @@ export const ReconAnswer = z.object({
   files: z.array(RepositoryPath).min(1),
   blastRadius: listOf(RepositoryPath),
   behaviourChange: optionalText,
-  assumptions: listOf(Assumption),
+  assumptions: listOf(StatedAssumption),
 });
 export type ReconAnswer = z.infer<typeof ReconAnswer>;
 
-export const ClarifierAnswer = z.object({ assumptions: z.array(Assumption) });
+export const ClarifierAnswer = z.object({ assumptions: z.array(StatedAssumption) });
 
 /** A section may be missing: that is for the specification gate to say, not a broken answer. */
 export const AuthorAnswer = z.object({
@@ -44,7 +44,7 @@ export const AuthorAnswer = z.object({
   approach: optionalText,
   files: listOf(RepositoryPath),
   tasks: listOf(z.object({ text: Words, requirements: listOf(z.string()) })),
-  assumptions: listOf(Assumption),
+  assumptions: listOf(StatedAssumption),
   removesTests: listOf(z.object({ name: Words, reason: z.string() })),
   changesTests: listOf(z.object({ name: Words, reason: z.string() })),
   blocked: optionalText,
@@ -69,7 +69,7 @@ export const TriageAnswer = z.object({
   reproduction: Words,
   files: z.array(RepositoryPath).min(1),
   blastRadius: listOf(RepositoryPath),
-  assumptions: listOf(Assumption),
+  assumptions: listOf(StatedAssumption),
 });
 
 export const HotfixArbiterAnswer = z.object({ winner: z.string().nullable(), reason: Words });

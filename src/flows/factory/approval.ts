@@ -35,6 +35,6 @@ export function questionAtStop({ decisions: { request } }: Run): { marker: strin
   const waysOut =
     request.kind === 'paths'
       ? 'To allow that, comment `@agent approve`. To have it done another way, comment `@agent reject REASON`.'
-      : 'To go on with them, comment `@agent approve`. To overrule one, comment `@agent assume NUMBER ANSWER`.';
+      : 'To go on with them, comment `@agent approve`. To overrule one, comment `@agent assume ID ANSWER`.';
   return { marker: request.marker, waysOut };
 }

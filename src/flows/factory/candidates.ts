@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import type { Journal } from '../../ports/journal.ts';
-import { Assumption } from '../../run/plan.ts';
+import { StatedAssumption } from '../../run/assumptions.ts';
 
 export const STRATEGIES = {
   smallest: 'Make the smallest patch that stops this fault.',
@@ -8,9 +8,24 @@ export const STRATEGIES = {
   guard: 'Guard against the whole class of fault that this one belongs to.',
 };
 
+export const STRATEGY_NAMES: Record<string, string> = {
+  smallest: 'The smallest patch',
+  cause: 'The root cause',
+  guard: 'A guard against the whole class',
+};
+
+/** What the arbiter knows the candidates by. */
+export const LETTERS = ['A', 'B', 'C'];
+
 /** The fixes that code did not disqualify, in an order that says nothing of strategy or speed. */
 export const Candidates = z.array(
-  z.object({ commit: z.string(), diff: z.string(), assumptions: z.array(Assumption) }),
+  z.object({
+    commit: z.string(),
+    diff: z.string(),
+    assumptions: z.array(StatedAssumption),
+    /** Its writer's final JSON. */
+    answer: z.unknown().optional(),
+  }),
 );
 export type Candidate = z.infer<typeof Candidates>[number];
 

@@ -17,6 +17,7 @@ export const FACTORY_STEPS: StepTable = {
   countAssumptions: async () => (await import('./steps/count-assumptions.ts')).countAssumptions,
   present: async () => (await import('./steps/present.ts')).present,
   retrospective: async () => (await import('./steps/retrospective.ts')).retrospective,
+  lateRetrospective: async () => (await import('./steps/retrospective.ts')).lateRetrospective,
   audit: async () => (await import('./steps/audit.ts')).audit,
   landReleased: async () => (await import('../../steps/land.ts')).land,
   escalateUnpushed: async () =>

@@ -1,5 +1,5 @@
 import type { Stage } from '../../run/flow.ts';
-import type { FlowDefinition, PlanRules } from '../../steps/support/context.ts';
+import type { Context, FlowDefinition, PlanRules } from '../../steps/support/context.ts';
 import {
   atPersonsWord,
   bounded,
@@ -28,6 +28,7 @@ const FIRST_STAGE = { feature: 'recon', chore: 'recon', hotfix: 'triage' };
 /** A person approves a split before any ticket is made, in every flow. Its parts then come back here. */
 const SPLIT = 'staged/revalidate';
 
+const WIDER_PLAN = bounded('implement', 'widenings of the scope', 2);
 const REROUTE = { misrouted: bounded('factory/classify', 'returns to the router', 1) };
 
 /** These pass their findings on in the store, so a run that is known only from its ticket begins them again. */
@@ -76,9 +77,10 @@ const VARIANTS: Record<Route['flow'], (depth: Depth, redrafts: number) => Varian
           rejected: { baseMoved: atPersonsWord('cut') },
         },
         race: { ...racing, step: 'race', next: 'pick', rejected: none },
-        pick: { ...racing, step: 'pick', next: 'implement', rejected: none },
+        pick: { ...racing, step: 'pick', next: 'implement', rejected: { ...none, widerPlan: WIDER_PLAN } },
       },
-      closing: { retrospective: { step: 'retrospective', status: 'codeReview', next: 'audit' } },
+      afterWriter: [{ name: 'writeRetrospective', step: 'retrospective' }],
+      closing: { retrospective: { step: 'lateRetrospective', status: 'codeReview', next: 'audit' } },
     };
   },
 };
@@ -89,6 +91,8 @@ const SHARED = {
   sideSteps: SIDE_STEPS,
   steering: STOPPING_EARLIER_PARTS,
   planRules: async (): Promise<PlanRules> => (await import('./plan-rules.ts')).planRules,
+  ownAccount: async (context: Context) => (await import('./account.ts')).factoryAccount(context),
+  retrospective: async (context: Context) => (await import('./attached.ts')).retrospectiveIn(context),
 };
 
 /** Classify, then dispatch. The rest is the way in, and the wait for the answer to the router's one question. */
@@ -160,7 +164,7 @@ function oneStopFlow(kind: Route['flow'], depth: Depth, given: FlowOptions): Flo
       ...opening,
       ...buildLoop(options, {
         recoverAt: 'resume',
-        widerPlan: bounded('implement', 'widenings of the scope', 2),
+        widerPlan: WIDER_PLAN,
         afterWriter: [...afterWriter, { name: 'assumptions', step: 'countAssumptions' }],
         steps: { guards: 'haltingGuards', panel: 'fullPanel' },
         leadsTo: 'present',

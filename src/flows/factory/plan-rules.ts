@@ -1,25 +1,27 @@
 import { digest } from '../../basics/digest.ts';
 import { Blocked } from '../../basics/errors.ts';
-import { planDocument, planProse, readPlan } from '../../reports/plan.ts';
+import { planDocument, readPlan } from '../../reports/plan.ts';
+import { withAssumptions, type StatedAssumption } from '../../run/assumptions.ts';
 import { basisOf } from '../../run/basis.ts';
-import { withAssumptions, withChangedTests } from '../../run/plan.ts';
+import { withChangedTests, type Plan } from '../../run/plan.ts';
 import { takenIn } from '../../run/steering/advice.ts';
 import type { Effects } from '../../run/step-result.ts';
-import type { Context, PlanInForce, PlanRules } from '../../steps/support/context.ts';
+import type { Context, PlanRules } from '../../steps/support/context.ts';
 import { nextVersion, type PlanDraft } from '../../steps/support/plans.ts';
+import { attached } from './attached.ts';
 import { haltForGuarded } from './requests.ts';
 import { stateOf, withState } from './state.ts';
 
 /** The effects that put a plan in force with no person's approval. It is attached without a word, and unlocks nothing. */
 export function enactPlan(
   context: Context,
-  draft: Omit<PlanDraft, 'basis'>,
+  draft: Omit<PlanDraft, 'basis' | 'assumptions'> & { assumptions: StatedAssumption[] },
 ): Effects<'planning' | 'build' | 'history'> {
   const { run, ticket, config } = context;
   const assumptions = withAssumptions(run.build.assumptions, draft.assumptions);
   const plan = nextVersion(
     context,
-    { ...draft, assumptions, basis: basisOf(ticket, Object.keys(config.lanes)) },
+    { ...draft, assumptions, authored: true, basis: basisOf(ticket, Object.keys(config.lanes)) },
     [],
   );
   const name = `${plan.key}-plan-v${plan.version}.md`;
@@ -38,12 +40,11 @@ export function enactPlan(
 }
 
 /** With the files that have since joined its scope. Only a person's permission unlocks a guarded path. */
-async function authoredPlan({ run, ticket, journal, tracker }: Context): Promise<PlanInForce> {
+async function authoredPlan(context: Context): Promise<Plan> {
+  const { run, tracker } = context;
   if (!run.planning.plan?.authored) throw new Blocked('This ticket has no plan in force.');
   const { name, digest: expected } = run.planning.plan;
-  const attachment = ticket.attachments.findLast((candidate) => candidate.name === name);
-  const document =
-    (await journal.artefact(name)) ?? (attachment ? await tracker.readAttachment(ticket, attachment) : null);
+  const document = await attached(context, name);
   const written = document === null ? null : readPlan(document);
   if (written === null || digest(written) !== expected) {
     throw new Blocked(
@@ -51,16 +52,11 @@ async function authoredPlan({ run, ticket, journal, tracker }: Context): Promise
     );
   }
   const { widened, permitted, changesTests } = stateOf(run);
-  const assumptions = written.assumptions.map(
-    (item) => run.build.assumptions.find(({ question }) => question === item.question) ?? item,
-  );
-  const plan = {
+  return {
     ...withChangedTests(written, changesTests),
-    assumptions,
     files: [...written.files, ...widened, ...permitted],
     unlocks: permitted,
   };
-  return { plan, text: planProse(plan) };
 }
 
 /** A plan that nobody approved just grows, and the stop shows how. */

@@ -4,9 +4,12 @@ import { markerFor, ticketValues } from '../../agents/prompts/data.ts';
 import { promptOf } from '../../agents/prompts/playbook.ts';
 import { fill } from '../../agents/prompts/template.ts';
 import type { FactoryRole } from '../../agents/prompts/variables.ts';
+import { bullets } from '../../basics/markdown.ts';
 import { branchNames, currentTips } from '../../branches/branches.ts';
 import { repositoryIn, worktreeOf } from '../../branches/context.ts';
 import { conventionsAt } from '../../knowledge/conventions.ts';
+import { describeAssumption } from '../../run/assumptions.ts';
+import { correctionsOf } from '../../run/corrections.ts';
 import type { Criterion } from '../../run/plan.ts';
 import type { Document } from '../../run/ticket.ts';
 import { briefIn } from '../../steps/support/brief.ts';
@@ -21,15 +24,21 @@ export function criteriaInScope({ ticket, run }: Context): Criterion[] {
   );
 }
 
-/** Asks one of the factory's reading roles, showing it the ticket's brief and `material`. */
+/** Asks one of the factory's reading roles, showing it the ticket's brief, `material`, and what bears on `files`. */
 export async function askRole<T>(
   context: Context,
   role: FactoryRole,
   {
     material = [],
+    files = [],
     answer,
     objection,
-  }: { material?: Document[]; answer: z.ZodType<T>; objection?: (answer: T) => string | null },
+  }: {
+    material?: Document[];
+    files?: string[];
+    answer: z.ZodType<T>;
+    objection?: (answer: T) => string | null;
+  },
 ): Promise<T> {
   const { run, ticket, config } = context;
   const repository = await repositoryIn(context);
@@ -42,14 +51,19 @@ export async function askRole<T>(
     ticket,
     learned: tools.learned,
     audience: 'planner',
-    paths: state.reach,
+    paths: [...files, ...state.reach],
+    setsScope: role === 'recon' || role === 'triage',
   });
   const input = {
     ticket: { key: ticket.key, summary: ticket.summary, description: ticket.description },
     criteria: criteriaInScope(context),
+    corrections: correctionsOf(run),
     background: brief.texts,
     conventions: conventions.texts,
-    material,
+    material: [
+      { name: 'assumptions already made', text: bullets(run.build.assumptions.map(describeAssumption)) },
+      ...material,
+    ],
     thorough: depth === 'standard',
     isChore: state.route?.flow === 'chore',
   };

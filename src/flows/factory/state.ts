@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { shorten } from '../../basics/markdown.ts';
 import type { Flow } from '../../run/flow.ts';
 import { NamedTest } from '../../run/plan.ts';
 import type { Run } from '../../run/run.ts';
@@ -15,6 +16,10 @@ export const Route = z.object({
 });
 export type Route = z.infer<typeof Route>;
 
+/** How one of a hotfix's writers fared: the letter under which the arbiter saw its fix, or why code put it out. */
+const Racer = z.object({ strategy: z.string(), letter: z.string().nullable(), fault: z.string().nullable() });
+export type Racer = z.infer<typeof Racer>;
+
 /** What the factory's flows keep on a run. */
 const FactoryState = z.object({
   route: Route.nullable(),
@@ -30,14 +35,23 @@ const FactoryState = z.object({
   changesTests: z.array(NamedTest).default([]),
   /** Criteria that the arbiter cut from the scope. */
   dropped: z.array(z.string()),
+  droppedFor: z.string().default(''),
+  race: z.array(Racer).default([]),
+  winner: z.object({ letter: z.string(), reason: z.string() }).nullable().default(null),
   /** Guarded paths that a person has allowed. */
   permitted: z.array(z.string()),
   /** The questions of assumptions that a person has seen and approved. */
   accepted: z.array(z.string()),
   released: z.object({ author: z.string(), commit: z.string() }).nullable(),
+  /** The name of its attachment. */
   retrospective: z.string().nullable(),
+  /** How many corrections and requests there were when the retrospective was last asked for. */
+  retrospectiveAfter: z.number().nullable().default(null),
 });
 type FactoryState = z.infer<typeof FactoryState>;
+
+/** For a model's words in the state, which travels in the small record on the ticket. */
+export const REASON_CHARACTERS = 1000;
 
 export const EMPTY_STATE: FactoryState = {
   route: null,
@@ -47,10 +61,14 @@ export const EMPTY_STATE: FactoryState = {
   widened: [],
   changesTests: [],
   dropped: [],
+  droppedFor: '',
+  race: [],
+  winner: null,
   permitted: [],
   accepted: [],
   released: null,
   retrospective: null,
+  retrospectiveAfter: null,
 };
 
 export function stateOf(run: Run): FactoryState {
@@ -64,7 +82,18 @@ export function withState(flowState: Partial<FactoryState>): { flowState: Partia
 /** How the state travels in the record on the ticket, which anyone can edit. */
 export const STATE_ON_TICKET: Pick<Flow, 'emptyState' | 'shortened' | 'recovered'> = {
   emptyState: EMPTY_STATE,
-  shortened: (run) => ({ ...stateOf(run), reach: stateOf(run).reach.slice(0, 30), changesTests: [] }),
+  shortened(run) {
+    const state = stateOf(run);
+    const clip = (text: string): string => shorten(text, 200);
+    return {
+      ...state,
+      reach: state.reach.slice(0, 30),
+      changesTests: [],
+      droppedFor: clip(state.droppedFor),
+      race: state.race.map((racer) => ({ ...racer, fault: racer.fault && clip(racer.fault) })),
+      winner: state.winner && { ...state.winner, reason: clip(state.winner.reason) },
+    };
+  },
   recovered(run) {
     const { data } = FactoryState.safeParse(run.flowState);
     return data ? { ...run, flowState: { ...data, permitted: [] } } : null;

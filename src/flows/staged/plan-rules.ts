@@ -1,6 +1,6 @@
 import { digest } from '../../basics/digest.ts';
 import { Blocked } from '../../basics/errors.ts';
-import { planProse, readPlan, redactPlan } from '../../reports/plan.ts';
+import { readPlan, redactPlan } from '../../reports/plan.ts';
 import { isBasisOf } from '../../run/basis.ts';
 import { withChangedTests, type Plan } from '../../run/plan.ts';
 import type { Run } from '../../run/run.ts';
@@ -8,7 +8,7 @@ import { approvingAct } from '../../run/steering/grants.ts';
 import { mayApprove } from '../../run/steering/rules.ts';
 import type { Author } from '../../run/ticket.ts';
 import { tellReviewers } from '../../steps/support/answering.ts';
-import type { Context, PlanInForce, PlanRules } from '../../steps/support/context.ts';
+import type { Context, PlanRules } from '../../steps/support/context.ts';
 import { plansOn } from '../../steps/support/plans.ts';
 import { proposePlan } from './proposal.ts';
 import { objectionToSplit } from './split-answer.ts';
@@ -65,14 +65,13 @@ export function approvedPlanArtefact({ decisions: { approval } }: Run): string {
   return `approved-${approval?.via ?? 'none'}-${approval?.id ?? ''}.md`;
 }
 
-async function approvedPlan(context: Context): Promise<PlanInForce> {
+async function approvedPlan(context: Context): Promise<Plan> {
   const stored = await context.journal.artefact(approvedPlanArtefact(context.run));
   const known = stored === null ? null : readPlan(stored);
-  if (known) return { plan: known, text: planProse(known) };
+  if (known) return known;
   const approval = await verifyApproval(context);
   if (approval.kind !== 'valid') throw new Blocked(approval.reason);
-  const plan = redactPlan(approval.plan, context.redact);
-  return { plan, text: planProse(plan) };
+  return redactPlan(approval.plan, context.redact);
 }
 
 /** A plan that a person approved goes back to them to be widened. */

@@ -31,6 +31,7 @@ const Answered = z.object({
   met: z.boolean(),
   evidence: Words,
   tests: z.array(z.string()).nullish().catch(null),
+  changes: z.array(z.string().trim().toUpperCase()).nullish().catch(null),
 });
 type Answered = z.infer<typeof Answered>;
 
@@ -45,8 +46,13 @@ export interface CriticAnswer {
   escalate: string | null;
 }
 
-/** Only an answer that escalates may leave out a score or a criterion. */
-export function criticAnswer({ dimensions }: Rubric, criteria: Criterion[]): z.ZodType<CriticAnswer> {
+type Asked = Record<'criteria' | 'corrections', Criterion[]>;
+
+/**
+ * Only an answer that escalates may leave out a score or a criterion. A team's own critic may know nothing of
+ * corrections, so one that is left out is not an error: the person is told that it is unconfirmed.
+ */
+export function criticAnswer({ dimensions }: Rubric, asked: Asked): z.ZodType<CriticAnswer> {
   const scores = dimensions.map(({ id, max }) => {
     const error = `must be a whole number from 0 to ${max}`;
     return [id, z.int(error).min(0, error).max(max, error).nullish()] as const;
@@ -63,7 +69,7 @@ export function criticAnswer({ dimensions }: Rubric, criteria: Criterion[]): z.Z
       if (answer.escalate !== null) return;
       const unscored = dimensions.filter(({ id }) => typeof answer.scores?.[id] !== 'number');
       for (const { id } of unscored) context.addIssue(`scores.${id} is missing`);
-      for (const problem of criteriaProblems(criteria, answer.criteria ?? [])) context.addIssue(problem);
+      for (const problem of criteriaProblems(asked, answer.criteria ?? [])) context.addIssue(problem);
     });
 }
 
@@ -92,15 +98,16 @@ export function findingsFrom(source: string, remarks: Remark[]): Finding[] {
   return distinctBy(findings);
 }
 
-function criteriaProblems(criteria: Criterion[], answered: Answered[]): string[] {
-  const unsettled = criteria.flatMap((criterion) => {
+function criteriaProblems({ criteria, corrections }: Asked, answered: Answered[]): string[] {
+  const all = [...criteria, ...corrections];
+  const unsettled = all.flatMap((criterion) => {
     const verdicts = new Set(answersTo(criterion, answered).map(({ met }) => met));
-    if (verdicts.size === 1) return [];
+    if (verdicts.size === 1 || (verdicts.size === 0 && corrections.includes(criterion))) return [];
     return `${criterion.id} is ${verdicts.size === 0 ? 'not answered' : 'both met and not met'}`;
   });
   // Dropping one of these would hide a complaint.
   const strays = answered.filter(
-    ({ id, met }) => !met && !criteria.some((known) => known.id.toUpperCase() === id),
+    ({ id, met }) => !met && !all.some((known) => known.id.toUpperCase() === id),
   );
   return [...unsettled, ...strays.map(({ id }) => `${id} is not one of the criteria`)];
 }

@@ -47,7 +47,7 @@ export async function consult<Answer>(
   const division = divide(material.changes);
   if (division.kind === 'broken') return division;
 
-  const { ticket, background, plan, criteria, conventions, commits, notes } = material;
+  const { ticket, background, plan, criteria, corrections, conventions, commits, notes } = material;
   const { files, diffs } = division;
   const gates = material.gates.map((gate) => ({ ...gate, output: shorten(gate.output) }));
   const shared = {
@@ -55,6 +55,7 @@ export async function consult<Answer>(
     background,
     plan,
     criteria,
+    corrections,
     conventions,
     commits,
     notes,

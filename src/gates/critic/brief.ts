@@ -14,6 +14,7 @@ export const Exhibit = z.object({
   /** Markdown. */
   plan: z.string().nullable(),
   criteria: z.array(Criterion),
+  corrections: z.array(Criterion),
   conventions: z.array(NamedText),
   commits: z.array(
     z.object({ id: z.string(), subject: z.string(), author: z.string(), byPerson: z.boolean() }),
@@ -49,7 +50,13 @@ export const Brief = z.discriminatedUnion('kind', [
     /** Its scores are already removed. */
     previousReview: z.string().nullable(),
   }),
-  Call.extend({ kind: z.literal('reviewer'), name: z.string(), focus: z.string() }),
+  Call.extend({
+    kind: z.literal('reviewer'),
+    name: z.string(),
+    focus: z.string(),
+    /** The files outside the diff for which it sits. */
+    reached: z.array(z.string()),
+  }),
   Call.extend({
     kind: z.literal('devCritic'),
     checklists: z.array(z.object({ name: z.string(), items: z.array(z.string()) })),

@@ -1,5 +1,8 @@
+import type { ProvedCriterion } from '../../run/tested.ts';
+import type { Change } from '../change.ts';
 import { failed, needsPerson, passed, type Gate, type Outputs } from '../gate.ts';
 import { provedCriteria } from '../proof/criteria.ts';
+import type { Tools } from '../tools.ts';
 import { askerFor, materialFor } from './judges.ts';
 import { nextReportName } from './report-names.ts';
 import { reviewReport } from './report.ts';
@@ -13,17 +16,13 @@ export const criticGate: Gate = async (change, tools) => {
   const stored = past.previousReview === null ? null : await tools.artefact(`${past.previousReview}.json`);
   const previous = stored === null ? null : Review.parse(JSON.parse(stored));
   const graded = await reviewChange({ ...material, previous }, tools.playbook, askerFor(change, tools));
-  if (graded.kind === 'broken')
-    return { ...needsPerson(graded.reason), found: { remaining: [], confirmed: [] } };
+  const { tested } = change.found;
+  if (graded.kind === 'broken') {
+    const found = { tested: { ...tested, criteria: [] }, remaining: [], confirmed: [] };
+    return { ...needsPerson(graded.reason), found };
+  }
 
-  const proved = await provedCriteria(
-    change.criteria.map((criterion) => ({
-      ...criterion,
-      named: graded.review.criteria.find(({ id }) => id === criterion.id)?.named,
-    })),
-    change,
-    tools,
-  );
+  const proved = await provedWithVerdicts(graded.review, change, tools);
   const criteria = graded.review.criteria.map((criterion) => ({
     ...criterion,
     tests: proved.find(({ id }) => id === criterion.id)?.tests,
@@ -35,7 +34,7 @@ export const criticGate: Gate = async (change, tools) => {
   const score = review.scores.length > 0 ? total : null;
   const outputs: Outputs = {
     found: {
-      tested: { ...change.found.tested, criteria: proved },
+      tested: { ...tested, criteria: proved },
       remaining: review.findings,
       confirmed: (review.requests ?? []).flatMap(({ id, met }) => (met ? id : [])),
     },
@@ -70,3 +69,20 @@ export const criticGate: Gate = async (change, tools) => {
       };
   }
 };
+
+/** Each criterion and correction with its tests. A correction keeps what the critic said of it, for the next stop. */
+async function provedWithVerdicts(review: Review, change: Change, tools: Tools): Promise<ProvedCriterion[]> {
+  const answers = new Map(review.criteria.map((answer) => [answer.id, answer]));
+  const asked = [...change.criteria, ...change.corrections];
+  const proved = await provedCriteria(
+    asked.map((criterion) => ({ ...criterion, named: answers.get(criterion.id)?.named })),
+    change,
+    tools,
+  );
+  return proved.map((criterion) => {
+    const answer = answers.get(criterion.id);
+    if (!answer || change.criteria.some(({ id }) => id === criterion.id)) return criterion;
+    const { met, evidence, changes = [] } = answer;
+    return { ...criterion, verdict: { met, evidence, changes } };
+  });
+}

@@ -4,6 +4,7 @@ import { countOf } from '../../basics/markdown.ts';
 import { Finding, Severity } from '../../run/finding.ts';
 import { NO_SPEND } from '../../run/spend.ts';
 import { failed, needsPerson, notRun, passed, type Gate } from '../gate.ts';
+import { rulesAt } from './dev-critic-checklists.ts';
 import { devCriticApplies, runDevCritic } from './dev-critic.ts';
 import { askerFor, materialFor } from './judges.ts';
 
@@ -23,11 +24,10 @@ export const devCriticGate: Gate = async (change, tools) => {
   if (stored !== null && previous === null) return notRun('It has had its rounds, on earlier commits.');
 
   const { repository, base, head } = change;
-  const rulePaths = (await repository.paths(base)).filter((path) => /^rules\/[^/]+\.md$/.test(path));
   const input = {
     material: await materialFor(change, tools),
     repositoryFiles: await repository.paths(head),
-    rules: await repository.read(base, rulePaths),
+    rules: await rulesAt(repository, base),
     previous,
   };
   const startedAt = clock.now();

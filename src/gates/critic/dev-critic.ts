@@ -1,14 +1,14 @@
 import type { z } from 'zod';
 import { describeFinding, type NamedText } from '../../agents/prompts/data.ts';
 import type { Playbook } from '../../agents/prompts/playbook.ts';
-import type { Checklist } from '../../agents/prompts/reviewers.ts';
 import { isGenerated } from '../../basics/file-kinds.ts';
 import { sum } from '../../basics/lists.ts';
 import type { FileChange } from '../../ports/file-change.ts';
 import { isBlocking, type Finding } from '../../run/finding.ts';
 import { DevCriticAnswer, findingsFrom } from './answers.ts';
 import { consult, type Ask, type Broken, type Judge, type Material } from './ask-judge.ts';
-import { matcherOf, touches } from './reach.ts';
+import { checklistsFor } from './dev-critic-checklists.ts';
+import { touches } from './reach.ts';
 
 type Answer = z.infer<typeof DevCriticAnswer>;
 type Remark = Answer['findings'][number];
@@ -78,14 +78,6 @@ export async function runDevCritic(
     kind: 'reviewed',
     result: { pass, iteration: previous === null ? 1 : 2, gates, findings, escalate },
   };
-}
-
-/** In a repository of several stacks, only those that the change touches. */
-function checklistsFor(all: Checklist[], repositoryFiles: string[], changes: FileChange[]): Checklist[] {
-  const present = all.filter(({ detect }) => repositoryFiles.some(matcherOf(detect)));
-  const touched = present.filter(({ paths }) => touches(changes, paths));
-  if (touched.length > 0) return touched;
-  return present.length > 0 ? present : all.filter(({ fallback }) => fallback);
 }
 
 function idOf(index: number): string {

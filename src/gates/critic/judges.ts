@@ -30,6 +30,7 @@ export async function materialFor(change: Change, { redact, learned }: Tools): P
     requests: change.requests,
     plan: change.planText,
     criteria: change.criteria,
+    corrections: change.corrections,
     changes: change.diff.changes,
     commits: change.diff.commits.map(({ id, subject: text, author, byWriter }) => ({
       id,

@@ -1,27 +1,25 @@
+import type { Change } from '../change.ts';
 import { withEvidence } from '../commands/evidence.ts';
-import { failed, notRun, passed, type Gate, type Outputs } from '../gate.ts';
+import { failed, notRun, passed, type Gate, type Outputs, type Verdict } from '../gate.ts';
+import type { Tools } from '../tools.ts';
 import { askerFor, materialFor } from './judges.ts';
-import { panelFor, runPanel } from './panel.ts';
+import { panelFor, panelOptions, runPanel, type Seat } from './panel.ts';
 import { nextReportName } from './report-names.ts';
 import { panelReport } from './review-comment.ts';
 
-/** The reviewers that the change's measured reach calls for. All must approve. */
-export const panelGate: Gate = async (change, tools) => {
-  const {
-    lane: { highRisk, commands },
-    playbook,
-  } = tools;
-  const reviewers = panelFor(change.diff.changes, playbook, {
-    highRisk,
-    hasInterfaceCommand: commands.interface !== undefined,
-  });
-  if (reviewers.length === 0) return notRun('The change calls for no reviewer beside the critic.');
+/** The reviewers that the change's measured reach calls for. */
+export const panelGate: Gate = (change, tools) =>
+  judgeByPanel(panelFor(change.diff.changes, tools.playbook, panelOptions(tools.lane)), change, tools);
 
-  const drivesTheApplication = reviewers.some(({ name }) => name === 'interface');
+/** All must approve. */
+export async function judgeByPanel(seats: Seat[], change: Change, tools: Tools): Promise<Verdict> {
+  if (seats.length === 0) return notRun('The change calls for no reviewer beside the critic.');
+
+  const drivesTheApplication = seats.some(({ name }) => name === 'interface');
   const driven = drivesTheApplication ? await tools.commands.run(change, change.head, ['interface']) : [];
   const evidence = withEvidence(change.found.evidence, driven);
   const material = await materialFor({ ...change, found: { ...change.found, evidence } }, tools);
-  const panel = await runPanel(reviewers, material, playbook, askerFor(change, tools));
+  const panel = await runPanel(seats, material, tools.playbook, askerFor(change, tools));
   const critics = change.found.remaining.filter(({ source }) => source === 'critic');
   // An override of the reviewer who gave no answer waives the whole panel, so what the others found is shown too.
   if (panel.kind === 'broken')
@@ -45,10 +43,11 @@ export const panelGate: Gate = async (change, tools) => {
   };
   const objectors = panel.reviews.filter(({ approved }) => !approved);
   if (objectors.length === 0) {
-    const trail = `The panel approved: ${reviewers.map((reviewer) => reviewer.name).join(', ')} (${name}).`;
+    const names = seats.map((seat) => (seat.inPlaceOf ? `${seat.name} with ${seat.inPlaceOf}` : seat.name));
+    const trail = `The panel approved: ${names.join(', ')} (${name}).`;
     return { ...outputs, ...passed(trail), trail };
   }
   const reason = `The panel objected: ${objectors.map((objector) => objector.name).join(', ')} (${name}).`;
 
   return { ...outputs, ...failed(reason, findings) };
-};
+}

@@ -1,6 +1,8 @@
 import type { z } from 'zod';
 import { promptOf, type Playbook } from '../../agents/prompts/playbook.ts';
 import type { Reviewer } from '../../agents/prompts/reviewers.ts';
+import { paragraphs } from '../../basics/markdown.ts';
+import type { Lane } from '../../config/schema.ts';
 import type { FileChange } from '../../ports/file-change.ts';
 import { isBlocking, type Finding } from '../../run/finding.ts';
 import { findingsFrom, ReviewerAnswer } from './answers.ts';
@@ -9,17 +11,35 @@ import { shows, touches } from './reach.ts';
 
 export type { Reviewer } from '../../agents/prompts/reviewers.ts';
 
+/** One call of the panel. */
+export interface Seat {
+  name: string;
+  /** Another reviewer, whose questions this one asks too. */
+  inPlaceOf?: string;
+  /** The files outside the diff for which it sits. */
+  reached?: string[];
+}
+
 export interface PanelReview {
   name: string;
   approved: boolean;
   findings: Finding[];
 }
 
+export interface PanelOptions {
+  highRisk: string[];
+  hasInterfaceCommand: boolean;
+}
+
+export function panelOptions({ highRisk, commands }: Lane): PanelOptions {
+  return { highRisk, hasInterfaceCommand: commands.interface !== undefined };
+}
+
 /** Who joins the critic in the staged flow. It goes by what changed, never by what the ticket says of itself. */
 export function panelFor(
   changes: FileChange[],
-  playbook: Playbook,
-  options: { highRisk: string[]; hasInterfaceCommand: boolean },
+  playbook: Pick<Playbook, 'reviewers'>,
+  options: PanelOptions,
 ): Reviewer[] {
   const called = playbook.reviewers.filter(
     ({ always, when }) => always || when.some((sign) => shows(changes, sign)),
@@ -32,12 +52,12 @@ export function panelFor(
 }
 
 export async function runPanel(
-  reviewers: Reviewer[],
+  seats: Seat[],
   material: Material,
   playbook: Playbook,
   ask: Ask,
 ): Promise<{ kind: 'reviewed'; reviews: PanelReview[] } | (Broken & { findings: Finding[] })> {
-  const calls = reviewers.map(({ name }) => runReviewer(name, material, playbook, ask));
+  const calls = seats.map((seat) => runReviewer(seat, material, playbook, ask));
   // An outage must not leave the others running behind the caller's back.
   await Promise.allSettled(calls);
   const outcomes = await Promise.all(calls);
@@ -49,18 +69,22 @@ export async function runPanel(
 }
 
 async function runReviewer(
-  name: string,
+  { name, inPlaceOf, reached = [] }: Seat,
   material: Material,
   playbook: Playbook,
   ask: Ask,
 ): Promise<{ kind: 'reviewed'; review: PanelReview } | Broken> {
   const role = `reviewer:${name}`;
-  const focus = promptOf(playbook, `reviewers/${name}`);
+  const focus = paragraphs(
+    promptOf(playbook, `reviewers/${name}`),
+    inPlaceOf && `You are the ${inPlaceOf} reviewer too, and that matters as much:`,
+    inPlaceOf && promptOf(playbook, `reviewers/${inPlaceOf}`),
+  );
   const reviewer: Judge<z.infer<typeof ReviewerAnswer>> = {
     title: `The ${name} reviewer`,
     template: 'reviewer',
     answer: ReviewerAnswer,
-    brief: (call) => ({ ...call, kind: 'reviewer', role, name, focus }),
+    brief: (call) => ({ ...call, kind: 'reviewer', role, name, focus, reached }),
   };
   const outcome = await consult(reviewer, material, playbook, ask);
   if (outcome.kind === 'broken') return outcome;

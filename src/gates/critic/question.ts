@@ -7,6 +7,7 @@ import { bullets } from '../../basics/markdown.ts';
 import type { AgentRequest } from '../../ports/agent.ts';
 import { criticAnswer, DevCriticAnswer, ReviewerAnswer } from './answers.ts';
 import type { Brief, Exhibit } from './brief.ts';
+import { describeChecklists } from './dev-critic-checklists.ts';
 import { numbered } from './parts.ts';
 
 /** What the agent is asked for one brief. */
@@ -30,18 +31,24 @@ export async function questionFor(brief: Brief): Promise<Pick<AgentRequest, 'pro
           : '',
         previousReview: marker.mark('previous review', brief.previousReview),
         requests: brief.requests.join(', '),
+        corrections: exhibit.corrections.map(({ id }) => id).join(', '),
       });
-      return { prompt, answerSchema: answerSchemaOf(criticAnswer(rubric, exhibit.criteria)) };
+      return { prompt, answerSchema: answerSchemaOf(criticAnswer(rubric, exhibit)) };
     }
     case 'reviewer': {
       const focus = (await fill<'reviewers/NAME'>(brief.focus, shown)).trim();
-      const prompt = await fill<'reviewer'>(templates.role, { ...values, name: brief.name, focus });
+      const prompt = await fill<'reviewer'>(templates.role, {
+        ...values,
+        name: brief.name,
+        focus,
+        reached: marker.mark('blast radius', bullets(brief.reached)),
+      });
       return { prompt, answerSchema: answerSchemaOf(ReviewerAnswer) };
     }
     case 'devCritic': {
       const prompt = await fill<'dev-critic'>(templates.role, {
         ...values,
-        checklists: brief.checklists.map(({ name, items }) => `## ${name}\n\n${bullets(items)}`).join('\n\n'),
+        checklists: describeChecklists(brief.checklists),
         rules: marker.markEach(brief.rules),
         failures: marker.markEach(brief.failures),
       });

@@ -19,22 +19,40 @@ export function touches(changes: FileChange[], globs: string[]): boolean {
 /** Only shipped code counts: not tests, documentation, generated files or comments. */
 export function shows(changes: FileChange[], sign: Sign): boolean {
   const matches = matcherOf(sign.paths);
-  const phrases = sign.words.map(wordsOf).flatMap((phrase) => [phrase, `${phrase.trimEnd()}s `]);
+  const hasPhrase = phraseFinder(sign.words);
   const patterns = sign.lines.map((source) => new RegExp(source));
-  const hasPhrase = (text: string): boolean => {
-    const words = wordsOf(text);
-    return phrases.some((phrase) => words.includes(phrase));
-  };
+  const declared = (text: string | null): string =>
+    sign.declarations
+      .flatMap((source) => text?.match(new RegExp(source, 'gm')) ?? [])
+      .map((declaration) => declaration.replace(/[\s,]+/g, ''))
+      .toSorted()
+      .join('\n');
 
-  return changes.some(({ path, oldPath, added, removed }) => {
+  return changes.some(({ path, oldPath, before, after, added, removed }) => {
     const paths = [path, oldPath].filter((end) => isShipped(end) && matches(end));
     if (paths.length === 0) return false;
-    if (phrases.length + patterns.length === 0 || paths.some(hasPhrase)) return true;
+    if (sign.words.length + patterns.length + sign.declarations.length === 0) return true;
+    if (paths.some(hasPhrase) || declared(before) !== declared(after)) return true;
     return [...added, ...removed].some(
       ({ text }) =>
         !COMMENT.test(text) && (hasPhrase(text) || patterns.some((pattern) => pattern.test(text))),
     );
   });
+}
+
+/** Finds any of the phrases, or its plural, as whole words in any naming style. */
+export function phraseFinder(given: string[]): (text: string) => boolean {
+  const phrases = given.map(wordsOf).flatMap((phrase) => [phrase, `${phrase.trimEnd()}s `]);
+  return (text) => {
+    const words = wordsOf(text);
+    return phrases.some((phrase) => words.includes(phrase));
+  };
+}
+
+/** A file of which only the path is known, so that only a sign's paths and words can hold for it. */
+export function untouched(path: string): FileChange {
+  const nothing = { before: null, after: null, added: [], removed: [], patch: '' };
+  return { ...nothing, path, oldPath: path, status: 'modified', kind: 'text' };
 }
 
 function isShipped(path: string): boolean {

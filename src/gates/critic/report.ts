@@ -1,7 +1,7 @@
 import { FULL_MARKS } from '../../agents/prompts/rubric.ts';
 import { bullets, code as codeSpan, oneLine, shorten, table } from '../../basics/markdown.ts';
 import { placeOf, Severity, type Finding } from '../../run/finding.ts';
-import { PROOF_HEADINGS, proofCells } from '../proof/shown.ts';
+import { asChanged, PROOF_HEADINGS, proofCells } from '../proof/shown.ts';
 import type { Exhibit } from './brief.ts';
 import type { Review } from './review-score.ts';
 
@@ -31,7 +31,7 @@ export function reviewReport({ key, name, review, commit, commits, files }: Repo
     String(score.floor),
   ]);
   const criterionRows = criteria.map(({ id, text, met, evidence, tests = [] }) => [
-    `${id}: ${inline(text)}`,
+    `${id}${asChanged(criteria.findLast(({ changes }) => changes?.includes(id))?.id)}: ${inline(text)}`,
     met ? 'met' : '**not met**',
     inline(evidence),
     ...proofCells(tests),

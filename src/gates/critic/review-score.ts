@@ -27,6 +27,8 @@ export const Review = z.object({
       text: z.string(),
       met: z.boolean(),
       evidence: z.string(),
+      /** For a correction: the criteria and assumptions that no longer mean what they say. */
+      changes: z.array(z.string()).optional(),
       /** The tests that the critic named, and those of them that exist and passed. */
       named: z.array(z.string()).optional(),
       tests: z.array(ProvingTest).optional(),

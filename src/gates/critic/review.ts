@@ -1,7 +1,7 @@
 import { describeFinding } from '../../agents/prompts/data.ts';
 import type { Playbook } from '../../agents/prompts/playbook.ts';
 import type { Rubric } from '../../agents/prompts/rubric.ts';
-import { bullets } from '../../basics/markdown.ts';
+import { bullets, shorten } from '../../basics/markdown.ts';
 import type { Criterion } from '../../run/plan.ts';
 import { answersTo, criticAnswer, findingsFrom, type CriticAnswer } from './answers.ts';
 import { consult, type Ask, type Broken, type Judge, type Material } from './ask-judge.ts';
@@ -16,13 +16,13 @@ export async function reviewChange(
   ask: Ask,
 ): Promise<{ kind: 'reviewed'; review: Review } | Broken> {
   const { rubric } = playbook;
-  const { criteria, coverage, previous } = material;
+  const { coverage, previous } = material;
   const requests = material.requests.map(({ id }) => id);
   const previousReview = previous && withoutScores(previous, rubric);
   const critic: Judge<CriticAnswer> = {
     title: 'The critic',
     template: 'critic',
-    answer: criticAnswer(rubric, criteria),
+    answer: criticAnswer(rubric, material),
     brief: (call) => ({
       ...call,
       kind: 'critic',
@@ -39,7 +39,7 @@ export async function reviewChange(
     kind: 'reviewed',
     review: judge(
       {
-        ...combine(outcome.answers, criteria, rubric),
+        ...combine(outcome.answers, material, rubric),
         requests: checked(outcome.answers, material.requests),
       },
       rubric,
@@ -61,7 +61,12 @@ function withoutScores({ criteria, findings, escalate, scores }: Review, rubric:
 }
 
 /** Across parts the lowest score counts, and a criterion is met when any part shows it met. */
-function combine(answers: CriticAnswer[], criteria: Criterion[], { dimensions }: Rubric): Assessment {
+function combine(
+  answers: CriticAnswer[],
+  { criteria, corrections }: Material,
+  { dimensions }: Rubric,
+): Assessment {
+  const asked = [...criteria, ...corrections.map(({ id, text }) => ({ id, text: shorten(text, 300) }))];
   const scores = dimensions.flatMap(({ id }) => {
     const given = answers.flatMap((answer) => answer.scores?.[id] ?? []);
     return given.length === answers.length ? [[id, Math.min(...given)] as const] : [];
@@ -70,14 +75,21 @@ function combine(answers: CriticAnswer[], criteria: Criterion[], { dimensions }:
   const remarks = answers.flatMap((answer) => answer.findings ?? []);
   return {
     scores: Object.fromEntries(scores),
-    criteria: criteria.flatMap((criterion) => {
+    criteria: asked.flatMap((criterion) => {
       const all = answersTo(criterion, answered);
       const met = all.some((answer) => answer.met);
       const evidence = new Set(all.filter((answer) => answer.met === met).map((answer) => answer.evidence));
       const named = [...new Set(all.flatMap((answer) => answer.tests ?? []))];
+      const changes = [...new Set(all.flatMap((answer) => answer.changes ?? []))];
       return all.length === 0
         ? []
-        : { ...criterion, met, evidence: [...evidence].join('; '), ...(named.length > 0 && { named }) };
+        : {
+            ...criterion,
+            met,
+            evidence: [...evidence].join('; '),
+            ...(named.length > 0 && { named }),
+            ...(changes.length > 0 && { changes }),
+          };
     }),
     findings: findingsFrom('critic', remarks),
     escalate: answers.find(({ escalate }) => escalate !== null)?.escalate ?? null,

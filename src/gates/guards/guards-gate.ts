@@ -63,7 +63,7 @@ async function findingsIn(tools: Tools, change: Change, changes: FileChange[]): 
   const { plan, resolved, ticket } = change;
   const admitted = [...resolved, ...(plan ? await writtenBack(ticket, change, changes) : [])];
   return [
-    ...(plan ? guardScope(changes, { files: [...plan.files, ...admitted] }) : []),
+    ...(plan ? guardScope(changes, { ...plan, files: [...plan.files, ...admitted] }) : []),
     ...guardProtected(changes, await tools.protection(), plan?.unlocks ?? []),
     ...withQuotesRedacted(tools, await guardTampering(changes, tamperingOptions(tools, plan))),
   ];

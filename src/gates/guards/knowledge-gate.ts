@@ -3,12 +3,14 @@ import { pathsOf } from '../../basics/paths.ts';
 import { filesAt, hasKnowledge, isKnowledge, MARKER, type Files } from '../../knowledge/files.ts';
 import { lint } from '../../knowledge/lint.ts';
 import { indexOf } from '../../knowledge/node-index.ts';
+import { binds } from '../../knowledge/node.ts';
+import { describeWriteBack } from '../../knowledge/run-write-back.ts';
 import { blockingFindings, type Objection } from '../../run/finding.ts';
 import { failed, notRun, passed, type Gate } from '../gate.ts';
 import { stillOpen, waivedBy } from '../waivers.ts';
 
 /** `kb lint`, less the faults that were there before the change. */
-export const knowledgeGate: Gate = async ({ repository, base, head, diff }, _tools, waivers) => {
+export const knowledgeGate: Gate = async ({ ticket, repository, base, head, diff }, _tools, waivers) => {
   const before = await filesAt(repository, diff.foundation ?? base);
   const after = await filesAt(repository, head);
   if (!hasKnowledge(before) && !hasKnowledge(after)) return notRun('The repository has no knowledge base.');
@@ -25,7 +27,13 @@ export const knowledgeGate: Gate = async ({ repository, base, head, diff }, _too
     'knowledge',
     faults.filter(({ text }) => !inherited.has(text)),
   );
-  if (found.length === 0) return passed('The change adds no fault to the knowledge base.');
+  if (found.length === 0) {
+    const sentences = [
+      'The change adds no fault to the knowledge base.',
+      await describeWriteBack(ticket, after),
+    ];
+    return passed(sentences.filter(Boolean).join(' '));
+  }
 
   const findings = stillOpen(found, waivers);
   if (findings.length === 0) return waivedBy(waivers);
@@ -40,7 +48,7 @@ export const knowledgeGate: Gate = async ({ repository, base, head, diff }, _too
 async function deletions(before: Files, after: Files): Promise<Objection[]> {
   const { entries } = await indexOf(after);
   return [...(await indexOf(before)).entries.values()]
-    .filter(({ node }) => node.type !== 'fact' && !entries.has(node.id))
+    .filter(({ node }) => (binds(node) || node.type === 'retraction') && !entries.has(node.id))
     .map(({ path, node }) => ({
       file: path,
       text: `${node.id} is deleted.`,

@@ -16,6 +16,11 @@ export function describeTest({ name, before, why }: ProvingTest): string {
   return `${code(name)}: ${BEFORE[before]} without the change${why && ` (${code(why)})`}, and passes with it`;
 }
 
+/** Marks a criterion or an assumption whose words a correction has made out of date. */
+export function asChanged(correction: string | undefined): string {
+  return correction === undefined ? '' : ` (as changed by ${correction})`;
+}
+
 export const PROOF_HEADINGS = ['Tests', 'Before', 'After'];
 
 /** The cells under those headings. */

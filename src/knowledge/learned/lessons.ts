@@ -2,7 +2,7 @@ import { UsageError } from '../../basics/errors.ts';
 import type { Document } from '../../run/ticket.ts';
 import type { Audience, LearnedChange, Mechanism } from './change.ts';
 
-/** The most learned lines that one lane's agents carry, by mechanism. A guard takes no room in any prompt. */
+/** The most learned lines that one lane's agents carry, by mechanism. A guard is no line for a judge to weigh, so there can be any number. */
 export const LINE_BUDGET: Record<Mechanism, number> = {
   guard: Infinity,
   prompt: 10,
@@ -14,7 +14,14 @@ export const LINE_BUDGET: Record<Mechanism, number> = {
 
 const LABELS: Record<Audience, Partial<Record<Mechanism, string>>> = {
   planner: { rule: 'Rule', hint: 'Look into this first' },
-  writer: { rule: 'Rule', prompt: 'Take care', pattern: 'Seen before' },
+  // All that a judge or a guard holds the work to, and advice besides.
+  writer: {
+    guard: 'Rule, checked by code',
+    rule: 'Rule',
+    prompt: 'Take care',
+    checklist: 'Reviewers check',
+    pattern: 'Seen before',
+  },
   judge: { rule: 'Rule, whose breach is blocking', prompt: 'Look for this', checklist: 'Check' },
 };
 

@@ -1,6 +1,6 @@
 import * as z from 'zod';
+import { Assumption } from '../assumptions.ts';
 import { Finding } from '../finding.ts';
-import { Assumption } from '../plan.ts';
 
 // These reach git's command line, and a run may have been read from a ticket that anyone can edit.
 export const CommitId = z.string().regex(/^[0-9a-f]+$/);
@@ -34,7 +34,8 @@ export type Work = z.infer<typeof Work>;
 /** The ticket's branch, and what the writer is to do there. */
 export const Build = z.object({
   work: Work.nullable(),
-  assumptions: z.array(Assumption),
+  /** `planned` marks those of an approved plan, which go when another is approved. */
+  assumptions: z.array(Assumption.extend({ planned: z.literal(true).optional() })),
   needsWriter: z.boolean(),
   /** What the writer must repair next. */
   findings: z.array(Finding),

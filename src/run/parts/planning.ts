@@ -2,6 +2,14 @@ import * as z from 'zod';
 import { Cursor, cursorAt } from '../cursor.ts';
 import { Split } from '../split.ts';
 
+/** What a person has told the writer, in correction of its work or its plan. */
+const Guidance = z.object({
+  author: z.string(),
+  body: z.string(),
+  overrules: z.object({ question: z.string(), answer: z.string() }).optional(),
+});
+export type Guidance = z.infer<typeof Guidance>;
+
 /** What is to be built, and where. */
 export const Planning = z.object({
   lane: z.string().nullable(),
@@ -24,8 +32,7 @@ export const Planning = z.object({
     .object({ kind: z.enum(['questions', 'answer']), about: z.string() })
     .nullable()
     .default(null),
-  /** What people have told the writer. */
-  guidance: z.array(z.object({ author: z.string(), body: z.string() })),
+  guidance: z.array(Guidance),
   /** The tickets that it was last split into. They stay its parts while it is planned again. */
   split: Split.nullable().default(null),
 });

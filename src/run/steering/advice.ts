@@ -3,7 +3,7 @@ import { withComment, type Run } from '../run.ts';
 import type { Comment, Ticket } from '../ticket.ts';
 import { asksForNothing } from './pleasantries.ts';
 import { commandIn } from './read-command.ts';
-import { peoplesComments } from './rules.ts';
+import { mayApprove, peoplesComments } from './rules.ts';
 
 /** People's comments that no plan, approval or round has taken in. */
 export function notTakenIn(run: Run, ticket: Ticket): Comment[] {
@@ -22,6 +22,19 @@ export function adviceOn(run: Run, ticket: Ticket): Comment[] {
 export function takenIn(run: Run, ticket: Ticket, until = Infinity): Pick<Run['planning'], 'planned'> {
   const said = peoplesComments(ticket.comments).filter(({ at }) => at <= until);
   return { planned: advance(run.planning.planned, said) };
+}
+
+/** As `takenIn`, where a plan is in force: the advice of those who may approve becomes guidance, and so a correction. */
+export function takenAsGuidance(
+  run: Run,
+  ticket: Ticket,
+  until: number,
+  approvers: string[] | null,
+): Pick<Run['planning'], 'planned' | 'guidance'> {
+  const advice = adviceOn(run, ticket)
+    .filter(({ at, author }) => at <= until && mayApprove(author, approvers))
+    .map(({ author, body }) => ({ author: author.name, body }));
+  return { ...takenIn(run, ticket, until), guidance: [...run.planning.guidance, ...advice] };
 }
 
 /** Once for each time that the ticket comes to rest, so that colleagues can talk without being interrupted. */

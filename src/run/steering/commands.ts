@@ -1,7 +1,7 @@
 import { currentStage, enter, stageOf, stopped } from '../flow.ts';
 import { changed, hasPlanInForce, withTrail, type Run } from '../run.ts';
 import { unjudged } from '../step-changes.ts';
-import { adviceOn, takenIn } from './advice.ts';
+import { adviceOn, takenAsGuidance } from './advice.ts';
 import { assume, reject, retry } from './corrections.ts';
 import { freshAttempts, isAboutToBuild, nextRound, withoutApproval, withoutWaivers } from './grants.ts';
 import { override } from './override.ts';
@@ -10,7 +10,7 @@ import { reply, type Instruction } from './reply.ts';
 import { flowOf, mayApprove } from './rules.ts';
 
 const COMMANDS =
-  '`@critic`, `@critic only`, and `@agent` followed by `approve`, `split`, `retry [guidance]`, `reject REASON`, `assume NUMBER ANSWER`, `override REASON`, `stop` or `resume`';
+  '`@critic`, `@critic only`, and `@agent` followed by `approve`, `split`, `retry [guidance]`, `reject REASON`, `assume ID ANSWER`, `override REASON`, `stop` or `resume`';
 
 /** The run after a person's command. */
 export function afterCommand(instruction: Instruction, command: Command): Run {
@@ -90,7 +90,7 @@ function critic(instruction: Instruction, only: boolean): Run {
   if (run.build.work === null && isAboutToBuild(flow, run))
     return reply(instruction, 'There is no code to grade yet. It is reviewed as soon as it is written.');
   const reset = changed(nextRound(asked), {
-    planning: takenIn(run, instruction.ticket, comment.at),
+    planning: takenAsGuidance(run, instruction.ticket, comment.at, rules.approvers),
     decisions: { overrides: withoutWaivers(run.decisions.overrides, 'critic') },
     build: { needsWriter: false, findings: [] },
     review: unjudged(run),

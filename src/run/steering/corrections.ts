@@ -1,7 +1,9 @@
 import { enter } from '../flow.ts';
 import type { Signal } from '../parts/history.ts';
+import type { Guidance } from '../parts/planning.ts';
 import { changed, hasPlanInForce, withTrail, type Run } from '../run.ts';
-import { adviceOn, takenIn } from './advice.ts';
+import { unjudged } from '../step-changes.ts';
+import { adviceOn, takenAsGuidance } from './advice.ts';
 import { freshAttempts, isAboutToBuild, nextRound } from './grants.ts';
 import { reply, type Instruction } from './reply.ts';
 import { flowOf } from './rules.ts';
@@ -17,39 +19,39 @@ export function withSignal({ run, comment }: Instruction, kind: Signal['kind'], 
   return changed(run, { history: { signals: [...run.history.signals, signal] } });
 }
 
-/** Fresh attempts and another budget. Guidance, and advice given since the last round, goes to the writer. */
-export function retry(instruction: Instruction, guidance: string, kind: Signal['kind'] = 'rejection'): Run {
+/** Fresh attempts and another budget. Guidance, and advice given since the last round, corrects the plan. */
+export function retry(instruction: Instruction, guidance: string, overrules?: Guidance['overrules']): Run {
   const { run, comment, ticket, rules } = instruction;
   const flow = flowOf(rules, run);
   const { entries, approval } = flow;
   const sendsBack = guidance !== '' || adviceOn(run, ticket).some(({ at }) => at <= comment.at);
   const author = comment.author.name;
-  // Sending the work back takes back its approval, even if the writer then leaves it as it is.
-  const passes = Object.entries(run.review.passes).filter(([gate]) => !sendsBack || gate !== approval.pass);
   const granted = changed(run, {
     budget: { budgetFrom: run.budget.spend.usd },
     planning: { said: null },
-    review: { passes: Object.fromEntries(passes) },
+    // Work that is sent back is judged and approved afresh, even if the writer then leaves it as it is.
+    review: sendsBack ? unjudged(run) : {},
   });
+  const given = guidance === '' ? [] : [{ author, body: guidance, ...(overrules && { overrules }) }];
   if (!hasPlanInForce(run)) {
+    // Where a person approves the next plan, that settles it. Elsewhere these words must outrank that plan too.
+    const kept = { guidance: [...run.planning.guidance, ...(approval.pass === undefined ? [] : given)] };
     const replanned = enter(
-      freshAttempts(withTrail(granted, `${author} asked for another try.`)),
+      freshAttempts(withTrail(changed(granted, { planning: kept }), `${author} asked for another try.`)),
       entries.replan,
     );
     return reply({ ...instruction, run: replanned }, 'Going back to the plan.');
   }
-  const guided =
+  const noted =
     guidance === ''
       ? withTrail(granted, `${author} granted fresh attempts.`)
-      : changed(
-          withTrail(
-            withSignal({ ...instruction, run: granted }, kind, guidance),
-            `${author} sent it back: ${guidance.slice(0, 200)}`,
-          ),
-          { planning: { guidance: [...run.planning.guidance, { author, body: guidance }] } },
+      : withTrail(
+          withSignal({ ...instruction, run: granted }, overrules ? 'assumption' : 'rejection', guidance),
+          `${author} sent it back: ${guidance.slice(0, 200)}`,
         );
-  const next = changed(guided, {
-    planning: takenIn(run, ticket, comment.at),
+  const advised = takenAsGuidance(run, ticket, comment.at, rules.approvers);
+  const next = changed(noted, {
+    planning: { ...advised, guidance: [...advised.guidance, ...given] },
     build: sendsBack ? { needsWriter: true } : {},
   });
   const { request } = run.decisions;
@@ -82,7 +84,7 @@ export function assume(instruction: Instruction, number: number | null, answer: 
   if (!wrong || answer === '') {
     return reply(
       instruction,
-      'To overrule an assumption, give its number and the right answer: `@agent assume 1 ANSWER`.',
+      'To overrule an assumption, give its id and the right answer: `@agent assume A1 ANSWER`.',
     );
   }
   const corrected = changed(run, {
@@ -96,6 +98,6 @@ export function assume(instruction: Instruction, number: number | null, answer: 
   return retry(
     { ...instruction, run: corrected },
     `${wrong.question} The answer is "${answer}", not "${wrong.default}".`,
-    'assumption',
+    { question: wrong.question, answer },
   );
 }

@@ -4,6 +4,7 @@ import type { TicketDiff } from '../../branches/ticket-diff.ts';
 import type { Change, Workspace } from '../../gates/change.ts';
 import type { TicketBrief } from '../../ports/brief.ts';
 import type { Repository } from '../../ports/repository.ts';
+import { correctionsOf } from '../../run/corrections.ts';
 import { openRequests } from '../../run/requests.ts';
 import type { Run } from '../../run/run.ts';
 import { briefIn } from './brief.ts';
@@ -18,7 +19,7 @@ export function workspaceIn(repository: Repository, run: Run, purpose = ''): Wor
 export function backgroundOf(
   context: Context,
   { fingerprint }: TicketDiff,
-): Pick<Change, 'ticket' | 'brief' | 'requests' | 'found' | 'past'> {
+): Pick<Change, 'ticket' | 'brief' | 'requests' | 'corrections' | 'found' | 'past'> {
   const { run, ticket } = context;
   let brief: Promise<TicketBrief> | undefined;
   const { passes, evidence, coverage, tested, notes, remaining, confirmed } = run.review;
@@ -27,6 +28,7 @@ export function backgroundOf(
     ticket: { key: ticket.key, keys: run.keys, summary: ticket.summary, description: ticket.description },
     brief: () => (brief ??= briefIn(context, run.position.sideStep === null ? 'taken in' : 'everything')),
     requests: openRequests(run).map(({ id, text }) => ({ id, text })),
+    corrections: correctionsOf(run),
     found: { evidence, coverage, tested, notes, remaining, confirmed },
     past: {
       round,

@@ -6,6 +6,9 @@ import type { Receipts } from '../../ports/receipts.ts';
 import type { StepInput, WaitState } from '../../ports/steps.ts';
 import type { Store } from '../../ports/store.ts';
 import type { Tracker } from '../../ports/tracker.ts';
+import { planProse } from '../../reports/plan.ts';
+import { assumptionsOf } from '../../run/assumptions.ts';
+import { amendments, correctionsOf } from '../../run/corrections.ts';
 import type { Flow } from '../../run/flow.ts';
 import type { Delivery } from '../../run/parts/position.ts';
 import type { NamedTest, Plan } from '../../run/plan.ts';
@@ -52,29 +55,48 @@ export type StepTable = Record<string, () => Promise<Step<StepPart>>>;
 
 export type PlanInForce = { plan: Plan; text: string };
 
+export interface WiderPlan {
+  plan: Plan;
+  wanted: string[];
+  /** Those of the wanted files that are protected. */
+  locked: string[];
+  changesTests: NamedTest[];
+  reason: string;
+}
+
 /** Where a flow's plan comes from, and how it grows. */
 export interface PlanRules {
-  /** The plan that may be built, and its text for a reader. */
-  inForce: (context: Context) => Promise<PlanInForce>;
-  /** What follows when the writer needs more files, or changes tests. The `locked` files among them are protected. */
+  /** The plan that may be built. */
+  inForce: (context: Context) => Promise<Plan>;
+  /** What follows when the writer needs more files, or changes tests. */
   widen: (
     context: Context,
-    request: { plan: Plan; wanted: string[]; locked: string[]; changesTests: NamedTest[]; reason: string },
+    request: WiderPlan,
   ) => Promise<StepResult<'planning' | 'decisions' | 'flowState'>>;
 }
 
 export interface FlowDefinition extends Flow {
   planRules: () => Promise<PlanRules>;
+  /** What only this flow knows of how the work came about, for the pull request. */
+  ownAccount?: (context: Context) => Promise<string>;
+  /** What an incident has taught, for the knowledge base. */
+  retrospective?: (context: Context) => Promise<string | null>;
 }
 
+/** The flow's plan, with what people have said since, and its text for a reader. */
 export async function planInForce(context: Context): Promise<PlanInForce> {
-  const { plan, text } = await (await context.flow.planRules()).inForce(context);
+  const written = await (await context.flow.planRules()).inForce(context);
+  const plan = { ...written, assumptions: assumptionsOf(context.run, written.assumptions) };
   // These may have come from the record on the ticket, which those who are not approvers can edit.
   const widened = context.config.tracker.approvers === undefined ? context.run.release.widened : [];
   const added = widened.map(({ path }) => path).filter((path) => !plan.files.includes(path));
   return {
     plan: { ...plan, files: [...plan.files, ...added] },
-    text: paragraphs(text, section('## Files added for requests on the pull request', added.map(code))),
+    text: paragraphs(
+      amendments(correctionsOf(context.run)),
+      planProse(plan),
+      section('## Files added for requests on the pull request', added.map(code)),
+    ),
   };
 }
 

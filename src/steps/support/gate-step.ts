@@ -1,9 +1,8 @@
 import { upgradedVerdicts } from '../../branches/carried-verdicts.ts';
 import type { Change } from '../../gates/change.ts';
-import { failed, stopsTheWork, type Failure, type Verdict } from '../../gates/gate.ts';
+import { failed, stopsTheWork, type Failure, type Gate, type Verdict } from '../../gates/gate.ts';
 import { judgeBy } from '../../gates/judge.ts';
 import type { GateRow } from '../../gates/table.ts';
-import type { Tools } from '../../gates/tools.ts';
 import { waivedBy, waiversOf } from '../../gates/waivers.ts';
 import { findingId, isWaivable, type Finding } from '../../run/finding.ts';
 import { isOldFingerprint } from '../../run/fingerprint.ts';
@@ -17,10 +16,11 @@ import { planInForce, toolsIn, type Context, type GateStep } from './context.ts'
 /** The results travel in the record on the ticket, which is small. */
 const REASON_CHARACTERS = 500;
 
-/** How a flow departs from a gate's usual behaviour. Neither can turn a failure into a pass. */
+/** How a flow departs from a gate's usual behaviour. */
 export interface GateVariant {
-  tools?: (tools: Tools, run: Run) => Tools;
-  /** Another outcome for a failure, or null for the usual one. */
+  /** For a gate that goes by what the flow knows of the run. */
+  judge?: (run: Run) => Gate;
+  /** Another outcome for a failure, never a pass, or null for the usual one. */
   onFailure?: (
     context: Context,
     failure: Failure,
@@ -36,10 +36,10 @@ export function gateStep(gate: Pick<GateRow, 'name' | 'kind' | 'load'>, variant:
       const carried = await upgradedVerdicts(context.run, asStored.repository, asStored.diff);
       const run = afterChanges(context.run, { carried });
       const change = { ...asStored, ...backgroundOf({ ...context, run }, asStored.diff) };
-      const tools = toolsIn(context);
+      const load = async (): Promise<Gate> => variant.judge?.(run) ?? gate.load();
       const verdict =
         (gate.kind === 'opinion' ? standingVerdict(gate.name, run, change) : null) ??
-        (await judgeBy(gate, change, variant.tools?.(tools, run) ?? tools));
+        (await judgeBy({ ...gate, load }, change, toolsIn(context)));
 
       const stops = stopsTheWork(verdict);
       const own = stops ? await variant.onFailure?.(context, verdict) : null;

@@ -1,20 +1,18 @@
 import { CAPS } from '../../agents/agent-call.ts';
 import { WriterAnswer } from '../../agents/role-answers.ts';
 import { code } from '../../basics/markdown.ts';
-import { isListed } from '../../basics/paths.ts';
-import { unlockedBy } from '../../basics/protection.ts';
 import { repositoryIn } from '../../branches/context.ts';
-import { names, releasedBy } from '../../gates/proof/test-names.ts';
 import type { AgentResult } from '../../ports/agent.ts';
+import { assumptionsOf, withAssumptions } from '../../run/assumptions.ts';
 import type { Finding } from '../../run/finding.ts';
 import type { Work } from '../../run/parts/build.ts';
-import { withAssumptions, type Plan } from '../../run/plan.ts';
+import type { Plan } from '../../run/plan.ts';
 import { openRequests, standsForRequest } from '../../run/requests.ts';
-import type { Run } from '../../run/run.ts';
 import type { StepResult } from '../../run/step-result.ts';
 import { answerRequests } from './answering.ts';
-import { toolsIn, type Context } from './context.ts';
+import type { Context } from './context.ts';
 import { mayWiden } from './widening.ts';
+import { widerPlanFor } from './wider-plan.ts';
 
 export type Written = 'planning' | 'decisions' | 'build' | 'flowState' | 'release' | 'history';
 
@@ -38,7 +36,7 @@ export async function outcomeOf(
   },
 ): Promise<StepResult<Written>> {
   const { run } = context;
-  const assumptions = withAssumptions(run.build.assumptions, answer.assumptions);
+  const assumptions = withAssumptions(assumptionsOf(run, plan.assumptions), answer.assumptions);
   if (answer.blocked !== null)
     return {
       kind: 'blocked',
@@ -46,32 +44,14 @@ export async function outcomeOf(
       changes: { build: { assumptions } },
     };
 
-  const { needsFiles } = answer;
-  const locked = unlockedBy(needsFiles, await toolsIn(context).protection()).filter(
-    (path) => !plan.unlocks.includes(path),
-  );
-  const unplanned = needsFiles.filter((path) => !isListed(path, plan.files));
-  const wanted = [...new Set([...unplanned, ...locked])];
-  const changesTests = answer.changesTests.filter(
-    ({ name }) => !releasedBy(plan).some((known) => known.name === name) && !isOwnTest(run, name),
-  );
+  const wider = await widerPlanFor(context, plan, answer);
   const isGranted = (path: string): boolean =>
     mayWiden(context) && run.release.widened.some((file) => file.path === path);
-  if (wanted.length > 0 && wanted.every(isGranted) && changesTests.length === 0) {
-    const reason = `The requests need more files, which join the plan: ${wanted.map(code).join(', ')}.`;
+  if (wider?.changesTests.length === 0 && wider.wanted.every(isGranted)) {
+    const reason = `The requests need more files, which join the plan: ${wider.wanted.map(code).join(', ')}.`;
     return { kind: 'rejected', cause: 'requestedFiles', reason, findings: [] };
   }
-  if (wanted.length + changesTests.length > 0) {
-    const reason = [
-      wanted.length > 0 &&
-        `The writer needs more files than the plan allows: ${wanted.map(code).join(', ')}.`,
-      changesTests.length > 0 &&
-        `The writer needs to change tests that the plan does not name: ${changesTests.map(({ name }) => code(name)).join(', ')}.`,
-    ]
-      .filter(Boolean)
-      .join(' ');
-    return (await context.flow.planRules()).widen(context, { plan, wanted, locked, changesTests, reason });
-  }
+  if (wider) return (await context.flow.planRules()).widen(context, wider);
 
   if (result.kind === 'capped') {
     const reason = `The writer reached ${CAPS[result.cap]} before it finished.`;
@@ -142,16 +122,4 @@ async function treeAskedAbout(context: Context): Promise<string | null> {
   if (build.lastRejection || !release.landing) return build.lastRejection?.tree ?? null;
   const repository = await repositoryIn(context);
   return (await repository.has(release.landing.commit)) ? repository.treeOf(release.landing.commit) : null;
-}
-
-/** A test that this ticket wrote needs no leave to change. Should it be an old one after all, `oldTests` asks. */
-function isOwnTest({ review }: Run, name: string): boolean {
-  return review.tested.proving.some((test) => {
-    const [file = '', titles] = test.name.split(/::(.*)/s);
-    const written =
-      titles === undefined
-        ? { file: null, titles: file.split(' > ') }
-        : { file, titles: titles.split(' > ') };
-    return names(name, written) && !names(name, { ...written, titles: [] });
-  });
 }

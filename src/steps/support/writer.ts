@@ -8,9 +8,11 @@ import { allowListOf } from '../../config/egress.ts';
 import type { Workspace } from '../../gates/change.ts';
 import { coverageReportsOf } from '../../gates/commands/executor.ts';
 import { SetupFailed } from '../../gates/commands/setup.ts';
+import { judgedBy } from '../../gates/critic/judged-by.ts';
 import { conventionsAt } from '../../knowledge/conventions.ts';
 import type { AgentResult } from '../../ports/agent.ts';
 import { Overruled } from '../../ports/steps.ts';
+import { correctionsOf } from '../../run/corrections.ts';
 import type { Plan } from '../../run/plan.ts';
 import { openRequests } from '../../run/requests.ts';
 import { guidanceIn, withinLimits } from '../../tickets/brief/discussion.ts';
@@ -37,7 +39,8 @@ export async function runWriter(
     signal,
   } = context;
   const { repository, worktree } = workspace;
-  const { lane, playbook, agents, commands, learned, protection } = toolsIn(context);
+  const tools = toolsIn(context);
+  const { lane, playbook, agents, commands, learned, protection } = tools;
   const work = workIn(run);
 
   const brief = await briefIn(context, 'taken in');
@@ -51,7 +54,11 @@ export async function runWriter(
     ticket: { key: ticket.key, summary: ticket.summary, description: ticket.description },
     background: brief.texts,
     plan,
-    conventions: conventions.texts,
+    corrections: correctionsOf(run),
+    conventions: [
+      ...conventions.texts,
+      ...(await judgedBy(tools, { ...workspace, head: start }, plan.files)),
+    ],
     commands: lane.commands,
     directory: lane.directory,
     comments: withinLimits(guidanceIn(run)),

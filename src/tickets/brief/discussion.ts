@@ -33,7 +33,8 @@ export function discussionOf(discussion: Discussion): BriefPart {
   const comments = commentsIn(discussion);
   // Guidance that a comment still holds is given there, in its place in time.
   const guidance = guidanceIn(run).filter(
-    (given) => !comments.some(({ text, isDirect }) => isDirect && text.includes(given.text)),
+    (given) =>
+      !comments.some(({ text, isDirect }) => (isDirect ? text.includes(given.text) : text === given.text)),
   );
   const earlier = run.release.requests
     .filter(({ isOpen }) => !isOpen)

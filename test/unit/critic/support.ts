@@ -29,6 +29,7 @@ export function material(more = {}) {
     ticket: { key: 'PAY-7', summary: 'Refuse negative refunds', description: 'They credit the shop.' },
     background: [],
     requests: [],
+    corrections: [],
     plan: 'Check the amount first.',
     criteria: [{ id: 'AC1', text: 'A negative amount is refused' }],
     changes: [added('src/refund.py', 'if amount < 0: raise ValueError()')],

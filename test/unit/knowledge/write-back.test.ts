@@ -61,7 +61,12 @@ test('what the writer says is checked before it is written', async () => {
     { ...SIGHTING, text: 'Follows kb:CON-1 closely.' },
   ];
   const head = await afterTicket('PAY-1', START, { patterns, holds: ['CON-00000000', null] });
-  expect(head['knowledge/write-backs/PAY-1.md']).toBe('---\nformat: 1\nticket: PAY-1\n---\n\nRefunds\n');
+  expect(head['knowledge/write-backs/PAY-1.md']).toMatch(
+    /^---\nformat: 1\nticket: PAY-1\n---\n\nRefunds\n\nThere was nothing to keep: .*\n$/,
+  );
+  expect(await afterTicket('PAY-1', START, {}, head)).toEqual(head);
+  const later = await afterTicket('PAY-1', START, { patterns: [SIGHTING] }, head);
+  expect(later['knowledge/write-backs/PAY-1.md']).toMatch(/in cents[^]*---\n\nRefunds\n$/);
 });
 
 test('the scope guard admits a write-back, and no other edit of the knowledge base', async () => {
@@ -113,9 +118,7 @@ test('an agent is handed the nodes that its paths, words or citations reach', as
     applies: ['billing/**'],
   });
   const isHanded = async (paths, text = '') =>
-    JSON.stringify(await knowledgeFor(filesOf(withNode(START, node)), { paths, text }, false)).includes(
-      node.id,
-    );
+    JSON.stringify(await knowledgeFor(filesOf(withNode(START, node)), { paths, text }, {})).includes(node.id);
 
   expect(await isHanded(['src/*.js'])).toBe(true);
   expect(await isHanded(['billing/tax.js'])).toBe(true);

@@ -94,7 +94,7 @@ test.each([
   ['escalated', '@critic', {}],
   ['escalated', '@agent retry', { guards: 'commits-1' }],
   ['released', '@agent retry', { critic: 'commits-1', release: 'commits-1' }],
-  ['released', '@agent reject Use cents.', { critic: 'commits-1' }],
+  ['released', '@agent reject Use cents.', {}],
 ])('%s: after %s, the passes that stand are %j', (name, body, passes) => {
   expect(after(name, says(body)).review.passes).toEqual(passes);
 });
@@ -115,7 +115,7 @@ test.each([
   ['building', says('@agent approve'), 'approved already'],
   ['finished', says('@agent retry'), 'This ticket is finished'],
   ['building in the factory', says('@agent approve'), 'nothing to approve yet'],
-  ["at the factory's stop", says('@agent assume 2 Down'), 'give its number'],
+  ["at the factory's stop", says('@agent assume 2 Down'), 'give its id'],
 ])('%s: refusal %# gets one reply, and changes nothing else', (name, fields, reply) => {
   const run = after(name, fields);
   const { outbox, sequence, seen } = RUNS[name].position;

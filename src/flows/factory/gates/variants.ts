@@ -1,12 +1,14 @@
 import { isTestFile } from '../../../basics/file-kinds.ts';
 import { code } from '../../../basics/markdown.ts';
 import { isListed } from '../../../basics/paths.ts';
-import { shows, touches } from '../../../gates/critic/reach.ts';
+import { judgeByPanel } from '../../../gates/critic/panel-gate.ts';
+import { panelOptions } from '../../../gates/critic/panel.ts';
 import { failed, passed, type Gate } from '../../../gates/gate.ts';
 import { gateNamed } from '../../../gates/table.ts';
 import { gateStep } from '../../../steps/support/gate-step.ts';
 import { haltForGuarded, misrouted } from '../requests.ts';
 import { stateOf } from '../state.ts';
+import { seatsFor } from './seats.ts';
 
 /** With no approved plan to unlock a protected path, writing to one is a question for a person, not a fault. */
 export const haltingGuards = gateStep(gateNamed('guards'), {
@@ -32,21 +34,14 @@ export const untouchedTests = gateStep(
   { onFailure: async ({ run }, { reason }) => misrouted(run, reason) },
 );
 
-const UNCHANGED = { status: 'modified', kind: 'text', before: null, after: null, patch: '' } as const;
-
-/** The whole panel: the critic stands in for nobody, and the blast radius calls reviewers just as the diff does. */
 export const fullPanel = gateStep(gateNamed('panel'), {
-  tools(tools, run) {
-    const { reach, route } = stateOf(run);
-    const reached = reach.map((path) => ({ ...UNCHANGED, path, oldPath: path, added: [], removed: [] }));
-    const reachesHighRisk = touches(reached, tools.lane.highRisk);
-    const reviewers = tools.playbook.reviewers
-      .filter(({ name }) => name !== 'acceptance' || route?.flow !== 'chore')
-      .map((reviewer) => {
-        const isReached =
-          reviewer.when.some((sign) => shows(reached, sign)) || (reachesHighRisk && reviewer.onHighRisk);
-        return { ...reviewer, criticStandsIn: false, always: reviewer.always || isReached };
-      });
-    return { ...tools, playbook: { ...tools.playbook, reviewers } };
+  judge: (run) => (change, tools) => {
+    const seats = seatsFor(
+      change.diff.changes,
+      tools.playbook.reviewers,
+      panelOptions(tools.lane),
+      stateOf(run),
+    );
+    return judgeByPanel(seats, change, tools);
   },
 });

@@ -1,7 +1,8 @@
+import { shorten } from '../../../basics/markdown.ts';
 import type { Step } from '../../../steps/support/context.ts';
 import { ArbiterAnswer, AuthorAnswer } from '../answers.ts';
 import { askRole, criteriaInScope, handedOff, handoff } from '../roles.ts';
-import { stateOf, withState } from '../state.ts';
+import { REASON_CHARACTERS, stateOf, withState } from '../state.ts';
 
 /** When author and gate cannot agree: one more round, a narrower scope, or a stop. */
 export const arbitrate: Step<'build' | 'flowState'> = {
@@ -37,7 +38,10 @@ export const arbitrate: Step<'build' | 'flowState'> = {
           ? `The arbiter cut ${drop.join(', ')} from the scope: ${reason}`
           : `The arbiter allowed one more round: ${reason}`,
       changes: {
-        ...withState({ dropped: [...stateOf(run).dropped, ...dropped] }),
+        ...withState({
+          dropped: [...stateOf(run).dropped, ...dropped],
+          droppedFor: shorten(reason, REASON_CHARACTERS),
+        }),
         build: {
           findings: [
             ...run.build.findings,

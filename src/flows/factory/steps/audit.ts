@@ -2,7 +2,8 @@ import { messageOf } from '../../../basics/errors.ts';
 import { landedWork } from '../../../branches/branches.ts';
 import { repositoryIn, worktreeOf } from '../../../branches/context.ts';
 import { passesToLand } from '../../../gates/table.ts';
-import { missingWriteBack } from '../../../knowledge/run-write-back.ts';
+import { filesAt } from '../../../knowledge/files.ts';
+import { describeWriteBack, missingWriteBack } from '../../../knowledge/run-write-back.ts';
 import type { Step } from '../../../steps/support/context.ts';
 import { STRATEGIES } from '../candidates.ts';
 import { missingToFinish } from '../finished.ts';
@@ -23,6 +24,10 @@ export const audit: Step = {
     }
     if (missing.length > 0)
       return { kind: 'blocked', reason: `The run is not finished: ${missing.join('; ')}.` };
-    return { kind: 'passed', trail: 'Everything that finishing needs is in place.' };
+    const kept = await describeWriteBack(run, await filesAt(repository, head));
+    return {
+      kind: 'passed',
+      trail: `Everything that finishing needs is in place.${kept === null ? '' : ` ${kept}`}`,
+    };
   },
 };

@@ -10,14 +10,15 @@ export const author: Step = {
       .filter(({ source }) => source === 'specification')
       .map(({ text }) => `- ${text}`);
     const earlier = blockers.length === 0 ? null : await journal.artefact('draft.json');
+    const map = await handedOff(context, 'reconnaissance', ReconAnswer);
     const draft = await askRole(context, 'author', {
       material: [
-        handoff('reconnaissance', await handedOff(context, 'reconnaissance', ReconAnswer)),
-        handoff('assumptions', run.build.assumptions),
+        handoff('reconnaissance', map),
         handoff('constraints', await constraintsFor(context)),
         { name: 'your last draft', text: earlier ?? '' },
         { name: 'blockers', text: blockers.join('\n') },
       ],
+      files: map.files,
       answer: AuthorAnswer,
     });
     if (draft.blocked !== '')

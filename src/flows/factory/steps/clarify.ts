@@ -1,4 +1,4 @@
-import { withAssumptions } from '../../../run/plan.ts';
+import { withAssumptions } from '../../../run/assumptions.ts';
 import type { Step } from '../../../steps/support/context.ts';
 import { ClarifierAnswer, ReconAnswer } from '../answers.ts';
 import { askRole, handedOff, handoff } from '../roles.ts';
@@ -6,8 +6,12 @@ import { askRole, handedOff, handoff } from '../roles.ts';
 /** Finds what the ticket leaves open before the specification settles it unnoticed. */
 export const clarify: Step<'build'> = {
   async run(context) {
-    const material = [handoff('reconnaissance', await handedOff(context, 'reconnaissance', ReconAnswer))];
-    const { assumptions } = await askRole(context, 'clarifier', { material, answer: ClarifierAnswer });
+    const map = await handedOff(context, 'reconnaissance', ReconAnswer);
+    const { assumptions } = await askRole(context, 'clarifier', {
+      material: [handoff('reconnaissance', map)],
+      files: map.files,
+      answer: ClarifierAnswer,
+    });
     return {
       kind: 'passed',
       changes: { build: { assumptions: withAssumptions(context.run.build.assumptions, assumptions) } },

@@ -1,5 +1,5 @@
+import { assumptionsSection } from '../../../reports/account.ts';
 import type { Step } from '../../../steps/support/context.ts';
-import { assumptionList } from '../reports.ts';
 import { halt } from '../requests.ts';
 import { stateOf } from '../state.ts';
 
@@ -11,7 +11,7 @@ export const countAssumptions: Step<'decisions'> = {
       ({ impact, question }) => impact === 'high' && !stateOf(run).accepted.includes(question),
     );
     if (open.length <= ceiling) return { kind: 'passed' };
-    const reason = `The work rests on ${open.length} high-impact assumptions, over the ceiling of ${ceiling}.\n${assumptionList(run.build.assumptions)}`;
+    const reason = `The work rests on ${open.length} high-impact assumptions, over the ceiling of ${ceiling}.\n\n${assumptionsSection(run, run.build.assumptions)}`;
     return halt(
       run,
       'assumptions',

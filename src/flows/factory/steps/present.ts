@@ -1,17 +1,15 @@
 import { upgradedVerdicts } from '../../../branches/carried-verdicts.ts';
 import { redactedDiffOf } from '../../../redaction/redact-outside.ts';
-import { withAssumptions } from '../../../run/plan.ts';
-import { changed } from '../../../run/run.ts';
 import { tellReviewers } from '../../../steps/support/answering.ts';
 import { briefIn } from '../../../steps/support/brief.ts';
 import { changeIn } from '../../../steps/support/change.ts';
 import type { Step } from '../../../steps/support/context.ts';
-import { presentation } from '../reports.ts';
+import { stopComment } from '../stop.ts';
 
 /** The one stop: the diff, the verdicts and every assumption together, before anything is pushed. */
 export const present: Step<'decisions' | 'build'> = {
   async run(context) {
-    const { run, ticket, tracker } = context;
+    const { run, ticket } = context;
     const { repository, head, diff: work, plan } = await changeIn(context);
     const { passes } = await upgradedVerdicts(run, repository, work);
     if (passes.release === work.fingerprint) return { kind: 'passed' };
@@ -25,21 +23,14 @@ export const present: Step<'decisions' | 'build'> = {
     const marker = `ask-release-${head}-${run.position.sequence}`;
     const name = `${ticket.key}-${head.slice(0, 8)}.diff`;
     const diff = redactedDiffOf(work.changes, context.redact);
-    const assumptions = withAssumptions(run.build.assumptions, plan?.assumptions ?? []);
+    const assumptions = plan?.assumptions ?? [];
     const brief = await briefIn(context, 'taken in');
     await tellReviewers(
       context,
       `release-${run.history.round}`,
       'It is built and reviewed, and is pushed once it has approval there.',
     );
-    const body = presentation(changed(run, { build: { assumptions } }), {
-      sources: brief,
-      head,
-      plan,
-      name,
-      diff,
-      approvedStatus: tracker.statusName('planApproved'),
-    });
+    const body = await stopComment(context, { head, diff: { name, text: diff }, sources: brief });
     return {
       ...waiting,
       changes: {

@@ -1,6 +1,7 @@
 import { WriterAnswer } from '../../../agents/role-answers.ts';
 import { digest } from '../../../basics/digest.ts';
 import { finalJson } from '../../../basics/json-in-text.ts';
+import { code, shorten } from '../../../basics/markdown.ts';
 import { commitFor } from '../../../branches/commit-message.ts';
 import { repositoryIn, workIn, worktreeOf } from '../../../branches/context.ts';
 import { stopsTheWork } from '../../../gates/gate.ts';
@@ -11,26 +12,20 @@ import { changed } from '../../../run/run.ts';
 import { changeIn, workspaceIn } from '../../../steps/support/change.ts';
 import { planInForce, toolsIn, type Context, type Step } from '../../../steps/support/context.ts';
 import { runWriter, withoutLitter } from '../../../steps/support/writer.ts';
-import { STRATEGIES, type Candidate } from '../candidates.ts';
+import { LETTERS, STRATEGIES, type Candidate } from '../candidates.ts';
 import { handoff } from '../roles.ts';
+import { REASON_CHARACTERS, withState, type Racer } from '../state.ts';
 
-type Finish = { candidate: Candidate } | { disqualified: string };
+type Finish = { candidate: Candidate } | { fault: string };
 
 /** Three writers, each with its own strategy and worktree. Code weeds out the unfit before any model compares them. */
-export const race: Step = {
+export const race: Step<'flowState'> = {
   async run(context) {
     const { run, slot, config } = context;
     const racers = Object.entries(STRATEGIES).map(async ([name, strategy], index) => {
-      const guidance = [...run.planning.guidance, { author: 'triage', body: `Your strategy: ${strategy}` }];
       // No run has a slot this high, so the racers' ports and databases clash with nobody's.
-      return runRacer(
-        {
-          ...context,
-          run: changed(run, { planning: { guidance } }),
-          slot: slot + (index + 1) * config.concurrency,
-        },
-        name,
-      );
+      const own = { ...context, slot: slot + (index + 1) * config.concurrency };
+      return { ...(await runRacer(own, name, strategy)), strategy: name };
     });
     await Promise.allSettled(racers);
     const finishes = await Promise.all(racers);
@@ -40,38 +35,54 @@ export const race: Step = {
     const candidates = finishes
       .flatMap((finish) => ('candidate' in finish ? finish.candidate : []))
       .toSorted((a, b) => digest(a.diff).localeCompare(digest(b.diff)));
-    const faults = finishes.flatMap((finish) => ('disqualified' in finish ? finish.disqualified : []));
+    const results = finishes.map(({ strategy, ...finish }): Racer =>
+      'fault' in finish
+        ? { strategy, letter: null, fault: shorten(finish.fault, REASON_CHARACTERS) }
+        : { strategy, letter: LETTERS[candidates.indexOf(finish.candidate)] ?? null, fault: null },
+    );
+    const faults = finishes.flatMap((finish) =>
+      'fault' in finish ? `The "${finish.strategy}" fix is out: ${finish.fault}` : [],
+    );
+    const changes = withState({ race: results, winner: null });
     if (candidates.length === 0) {
       const findings = faults.map((text) => ({ source: 'race', severity: 'blocking' as const, text }));
-      return { kind: 'rejected', cause: 'none', reason: 'All three fixes were disqualified.', findings };
+      return {
+        kind: 'rejected',
+        cause: 'none',
+        reason: 'All three fixes were disqualified.',
+        findings,
+        changes,
+      };
     }
     return {
       kind: 'passed',
       trail: [`${candidates.length} of 3 fixes qualified.`, ...faults].join(' '),
+      changes,
       artefacts: [handoff('candidates', candidates)],
     };
   },
 };
 
-async function runRacer(context: Context, name: string): Promise<Finish> {
+async function runRacer(context: Context, name: string, strategy: string): Promise<Finish> {
   const { run, ticket } = context;
   const work = workIn(run);
   const { plan } = await planInForce(context);
   const repository = await repositoryIn(context);
   const workspace = workspaceIn(repository, run, name);
-  const out = (why: string): Finish => ({ disqualified: `The "${name}" fix is out: ${why}` });
 
   const written = await runWriter(context, workspace, {
-    plan,
+    plan: { ...plan, approach: `${plan.approach}\n\nYour strategy: ${strategy}` },
     start: work.head,
     conflicts: [],
     rivals: Object.keys(STRATEGIES).length - 1,
   });
-  if (written.result.kind !== 'answered') return out('its writer reached a ceiling.');
-  const { blocked, assumptions } = WriterAnswer.parse(finalJson(written.result.text));
+  if (written.result.kind !== 'answered') return { fault: 'Its writer reached a ceiling.' };
+  const answer = finalJson(written.result.text);
+  const { blocked, needsFiles, assumptions } = WriterAnswer.parse(answer);
   const tree = await withoutLitter(context, workspace, { plan, start: work.head, tree: written.tree });
+  const lacking = needsFiles.length > 0 ? ` Its writer asked for ${needsFiles.map(code).join(', ')}.` : '';
   if (blocked !== null || tree === (await repository.treeOf(work.head)))
-    return out(blocked ?? 'it changed nothing.');
+    return { fault: `${blocked ?? 'It changed nothing.'}${lacking}` };
 
   const commit = await commitFor(context, repository, {
     tree,
@@ -87,8 +98,10 @@ async function runRacer(context: Context, name: string): Promise<Finish> {
     (one) => flawIn(one) !== null,
   );
   const flaw = verdicts.map(flawIn).at(-1);
-  if (flaw) return out(flaw);
-  return { candidate: { commit, assumptions, diff: redactedDiffOf(change.diff.changes, context.redact) } };
+  if (flaw) return { fault: `${flaw}${lacking}` };
+  return {
+    candidate: { commit, assumptions, answer, diff: redactedDiffOf(change.diff.changes, context.redact) },
+  };
 }
 
 /** What disqualifies a fix. Scope and guarded paths can still be put right, or approved, if it wins. */

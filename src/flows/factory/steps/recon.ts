@@ -1,4 +1,4 @@
-import { withAssumptions } from '../../../run/plan.ts';
+import { withAssumptions } from '../../../run/assumptions.ts';
 import type { Step } from '../../../steps/support/context.ts';
 import { ReconAnswer } from '../answers.ts';
 import { askRole, handoff } from '../roles.ts';
@@ -10,7 +10,8 @@ export const recon: Step<'build' | 'flowState'> = {
     const map = await askRole(context, 'recon', { answer: ReconAnswer });
     return {
       kind: 'passed',
-      artefacts: [handoff('reconnaissance', map)],
+      // Later roles get the assumptions from the run, with their ids.
+      artefacts: [handoff('reconnaissance', { ...map, assumptions: [] })],
       changes: {
         ...withState({ reach: map.blastRadius }),
         build: { assumptions: withAssumptions(run.build.assumptions, map.assumptions) },

@@ -1,10 +1,10 @@
 import { countOf } from '../../../basics/markdown.ts';
 import { withChangedTests } from '../../../run/plan.ts';
 import type { Step } from '../../../steps/support/context.ts';
-import { AuthorAnswer, SpecGateAnswer } from '../answers.ts';
+import { AuthorAnswer, ReconAnswer, SpecGateAnswer } from '../answers.ts';
 import { constraintsFor } from '../constraints.ts';
+import { researchText, specificationText } from '../documents.ts';
 import { enactPlan } from '../plan-rules.ts';
-import { specificationText } from '../reports.ts';
 import { askRole, criteriaInScope, handedOff, handoff } from '../roles.ts';
 import { specificationFaults } from '../specification.ts';
 
@@ -20,7 +20,8 @@ export const specGate: Step<'planning' | 'build' | 'history'> = {
     const blockers =
       faults.length > 0
         ? faults
-        : (await askRole(context, 'specGate', { material, answer: SpecGateAnswer })).blockers;
+        : (await askRole(context, 'specGate', { material, files: draft.files, answer: SpecGateAnswer }))
+            .blockers;
     if (blockers.length > 0) {
       const findings = blockers.map((text) => ({
         source: 'specification',
@@ -55,6 +56,7 @@ export const specGate: Step<'planning' | 'build' | 'history'> = {
       removesTests: draft.removesTests,
       ...withChangedTests({}, draft.changesTests),
       noBehaviourChange: false,
+      research: researchText(await handedOff(context, 'reconnaissance', ReconAnswer)),
     });
     return { ...effects, kind: 'passed', trail: 'The specification is GO.' };
   },

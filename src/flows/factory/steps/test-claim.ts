@@ -1,5 +1,6 @@
 import type { Step } from '../../../steps/support/context.ts';
 import { ReconAnswer } from '../answers.ts';
+import { researchText } from '../documents.ts';
 import { enactPlan } from '../plan-rules.ts';
 import { misrouted } from '../requests.ts';
 import { criteriaInScope, handedOff } from '../roles.ts';
@@ -7,7 +8,8 @@ import { criteriaInScope, handedOff } from '../roles.ts';
 /** A chore claims to change no behaviour. If reconnaissance agrees, its file list is the plan. */
 export const testClaim: Step<'planning' | 'build' | 'history' | 'flowState'> = {
   async run(context) {
-    const { seam, files, behaviourChange } = await handedOff(context, 'reconnaissance', ReconAnswer);
+    const map = await handedOff(context, 'reconnaissance', ReconAnswer);
+    const { seam, files, behaviourChange } = map;
     if (behaviourChange !== '')
       return misrouted(context.run, `This is no chore, since behaviour would change: ${behaviourChange}`);
     const criteria = criteriaInScope(context);
@@ -25,6 +27,7 @@ export const testClaim: Step<'planning' | 'build' | 'history' | 'flowState'> = {
       assumptions: [],
       removesTests: [],
       noBehaviourChange: true,
+      research: researchText(map),
     };
     return { ...enactPlan(context, draft), kind: 'passed' };
   },

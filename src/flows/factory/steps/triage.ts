@@ -1,5 +1,6 @@
 import type { Step } from '../../../steps/support/context.ts';
 import { TriageAnswer } from '../answers.ts';
+import { researchText } from '../documents.ts';
 import { enactPlan } from '../plan-rules.ts';
 import { askRole, criteriaInScope } from '../roles.ts';
 import { withState } from '../state.ts';
@@ -24,13 +25,14 @@ export const triage: Step<'planning' | 'build' | 'history' | 'flowState'> = {
       { text: 'Then mend the fault.', criteria: ids },
     ];
     const effects = enactPlan(context, {
-      approach: cause,
+      approach: `**The cause:** ${cause}`,
       files,
       tasks,
       criteria,
       assumptions,
       removesTests: [],
       noBehaviourChange: false,
+      research: researchText({ blastRadius }),
     });
     return {
       ...effects,

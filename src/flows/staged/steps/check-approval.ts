@@ -1,12 +1,13 @@
 import { digest } from '../../../basics/digest.ts';
 import { paragraphs } from '../../../basics/markdown.ts';
 import { planDocument, redactPlan } from '../../../reports/plan.ts';
+import { withAssumptions } from '../../../run/assumptions.ts';
 import { laneOf } from '../../../run/lane-choice.ts';
-import { takenIn } from '../../../run/steering/advice.ts';
+import { takenAsGuidance } from '../../../run/steering/advice.ts';
 import type { Step } from '../../../steps/support/context.ts';
 import { approvedPlanArtefact, verifyApproval } from '../plan-rules.ts';
 
-export const checkApproval: Step<'planning' | 'decisions'> = {
+export const checkApproval: Step<'planning' | 'decisions' | 'build'> = {
   onlyDecides: true,
   async run(context) {
     const { run, ticket, config, tracker } = context;
@@ -43,6 +44,11 @@ export const checkApproval: Step<'planning' | 'decisions'> = {
         };
       case 'valid': {
         const { plan, name, author, at } = approval;
+        const planned = redactPlan(plan, context.redact).assumptions.map((item) => ({
+          ...item,
+          planned: true as const,
+        }));
+        const writers = run.build.assumptions.filter((item) => !item.planned);
         const line = `${author.name} approved plan v${plan.version}.`;
         return {
           kind: 'passed',
@@ -54,8 +60,9 @@ export const checkApproval: Step<'planning' | 'decisions'> = {
               plan: { version: plan.version, name, digest: digest(plan), basis: plan.basis },
               said: null,
               // What was said just before the approval was approved with it. What came later waits for a round.
-              ...takenIn(run, ticket, at),
+              ...takenAsGuidance(run, ticket, at, config.tracker.approvers ?? null),
             },
+            build: { assumptions: withAssumptions(planned, writers) },
           },
           artefacts: [
             { name: approvedPlanArtefact(run), text: planDocument(redactPlan(plan, context.redact)) },

@@ -1,0 +1,55 @@
+import { panelFor, type PanelOptions, type Reviewer, type Seat } from '../../../gates/critic/panel.ts';
+import { phraseFinder, shows, touches, untouched } from '../../../gates/critic/reach.ts';
+import type { FileChange } from '../../../ports/file-change.ts';
+import type { Route } from '../state.ts';
+
+/**
+ * The whole panel: the critic stands in for nobody, and the blast radius and the router's surfaces call reviewers
+ * just as the diff does. They can only add a reviewer, so a model's mistake here skips no check.
+ */
+export function seatsFor(
+  changes: FileChange[],
+  reviewers: Reviewer[],
+  options: PanelOptions,
+  { reach, route }: { reach: string[]; route: Route | null },
+): Seat[] {
+  const isNamed = (surfaces: string[]): boolean => route?.surfaces.some(phraseFinder(surfaces)) ?? false;
+  const panelWith = (paths: string[]): Reviewer[] => {
+    const reached = paths.map(untouched);
+    const called = reviewers
+      .filter(({ name }) => name !== 'acceptance' || route?.flow !== 'chore')
+      .map((reviewer) => ({
+        ...reviewer,
+        criticStandsIn: false,
+        always:
+          reviewer.always ||
+          isNamed(reviewer.surfaces) ||
+          reviewer.when.some((sign) => shows(reached, sign)) ||
+          (reviewer.onHighRisk && touches(reached, options.highRisk)),
+      }));
+    return panelFor(changes, { reviewers: called }, options);
+  };
+
+  const forTheDiff = panelWith([]).map(({ name }) => name);
+  const byFile = reach.map((path) => ({ path, calls: panelWith([path]).map(({ name }) => name) }));
+  const seats = panelWith(reach).map(({ name }): Seat => {
+    const reasons = forTheDiff.includes(name) ? [] : byFile.filter(({ calls }) => calls.includes(name));
+    return { name, reached: reasons.map(({ path }) => path) };
+  });
+
+  // A feature of lite depth has no clarifier, which leaves it one call.
+  let spareCalls = route?.flow === 'feature' && route.depth === 'lite' ? 1 : 0;
+  for (const { name, whenOrdinary } of reviewers) {
+    if (!whenOrdinary || seats.some((seat) => seat.name === name)) continue;
+    const { when, surfaces, inPlaceOf } = whenOrdinary;
+    if (!when.some((sign) => shows(changes, sign)) && !(route?.flow === 'feature' && isNamed(surfaces)))
+      continue;
+    const [shared] = inPlaceOf.flatMap((other) =>
+      seats.filter((seat) => seat.name === other && !seat.inPlaceOf),
+    );
+    if (shared && spareCalls-- <= 0)
+      seats[seats.indexOf(shared)] = { ...shared, name, inPlaceOf: shared.name };
+    else seats.push({ name });
+  }
+  return seats;
+}
