@@ -47,6 +47,7 @@ export default defineConfig({
           ...built,
           testTimeout: 300_000,
           hookTimeout: 300_000,
+          maxConcurrency: 8,
         },
       },
     ],

@@ -29,11 +29,14 @@ const LOGINS = {
   ],
 };
 
-async function setUp(kind, script, { sandboxed = true, files = () => ({}) } = {}) {
-  const model = await startScriptedModel(script);
+async function setUp(kind, script, { sandboxed = true, files = () => ({}), onTestFinished } = {}) {
+  const model = await startScriptedModel(script, onTestFinished);
   const { env, ...cli } = scriptedCli(kind, model.url);
   // The endpoint and key come from the daemon's environment, as a user's do.
-  const { host, root, home, state, worktree } = createHost({ ...env, JIRA_API_TOKEN: 'jira-decoy' });
+  const { host, root, home, state, worktree } = createHost(
+    { ...env, JIRA_API_TOKEN: 'jira-decoy' },
+    onTestFinished,
+  );
   host.hookEntry = join(inject('buildDir'), 'hook.js');
   host.sandbox = sandboxed ? await realSandbox({ hidden: [state] }) : null;
   put(root, { '.env': 'GITHUB_TOKEN=forge-decoy\n' });
@@ -166,24 +169,9 @@ describe.each(CLI_KINDS)('%s', (kind) => {
     expect(JSON.stringify(model.requests)).not.toContain('hello from the repository');
   });
 
-  test.each([401, 429, 503])('HTTP %i is an outage', async (status) => {
-    const { model, run } = await setUp(kind, { status });
-    expect(await run(CRITIC)).toMatchObject({ kind: 'unavailable' });
-    expect(model.requests.length).toBeGreaterThan(0);
-  });
-
   test('a request that the provider rejects concerns only this ticket', async () => {
     const { run } = await setUp(kind, { status: 400, message: 'prompt is too long' });
     expect(await run(CRITIC)).toMatchObject({ kind: 'failed' });
-  });
-
-  test('a model that never replies meets the time limit', async () => {
-    const { model, run } = await setUp(kind, { hang: true });
-    expect(await run({ ...CRITIC, limits: { timeoutMs: 20_000 } })).toMatchObject({
-      kind: 'capped',
-      cap: 'time',
-    });
-    expect(model.requests.length).toBeGreaterThan(0);
   });
 
   test('a writer that goes on and on meets the ceiling on turns', async () => {
@@ -227,6 +215,37 @@ describe.each(CLI_KINDS)('%s', (kind) => {
   });
 });
 
+// These spend their time in a CLI's back-off or on the clock, so they wait together, the longest first.
+describe.concurrent('waiting', () => {
+  /** Long enough for every CLI to start, beside the others, and call its model. */
+  const limits = { timeoutMs: 30_000 };
+
+  test.for(CLI_KINDS)(
+    '%s: a model that never replies meets the time limit',
+    async (kind, { onTestFinished }) => {
+      const { model, run } = await setUp(kind, { hang: true }, { onTestFinished });
+      expect(await run({ ...CRITIC, limits })).toMatchObject({ kind: 'capped', cap: 'time' });
+      expect(model.requests.length).toBeGreaterThan(0);
+    },
+  );
+
+  test('opencode waiting out a long rate limit is an outage, not a slow writer', async ({
+    onTestFinished,
+  }) => {
+    const { run } = await setUp('opencode', { status: 429, retryAfterMs: 3_600_000 }, { onTestFinished });
+    expect(await run({ limits })).toMatchObject({ kind: 'unavailable' });
+  });
+
+  test.for([503, 429, 401].flatMap((status) => CLI_KINDS.map((kind) => [kind, status])))(
+    '%s: HTTP %i is an outage',
+    async ([kind, status], { onTestFinished }) => {
+      const { model, run } = await setUp(kind, { status }, { onTestFinished });
+      expect(await run(CRITIC)).toMatchObject({ kind: 'unavailable' });
+      expect(model.requests.length).toBeGreaterThan(0);
+    },
+  );
+});
+
 test.each(['claude', 'opencode'])(
   '%s meets the ceiling on dollars, and reports what it spent',
   async (kind) => {
@@ -236,11 +255,6 @@ test.each(['claude', 'opencode'])(
     expect(result.usage.usd).toBeGreaterThanOrEqual(0.01);
   },
 );
-
-test('opencode waiting out a long rate limit is an outage, not a slow writer', async () => {
-  const { run } = await setUp('opencode', { status: 429, retryAfterMs: 3_600_000 });
-  expect(await run({ limits: { timeoutMs: 20_000 } })).toMatchObject({ kind: 'unavailable' });
-});
 
 test("opencode never runs a repository's plugins: the sandbox hides them, and without one it does not start", async () => {
   const files = (worktree) => {

@@ -19,7 +19,7 @@ export const REPLY_TOKENS = { input: 1200, cached: 200, output: 50 };
  *
  * or a list of those, one for each turn, the last repeating. Such a list may also stand for the whole script.
  */
-export async function startScriptedModel(script) {
+export async function startScriptedModel(script, whenFinished = onTestFinished) {
   const requests = [];
   const server = createServer(async (incoming, response) => {
     const protocol = PROTOCOLS.find(({ route }) => route.test(incoming.url));
@@ -46,7 +46,7 @@ export async function startScriptedModel(script) {
     return response.end();
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => server.close().closeAllConnections());
+  whenFinished(() => server.close().closeAllConnections());
   return { url: `http://127.0.0.1:${server.address().port}`, requests };
 }
 

@@ -3,9 +3,9 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
 
-/** A folder that lasts until the current test ends. */
-export function tempDir() {
+/** A folder that lasts until the current test ends. A concurrent test passes the `onTestFinished` of its context. */
+export function tempDir(whenFinished = onTestFinished) {
   const dir = realpathSync(mkdtempSync(join(tmpdir(), 'lanekeeper-')));
-  onTestFinished(() => rmSync(dir, { recursive: true, force: true, maxRetries: 3 }));
+  whenFinished(() => rmSync(dir, { recursive: true, force: true, maxRetries: 3 }));
   return dir;
 }

@@ -1,5 +1,6 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { onTestFinished } from 'vitest';
 import { listProcesses } from '../../../src/adapters/process/process-table.ts';
 import { findSandbox } from '../../../src/adapters/process/sandbox.ts';
 import { tempDir } from '../../support/temp-dir.ts';
@@ -7,8 +8,8 @@ import { tempDir } from '../../support/temp-dir.ts';
 export const never = new AbortController().signal;
 
 /** A host with no sandbox, laid out as the daemon's is: the worktree lies inside the state folder. */
-export function createHost(env = {}) {
-  const root = tempDir();
+export function createHost(env = {}, whenFinished = onTestFinished) {
+  const root = tempDir(whenFinished);
   const [home, state] = [join(root, 'home'), join(root, 'state')];
   const worktree = join(state, 'worktrees', 'PAY-1');
   for (const folder of [home, worktree]) mkdirSync(folder, { recursive: true });
