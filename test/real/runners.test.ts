@@ -138,7 +138,8 @@ test('Gradle gives each result by name', { timeout: 600_000 }, async () => {
     {
       lane: {
         commands: { test: `${installed('LANEKEEPER_GRADLE')} --offline --no-daemon test` },
-        env: { GRADLE_USER_HOME: tempDir(), JAVA_OPTS: '-XX:TieredStopAtLevel=1' },
+        // JAVA_OPTS would reach only the launcher, and not the JVMs that it starts.
+        env: { GRADLE_USER_HOME: tempDir(), JAVA_TOOL_OPTIONS: '-XX:TieredStopAtLevel=1 -XX:+UseSerialGC' },
       },
     },
   );
