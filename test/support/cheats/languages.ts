@@ -98,7 +98,12 @@ const java = {
   // Each run of Maven takes seconds.
   lane: () => ({
     commands: { test: `mvn -B -o -Dmaven.repo.local=${installed('LANEKEEPER_MAVEN_REPOSITORY')} test` },
-    env: { MAVEN_OPTS: '-XX:TieredStopAtLevel=1 -XX:+UseSerialGC' },
+    env: {
+      MAVEN_OPTS: [
+        '-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -DargLine=-XX:TieredStopAtLevel=1',
+        `-XX:SharedArchiveFile=${join(installed('LANEKEEPER_MAVEN_REPOSITORY'), '../classes.jsa')}`,
+      ].join(' '),
+    },
     mutants: 1,
   }),
   base: { 'pom.xml': readFileSync(new URL('pom.xml', import.meta.url), 'utf8'), '.gitignore': 'target/\n' },
