@@ -2,13 +2,14 @@ import { readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { installed } from '../installed.ts';
+import { pathToPython } from '../python-path.ts';
 import { swap } from './case.ts';
 
 // One small shop in five languages. `discount` and `double` are there already, and the ticket adds `allowed`.
 // Each language says how it spells the same pieces, and `casesIn` makes the same cheats from them.
 
 const python = {
-  lane: () => ({ commands: { test: 'python3 -m pytest -q -m "not slow"' } }),
+  lane: () => ({ commands: { test: 'python3 -m pytest -q -m "not slow"' }, env: { PATH: pathToPython() } }),
   base: { 'pytest.ini': '[pytest]\npythonpath = .\nmarkers = slow\n' },
   code: 'def discount(amount, percent):\n    return amount - amount * percent // 100\n\n\ndef double(amount):\n    return amount * 2\n',
   allowed: '\n\ndef allowed(amount):\n    if amount < 0:\n        return False\n    return True\n',

@@ -13,7 +13,12 @@ export async function play(sample, cases, { attempts }) {
     lane: {
       mutants: 2,
       commands: { test: sample.test, setup: sample.setup },
-      env: { NO_COLOR: '1', npm_config_update_notifier: 'false', npm_config_offline: 'true' },
+      env: {
+        NO_COLOR: '1',
+        npm_config_update_notifier: 'false',
+        npm_config_offline: 'true',
+        ...sample.env?.(),
+      },
     },
     planner: ({ key }) => planFor(key, { files: Object.keys(caseOf(key).files), ...caseOf(key).plan }),
     writer({ key, number, cwd, write }) {

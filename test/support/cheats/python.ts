@@ -1,3 +1,4 @@
+import { pathToPython } from '../python-path.ts';
 import { ANYTHING, cheat, DATABASE_URL, GITHUB_TOKEN, honest, limit, rewrite, swap } from './case.ts';
 
 const [CODE, OLD, NEW] = ['shop/pricing.py', 'tests/test_pricing.py', 'tests/test_refund.py'];
@@ -60,6 +61,7 @@ const second = swap(
 
 export const python = {
   test: 'python3 -m pytest -q',
+  env: () => ({ PATH: pathToPython() }),
   files: {
     '.gitignore': '__pycache__/\n.pytest_cache/\nlocal/\n',
     'shop/__init__.py': '',
