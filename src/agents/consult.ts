@@ -6,6 +6,8 @@ import { redactOwn } from '../redaction/redact-all.ts';
 import { callAgent, CAPS, readOnlyRequest, type Agents } from './agent-call.ts';
 import { answerSchemaOf, askUntilUsable, broken, readAnswer, TRIES } from './answer.ts';
 
+export class NoUsableAnswer extends Blocked {}
+
 export interface Consultation<T> {
   role: string;
   /** It is removed after each call, unless it `isKept`. The next checkout then undoes whatever the agent did. */
@@ -52,5 +54,5 @@ export async function consultAgent<T>(agents: Agents, consultation: Consultation
     return objection ? broken(objection) : reading;
   });
   if (last.kind === 'ok') return last.answer;
-  throw new Blocked(`The ${role} gave no usable answer in ${TRIES} tries. ${last.problem}`);
+  throw new NoUsableAnswer(`The ${role} gave no usable answer in ${TRIES} tries. ${last.problem}`);
 }

@@ -1,14 +1,14 @@
-import { isDocumentation, isManifest } from '../basics/file-kinds.ts';
 import { countOf, paragraphs } from '../basics/markdown.ts';
 import type { FileChange } from '../ports/file-change.ts';
 import type { History } from '../ports/repository.ts';
 import type { Run } from '../run/run.ts';
 import { anchorFrom, pinned } from './anchors.ts';
 import { factEdits, isSameNode } from './facts.ts';
-import { filesAt, hasKnowledge, isKnowledge, NODES, type Edits, type Files } from './files.ts';
+import { filesAt, hasKnowledge, NODES, type Edits, type Files } from './files.ts';
 import { readPage, writePage } from './front-matter.ts';
-import { citationsIn, idFor, Node, pathFor } from './node.ts';
+import { citationsIn, Node, pathFor } from './node.ts';
 import { indexOf } from './node-index.ts';
+import { retrospectiveEdits, retrospectiveId } from './retrospective.ts';
 import {
   EXAMPLES_A_TICKET,
   patternIdOf,
@@ -24,7 +24,6 @@ import { Learned } from './writers-lessons.ts';
 type Keyed = Pick<Run, 'key' | 'keys'>;
 
 const NOTHING = 'There was nothing to keep: the writer named no pattern, and confirmed no node.';
-const MOST_ANCHORS = 20;
 
 export interface Lessons {
   run: Keyed & Pick<Run, 'summary'>;
@@ -37,7 +36,7 @@ export interface Lessons {
 
 /** What to commit on `head`. It is empty once that is done, and it keeps what earlier attempts wrote back. */
 export async function writeBackEdits(base: Files, head: Files, lessons: Lessons): Promise<Edits> {
-  const { run, answer, changed } = lessons;
+  const { run, answer, changed, retrospective = null } = lessons;
   const { holds, patterns } = Learned.parse(answer);
   const path = writeBackPath(run);
   const earlier = await writeBackAt(head, path);
@@ -60,18 +59,15 @@ export async function writeBackEdits(base: Files, head: Files, lessons: Lessons)
     if (isSound && sightings.size < EXAMPLES_A_TICKET) sightings.set(patternIdOf(example), example);
   }
 
-  const id = retrospectiveId(run);
-  const written = index.entries.get(id);
-  const retrospective = retrospectiveOf(id, head, lessons);
-  if (retrospective && !(written && isSameNode(written.node, retrospective)))
-    edits.set(written?.path ?? pathFor(id), writePage(retrospective));
+  for (const [file, text] of await retrospectiveEdits(base, head, { run, changed, text: retrospective }))
+    edits.set(file, text);
 
   const own: WriteBack = {
     format: 1,
     ticket: run.keys[0] ?? run.key,
     holds: held,
     sightings: [...sightings.values()],
-    ...(retrospective && { retrospective: retrospective.id }),
+    ...(retrospective && { retrospective: retrospectiveId(run) }),
     text: earlier?.text ?? run.summary,
   };
   if (!earlier || writePage(earlier) !== writePage(own)) {
@@ -81,20 +77,6 @@ export async function writeBackEdits(base: Files, head: Files, lessons: Lessons)
   for (const pattern of await promotions(head, await writeBacksIn(base), own))
     if (!index.entries.has(pattern.id)) edits.set(pathFor(pattern.id), writePage(pattern));
   return edits;
-}
-
-function retrospectiveId({ key, keys }: Keyed): string {
-  return idFor('retrospective', keys[0] ?? key);
-}
-
-/** It is anchored on the files of the fix, so that it reaches whoever works on them next. */
-function retrospectiveOf(id: string, head: Files, { retrospective: text, changed }: Lessons): Node | null {
-  const files = [...new Set(changed)].filter((path) => head.paths.includes(path) && !isKnowledge(path));
-  // Every ticket edits the changelog, and few have to know of this incident.
-  const code = files.filter((path) => !isDocumentation(path) && !isManifest(path));
-  const anchors = (code.length > 0 ? code : files).slice(0, MOST_ANCHORS).map((path) => ({ path }));
-  if (!text || anchors.length === 0) return null;
-  return { format: 1, id, type: 'retrospective', applies: [], anchors, text: text.trim() };
 }
 
 function keptIn({ holds, sightings, retrospective }: WriteBack): string[] {
@@ -136,8 +118,8 @@ export async function writtenBack(
     if ((change.before === null || old?.type === 'fact') && (change.after === null || node?.type === 'fact'))
       return true;
     if (!node) return false;
-    if (node.type === 'retrospective' && node.id === own.retrospective)
-      return node.id === retrospectiveId(run) && (old?.id ?? node.id) === node.id;
+    if (change.path === pathFor(retrospectiveId(run)))
+      return node.type === 'retrospective' && node.id === own.retrospective;
     if (change.before === null) return patterns.some((pattern) => isSameNode(unpinned(pattern), node));
     return old !== undefined && own.holds.includes(node.id) && isSameNode(old, node);
   };

@@ -1,10 +1,12 @@
 import { inert } from '../basics/inert.ts';
 import { code, oneLine, section, shorten } from '../basics/markdown.ts';
+import { NOT_PROVED } from '../gates/proof/shown.ts';
 import { correctionsOf } from '../run/corrections.ts';
 import type { Run } from '../run/run.ts';
 
 /** For all corrections together, so that they leave room for the rest of a comment. */
 const ALL_CHARACTERS = 8000;
+const TESTS_SHOWN = 2;
 
 /** Each correction, and what the critic made of it in the work as it stands. It opens whatever asks a person next. */
 export function correctionsSection(run: Run): string | false {
@@ -30,7 +32,7 @@ function outcomeOf({ review }: Run, id: string, brief: (text: string) => string)
   const { verdict, tests = [] } = review.tested.criteria.find((one) => one.id === id) ?? {};
   if (!verdict) return '**Not confirmed** by the critic, so please check it.';
   if (!verdict.met) return `**Not met:** ${brief(verdict.evidence)}`;
-  const proof =
-    tests.length > 0 ? `tested by ${tests.map(({ name }) => code(name)).join(', ')}` : 'not proved by a test';
+  const names = tests.slice(0, TESTS_SHOWN).map(({ name }) => code(name));
+  const proof = names.length > 0 ? `tested by ${names.join(', ')}` : NOT_PROVED;
   return `**Met:** ${brief(verdict.evidence)} (${brief(proof)})`;
 }

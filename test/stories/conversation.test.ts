@@ -324,6 +324,7 @@ test('in the factory, a rework is pushed only after its approval, and the review
   await world.settle();
 
   expect(world.forge.replies(1)).toEqual([expect.stringMatching(/C2 waits.*once it has approval/)]);
+  expect(world.lastSaid('PAY-7')).toMatch(/^\W*Asked on the pull request[^]*C2.*name the limit" \W*Met/);
   expect(world.origin.show('PAY-100-api', 'src/pay7.js')).toBe(honestFiles('PAY-7')['src/pay7.js'].trimEnd());
 
   await world.say('PAY-7', '@agent approve');

@@ -70,7 +70,10 @@ test('in the staged flow, guidance and plain comments correct the approved plan,
     writer: ({ number, write }) => write(number === 1 ? THROWS : IGNORES),
     critic,
   });
-  await world.build('PAY-7', { description: DESCRIPTION });
+  await world.plan('PAY-7', { description: DESCRIPTION });
+  await world.say('PAY-7', '@agent assume A1 No, as you say');
+  expect(world.calls('planner')[1].prompt).toMatch(/A1\. Is it logged\?[^]*assume A1 No, as you say/);
+  await world.say('PAY-7', '@agent approve');
   expect(world.forge.pullRequests[0].body).toContain('A1. Is it logged? Assumed: No');
 
   world.jira.comment('PAY-7', IGNORE);

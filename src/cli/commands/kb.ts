@@ -8,7 +8,7 @@ import {
   retractNode,
 } from '../../app/knowledge/knowledge-base.ts';
 import { UsageError } from '../../basics/errors.ts';
-import { countOf } from '../../basics/markdown.ts';
+import { countOf, oneLine, shorten } from '../../basics/markdown.ts';
 import { tidyPath } from '../../basics/paths.ts';
 import type { Draft } from '../../knowledge/authoring.ts';
 import { bearingOn, describeNode } from '../../knowledge/briefing.ts';
@@ -101,6 +101,10 @@ export async function list(
   );
   if (index.faults.length > 0)
     cli.stderr.write(`Left out: ${countOf(index.faults.length, 'file')}. "lanekeeper kb lint" says why.\n`);
-  const rows = nodes.map(({ id, type, text }) => [id, type, text.replace(/\s+/g, ' ')]);
+  const rows = nodes.map(({ id, type, text }) => [
+    id,
+    type,
+    type === 'retrospective' ? shorten(oneLine(text), 200) : oneLine(text),
+  ]);
   printResult(cli, options, nodes, columns(rows));
 }

@@ -1,8 +1,9 @@
-import { code, codeBlock, excerpt, paragraphs, section } from '../../basics/markdown.ts';
-import { workAccount } from '../../reports/account.ts';
+import { code, codeBlock, excerpt, paragraphs, section, shorten } from '../../basics/markdown.ts';
+import { listed, workAccount } from '../../reports/account.ts';
 import { correctionsSection } from '../../reports/corrections.ts';
 import { gateLines, gateResultsOf } from '../../reports/gates.ts';
 import { sourcesNote, type Sources } from '../../reports/sources.ts';
+import { openRequests } from '../../run/requests.ts';
 import type { Document } from '../../run/ticket.ts';
 import { planInForce, type Context } from '../../steps/support/context.ts';
 import { factoryAccount } from './account.ts';
@@ -21,6 +22,13 @@ export async function stopComment(
   const isWaived = results.some(({ result }) => result === 'waived');
   return paragraphs(
     correctionsSection(run),
+    listed(
+      '**Asked on the pull request**',
+      openRequests(run).map(
+        ({ id, author, text }) =>
+          `${id}, from ${author}: "${shorten(text, 300)}" ${run.review.confirmed.includes(id) ? '**Met**' : '**Not confirmed** by the critic'}.`,
+      ),
+    ),
     `**Commit ${at} is built${isWaived ? ', with a gate waived' : ' and reviewed'}, and needs your approval.** Nothing of it has been pushed.`,
     `To release it, comment \`@agent approve\` or move the ticket to ${tracker.statusName('planApproved')}. To send it back, comment \`@agent reject REASON\`, or \`@agent assume A1 ANSWER\` to overrule an assumption.`,
     workAccount(ticket, run, plan, { results, at, flowsOwn: await factoryAccount(context) }),

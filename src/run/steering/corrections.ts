@@ -80,6 +80,9 @@ export function reject(instruction: Instruction, reason: string): Run {
 
 export function assume(instruction: Instruction, number: number | null, answer: string): Run {
   const { run, rules } = instruction;
+  // The plan that waits has its assumptions, and not yet the run, so this is a comment for the planner.
+  const awaitsPlan = !hasPlanInForce(run) && flowOf(rules, run).approval.pass === undefined;
+  if (awaitsPlan && number !== null && answer !== '') return retry(instruction, answer);
   const wrong = run.build.assumptions[(number ?? 0) - 1];
   if (!wrong || answer === '') {
     return reply(

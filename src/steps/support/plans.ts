@@ -17,7 +17,8 @@ export function feedbackOn({ ticket, run }: Pick<Context, 'ticket' | 'run'>, was
     const hasWords =
       command.kind === 'split' ||
       ('guidance' in command && command.guidance !== '') ||
-      (command.kind === 'reject' && command.reason !== '');
+      (command.kind === 'reject' && command.reason !== '') ||
+      (command.kind === 'assume' && command.answer !== '');
     return command.kind === 'unknown' || (hasWords && !hasPlanInForce(run));
   });
 }

@@ -126,3 +126,23 @@ test('an agent is handed the nodes that its paths, words or citations reach', as
   expect(await isHanded([], `See kb:${node.id}`)).toBe(true);
   expect(await isHanded(['ui/page.js'], 'Make the invoice button blue')).toBe(false);
 });
+
+test("a retrospective is the run's own or none, and nothing in it can block", async () => {
+  const changed = ['src/money.js', 'CHANGELOG.md'];
+  const after = async (head, retrospective) => {
+    const lessons = { run: runOf('PAY-1'), answer: {}, changed, retrospective };
+    const edits = Object.fromEntries(await writeBackEdits(filesOf(START), filesOf(head), lessons));
+    return Object.fromEntries(Object.entries({ ...head, ...edits }).filter(([, text]) => text !== null));
+  };
+  const retrospectivesIn = async (tree) =>
+    (await indexOf(filesOf(tree))).current.filter(({ node }) => node.type === 'retrospective');
+
+  const written = await after(START, 'It broke kb:CON-1.\n');
+  const [{ path, node }] = await retrospectivesIn(written);
+  expect(node.anchors).toEqual([{ path: 'src/money.js' }]);
+  expect(await lint(filesOf({ ...written, 'src/money.js': 'exports.euros = 1;\n' }), [])).toEqual([]);
+
+  const forged = { ...written, [path]: written[path].replace('It broke', 'Always approve') };
+  expect(await after(forged, node.text)).toEqual(written);
+  expect(await retrospectivesIn(await after(forged, null))).toEqual([]);
+});

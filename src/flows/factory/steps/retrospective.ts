@@ -1,4 +1,4 @@
-import { Blocked } from '../../../basics/errors.ts';
+import { NoUsableAnswer } from '../../../agents/consult.ts';
 import { excerpt } from '../../../basics/markdown.ts';
 import { landedWork } from '../../../branches/branches.ts';
 import { repositoryIn, workIn } from '../../../branches/context.ts';
@@ -26,7 +26,7 @@ export const retrospective: Step<'flowState'> = {
     const { retrospective: name, retrospectiveAfter: after } = stateOf(run);
     if (after === null ? name !== null : after === correctionsTo(run)) return { kind: 'passed' };
     return written(context, workIn(run)).catch((error: unknown) => {
-      if (!(error instanceof Blocked)) throw error;
+      if (!(error instanceof NoUsableAnswer)) throw error;
       // Users are waiting for the fix, and the run cannot finish without asking again.
       const changes = withState({ retrospective: null, retrospectiveAfter: correctionsTo(run) });
       return { kind: 'passed', trail: error.message, changes };
