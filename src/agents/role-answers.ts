@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import { Assumption, StatedAssumption, withAssumptions } from '../run/assumptions.ts';
 import { withChangedTests, type Criterion, type Plan } from '../run/plan.ts';
+import { Assumption, StatedAssumption, withAssumptions } from '../run/planning/assumptions.ts';
 
 const optionalList = <T extends z.ZodType>(item: T): z.ZodOptional<z.ZodNullable<z.ZodArray<T>>> =>
   z.array(item).nullish();

@@ -9,10 +9,10 @@ import {
   proofCells,
   survivorsSection,
 } from '../gates/proof/shown.ts';
-import { assumptionId, describeAssumption, type Assumption } from '../run/assumptions.ts';
-import { correctionsOf } from '../run/corrections.ts';
 import { findingId, gravestFirst, placeOf, type Finding } from '../run/finding.ts';
 import type { Plan } from '../run/plan.ts';
+import { assumptionId, describeAssumption, type Assumption } from '../run/planning/assumptions.ts';
+import { correctionsOf } from '../run/planning/corrections.ts';
 import type { Run } from '../run/run.ts';
 import { describeCost } from '../run/spend.ts';
 import type { Ticket } from '../run/ticket.ts';

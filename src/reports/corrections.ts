@@ -1,7 +1,7 @@
 import { inert } from '../basics/inert.ts';
 import { code, oneLine, section, shorten } from '../basics/markdown.ts';
 import { NOT_PROVED } from '../gates/proof/shown.ts';
-import { correctionsOf } from '../run/corrections.ts';
+import { correctionsOf } from '../run/planning/corrections.ts';
 import type { Run } from '../run/run.ts';
 
 /** For all corrections together, so that they leave room for the rest of a comment. */

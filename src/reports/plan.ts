@@ -1,8 +1,8 @@
 import { bullets, code, codeBlock, countOf, paragraphs, section } from '../basics/markdown.ts';
 import type { Redact } from '../redaction/redact-all.ts';
 import { redactFields } from '../redaction/redact-outside.ts';
-import { describeAssumption } from '../run/assumptions.ts';
 import { Plan } from '../run/plan.ts';
+import { describeAssumption } from '../run/planning/assumptions.ts';
 import type { PlannedPart } from '../run/split.ts';
 import { sourcesNote, type Sources } from './sources.ts';
 

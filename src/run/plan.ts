@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { Assumption } from './assumptions.ts';
+import { Assumption } from './planning/assumptions.ts';
 import { PlannedPart } from './split.ts';
 
 export const Criterion = z.object({ id: z.string(), text: z.string() });

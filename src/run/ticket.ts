@@ -125,7 +125,7 @@ export interface Document {
 }
 
 const OUR_ATTACHMENT =
-  /^.+-\d+-(?:(?:plan-v\d+|(?:review|panel)-\d+(?:_r\d+)?|findings-[0-9a-f]{8}|retrospective)\.md|[0-9a-f]{8}\.(?:patch|diff))$/;
+  /^.+-\d+-(?:(?:plan-v\d+|(?:review|panel)-\d+(?:_r\d+)?|findings-[0-9a-f]{8}|retrospective(?:-v\d+)?)\.md|[0-9a-f]{8}\.(?:patch|diff))$/;
 
 /** Under any key, since a cloned ticket carries its original's plans and reviews. */
 export function isOurAttachment({ name }: { name: string }): boolean {

@@ -137,6 +137,7 @@ test("a hotfix keeps its winner's answer, tells of its race, and leaves a retros
     expect(text).toContain(`${sums} still holds`);
     expect(text).not.toContain('A refund is positive.');
   }
+  expect(stop).not.toMatch(/Read:.*retrospective/);
 
   world.forge.merge(1);
   await world.plan('PAY-8', { summary: 'Comment the sum', epic: undefined });

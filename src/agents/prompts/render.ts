@@ -1,8 +1,8 @@
 import { bullets, paragraphs } from '../../basics/markdown.ts';
-import { assumptionId } from '../../run/assumptions.ts';
-import { amendments } from '../../run/corrections.ts';
 import { gravestFirst, type Finding } from '../../run/finding.ts';
 import type { Plan } from '../../run/plan.ts';
+import { assumptionId } from '../../run/planning/assumptions.ts';
+import { amendments } from '../../run/planning/corrections.ts';
 import { standsForRequest } from '../../run/requests.ts';
 import {
   describeFinding,

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { RepositoryPath } from '../../agents/role-answers.ts';
-import { StatedAssumption } from '../../run/assumptions.ts';
+import { StatedAssumption } from '../../run/planning/assumptions.ts';
 import { Route } from './state.ts';
 
 const Words = z.string().trim().min(1);
@@ -28,7 +28,10 @@ export const ReconAnswer = z.object({
   behaviourChange: optionalText,
   assumptions: listOf(StatedAssumption),
 });
-export type ReconAnswer = z.infer<typeof ReconAnswer>;
+
+/** What later roles get of that answer. They get the assumptions from the run, with their ids. */
+export const Reconnaissance = ReconAnswer.omit({ assumptions: true });
+export type Reconnaissance = z.infer<typeof Reconnaissance>;
 
 export const ClarifierAnswer = z.object({ assumptions: z.array(StatedAssumption) });
 

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import type { Journal } from '../../ports/journal.ts';
-import { StatedAssumption } from '../../run/assumptions.ts';
+import { StatedAssumption } from '../../run/planning/assumptions.ts';
 
 export const STRATEGIES = {
   smallest: 'Make the smallest patch that stops this fault.',

@@ -1,6 +1,6 @@
 import type { z } from 'zod';
 import { code, paragraphs, section, shorten } from '../../basics/markdown.ts';
-import type { AuthorAnswer, ReconAnswer, RetrospectiveAnswer } from './answers.ts';
+import type { AuthorAnswer, Reconnaissance, RetrospectiveAnswer } from './answers.ts';
 
 /** A retrospective goes into the prompts of later tickets. */
 const RETROSPECTIVE_CHARACTERS = 6000;
@@ -23,7 +23,7 @@ export function specificationText({ specification }: AuthorAnswer): string {
 }
 
 /** What reconnaissance or triage found beyond the plan itself. */
-export function researchText({ reuse = [], harness, blastRadius = [] }: Partial<ReconAnswer>): string {
+export function researchText({ reuse = [], harness, blastRadius = [] }: Partial<Reconnaissance>): string {
   return paragraphs(
     section('To reuse:', reuse),
     harness && `The tests: ${harness}`,

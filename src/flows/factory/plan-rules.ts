@@ -1,9 +1,9 @@
 import { digest } from '../../basics/digest.ts';
 import { Blocked } from '../../basics/errors.ts';
 import { planDocument, readPlan } from '../../reports/plan.ts';
-import { withAssumptions, type StatedAssumption } from '../../run/assumptions.ts';
 import { basisOf } from '../../run/basis.ts';
 import { withChangedTests, type Plan } from '../../run/plan.ts';
+import { withAssumptions, type StatedAssumption } from '../../run/planning/assumptions.ts';
 import { takenIn } from '../../run/steering/advice.ts';
 import type { Effects } from '../../run/step-result.ts';
 import type { Context, PlanRules } from '../../steps/support/context.ts';

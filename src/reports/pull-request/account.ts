@@ -1,9 +1,9 @@
 import { inert } from '../../basics/inert.ts';
 import { bullets, codeBlock, excerpt, paragraphs } from '../../basics/markdown.ts';
 import { describeTest } from '../../gates/proof/shown.ts';
-import { amendments, correctionsOf } from '../../run/corrections.ts';
 import type { Evidence } from '../../run/parts/review.ts';
 import type { Plan } from '../../run/plan.ts';
+import { amendments, correctionsOf } from '../../run/planning/corrections.ts';
 import type { Run } from '../../run/run.ts';
 import type { Ticket } from '../../run/ticket.ts';
 import { inALine, listed, planName, workAccount } from '../account.ts';

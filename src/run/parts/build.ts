@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import { Assumption } from '../assumptions.ts';
 import { Finding } from '../finding.ts';
+import { Assumption } from '../planning/assumptions.ts';
 
 // These reach git's command line, and a run may have been read from a ticket that anyone can edit.
 export const CommitId = z.string().regex(/^[0-9a-f]+$/);

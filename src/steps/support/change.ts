@@ -4,7 +4,7 @@ import type { TicketDiff } from '../../branches/ticket-diff.ts';
 import type { Change, Workspace } from '../../gates/change.ts';
 import type { TicketBrief } from '../../ports/brief.ts';
 import type { Repository } from '../../ports/repository.ts';
-import { correctionsOf } from '../../run/corrections.ts';
+import { correctionsOf } from '../../run/planning/corrections.ts';
 import { openRequests } from '../../run/requests.ts';
 import type { Run } from '../../run/run.ts';
 import { briefIn } from './brief.ts';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { withAssumptions } from '../../../src/run/assumptions.ts';
+import { withAssumptions } from '../../../src/run/planning/assumptions.ts';
 
 const made = ([question, answer = 'Yes'], more = {}) => ({
   question,

@@ -1,5 +1,5 @@
 import type { Step } from '../../../steps/support/context.ts';
-import { AuthorAnswer, ReconAnswer } from '../answers.ts';
+import { AuthorAnswer, Reconnaissance } from '../answers.ts';
 import { constraintsFor } from '../constraints.ts';
 import { askRole, handedOff, handoff } from '../roles.ts';
 
@@ -10,7 +10,7 @@ export const author: Step = {
       .filter(({ source }) => source === 'specification')
       .map(({ text }) => `- ${text}`);
     const earlier = blockers.length === 0 ? null : await journal.artefact('draft.json');
-    const map = await handedOff(context, 'reconnaissance', ReconAnswer);
+    const map = await handedOff(context, 'reconnaissance', Reconnaissance);
     const draft = await askRole(context, 'author', {
       material: [
         handoff('reconnaissance', map),

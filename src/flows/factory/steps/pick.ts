@@ -3,7 +3,7 @@ import { shorten } from '../../../basics/markdown.ts';
 import { isListed, pathsOf } from '../../../basics/paths.ts';
 import { repositoryIn, workIn } from '../../../branches/context.ts';
 import { withLessons } from '../../../knowledge/writers-lessons.ts';
-import { withAssumptions } from '../../../run/assumptions.ts';
+import { withAssumptions } from '../../../run/planning/assumptions.ts';
 import { planInForce, type Step } from '../../../steps/support/context.ts';
 import { widerPlanFor } from '../../../steps/support/wider-plan.ts';
 import { HotfixArbiterAnswer } from '../answers.ts';

@@ -1,4 +1,4 @@
-import { withAssumptions } from '../../../run/assumptions.ts';
+import { withAssumptions } from '../../../run/planning/assumptions.ts';
 import type { Step } from '../../../steps/support/context.ts';
 import { ReconAnswer } from '../answers.ts';
 import { askRole, handoff } from '../roles.ts';
@@ -7,14 +7,13 @@ import { withState } from '../state.ts';
 export const recon: Step<'build' | 'flowState'> = {
   async run(context) {
     const { run } = context;
-    const map = await askRole(context, 'recon', { answer: ReconAnswer });
+    const { assumptions, ...map } = await askRole(context, 'recon', { answer: ReconAnswer });
     return {
       kind: 'passed',
-      // Later roles get the assumptions from the run, with their ids.
-      artefacts: [handoff('reconnaissance', { ...map, assumptions: [] })],
+      artefacts: [handoff('reconnaissance', map)],
       changes: {
         ...withState({ reach: map.blastRadius }),
-        build: { assumptions: withAssumptions(run.build.assumptions, map.assumptions) },
+        build: { assumptions: withAssumptions(run.build.assumptions, assumptions) },
       },
     };
   },

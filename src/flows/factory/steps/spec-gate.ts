@@ -1,7 +1,7 @@
 import { countOf } from '../../../basics/markdown.ts';
 import { withChangedTests } from '../../../run/plan.ts';
 import type { Step } from '../../../steps/support/context.ts';
-import { AuthorAnswer, ReconAnswer, SpecGateAnswer } from '../answers.ts';
+import { AuthorAnswer, Reconnaissance, SpecGateAnswer } from '../answers.ts';
 import { constraintsFor } from '../constraints.ts';
 import { researchText, specificationText } from '../documents.ts';
 import { enactPlan } from '../plan-rules.ts';
@@ -56,7 +56,7 @@ export const specGate: Step<'planning' | 'build' | 'history'> = {
       removesTests: draft.removesTests,
       ...withChangedTests({}, draft.changesTests),
       noBehaviourChange: false,
-      research: researchText(await handedOff(context, 'reconnaissance', ReconAnswer)),
+      research: researchText(await handedOff(context, 'reconnaissance', Reconnaissance)),
     });
     return { ...effects, kind: 'passed', trail: 'The specification is GO.' };
   },

@@ -1,5 +1,5 @@
 import type { Step } from '../../../steps/support/context.ts';
-import { ReconAnswer } from '../answers.ts';
+import { Reconnaissance } from '../answers.ts';
 import { researchText } from '../documents.ts';
 import { enactPlan } from '../plan-rules.ts';
 import { misrouted } from '../requests.ts';
@@ -8,7 +8,7 @@ import { criteriaInScope, handedOff } from '../roles.ts';
 /** A chore claims to change no behaviour. If reconnaissance agrees, its file list is the plan. */
 export const testClaim: Step<'planning' | 'build' | 'history' | 'flowState'> = {
   async run(context) {
-    const map = await handedOff(context, 'reconnaissance', ReconAnswer);
+    const map = await handedOff(context, 'reconnaissance', Reconnaissance);
     const { seam, files, behaviourChange } = map;
     if (behaviourChange !== '')
       return misrouted(context.run, `This is no chore, since behaviour would change: ${behaviourChange}`);

@@ -1,8 +1,8 @@
 import { digest } from '../../../basics/digest.ts';
 import { paragraphs } from '../../../basics/markdown.ts';
 import { planDocument, redactPlan } from '../../../reports/plan.ts';
-import { withAssumptions } from '../../../run/assumptions.ts';
 import { laneOf } from '../../../run/lane-choice.ts';
+import { withAssumptions } from '../../../run/planning/assumptions.ts';
 import { takenAsGuidance } from '../../../run/steering/advice.ts';
 import type { Step } from '../../../steps/support/context.ts';
 import { approvedPlanArtefact, verifyApproval } from '../plan-rules.ts';

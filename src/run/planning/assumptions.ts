@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { Guidance } from './parts/planning.ts';
+import type { Guidance } from '../parts/planning.ts';
 
 export const Assumption = z.object({
   question: z.string(),

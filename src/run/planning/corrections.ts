@@ -1,6 +1,6 @@
-import { section, shorten } from '../basics/markdown.ts';
-import type { Criterion } from './plan.ts';
-import type { Run } from './run.ts';
+import { section, shorten } from '../../basics/markdown.ts';
+import type { Criterion } from '../plan.ts';
+import type { Run } from '../run.ts';
 
 const AMENDMENT_CHARACTERS = 1000;
 
