@@ -35,7 +35,7 @@ test('all that a reviewer needs is unfolded, and each remaining finding is on it
   expect(unfolded).toMatch(
     /since the gateway does not[^]*\| AC1: A negative[^]*important.*`src\/pay7\.js:2`: NaN[^]*suggestion.*terse/,
   );
-  expect(unfolded).toMatch(/Is zero a refund\? No\.[^]*Waived or not checked[^]*mutants: not run/);
+  expect(unfolded).toMatch(/Is zero a refund\? Assumed: No\.[^]*Waived or not checked[^]*mutants: not run/);
   for (const name of ['plan-v1', 'review-1'])
     expect(unfolded).toMatch(new RegExp(`\\[PAY-7-${name}\\.md\\]\\(http.*/secure/attachment/\\d+/`));
   expect(unfolded).not.toMatch(/@ana|<b>/);

@@ -54,7 +54,10 @@ function factoryFor(route, writer) {
 const CONVERSING = {
   planner: agentsPassingAt(1).planner,
   writer({ key, prompt, write }) {
-    write({ ...honestFiles(key), ...(prompt.includes('the README') && { 'README.md': '# Refunds\n' }) });
+    write({
+      ...honestFiles(key),
+      ...(prompt.includes('Say so in the README') && { 'README.md': '# Refunds\n' }),
+    });
     return priced({ replies: repliesTo(prompt) }, 0.5);
   },
   critic: (call) =>

@@ -43,8 +43,8 @@ export const pick: Step<'build' | 'planning' | 'decisions' | 'flowState'> = {
     }
     const repository = await repositoryIn(context);
     const before = workIn(run);
-    const edited = (await repository.changes(before.head, chosen.commit)).flatMap(pathsOf);
     await repository.setTip(before.branch, chosen.commit);
+    const edited = (await repository.changes(before.head, chosen.commit)).flatMap(pathsOf);
 
     const wider = await widerPlanFor(context, plan, WriterAnswer.parse(chosen.answer));
     const outcome = wider ? await planRules.widen(context, wider) : ({ kind: 'passed' } as const);
