@@ -161,8 +161,9 @@ export function sweepStateLoss(reference, writes) {
 const isOfAReview = (text) => /-\d+-(review|panel)-/.test(text);
 /** Each build that is redone is another commit, which is shown and approved in its turn. */
 const isOfTheStop = (text) => /^@agent approve|-HASH\.diff$|Commit HASH is built/.test(text);
-/** Nobody has approved the factory's plan, so it is redone like the rest. */
-const isOfUnreleasedWork = (text) => isOfAReview(text) || isOfTheStop(text) || text.includes(`${KEY}-plan-`);
+/** Nobody has approved the factory's plan, so it is redone like the rest, and a new fix gets a new retrospective. */
+const isOfUnreleasedWork = (text) =>
+  isOfAReview(text) || isOfTheStop(text) || new RegExp(`${KEY}-(plan-|retrospective-v)`).test(text);
 
 /** What does not depend on whether unpublished work was redone, and so reviewed again. */
 function lasting(
