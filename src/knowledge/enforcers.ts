@@ -3,7 +3,7 @@ import { isGenerated, isManifest, isTestFile } from '../basics/file-kinds.ts';
 import { isListed } from '../basics/paths.ts';
 import type { Objection } from '../run/finding.ts';
 import { anchorFrom, pinned, wholeWord } from './anchors.ts';
-import { isKnowledge, type Files } from './files.ts';
+import { isKnowledge, readEach, type Files } from './files.ts';
 import type { Entry } from './node-index.ts';
 
 /** Where a repository names the tools and rules that it runs. */
@@ -32,7 +32,6 @@ const KINDS: [word: RegExp, file: RegExp][] = [
 /** `Node.js` and its like are tools. */
 const FILE_NAME =
   /(?<!^(?:[Nn]ode|[Nn]ext|[Vv]ue))\.([cm]?[jt]sx?|py|go|rs|java|kt|rb|php|cs|swift|sh|json|ya?ml|toml|cfg|ini|xml|md)$|^\.\w+rc$/;
-const FILES_AT_ONCE = 100;
 
 /** A standard that nothing enforces is only a wish. */
 export async function enforcerFaults(files: Files, entries: Entry[]): Promise<Objection[]> {
@@ -101,9 +100,7 @@ function namesATest(files: Files, text: string, names: string[]): Promise<boolea
 async function anyHolds(files: Files, paths: string[], patterns: RegExp[]): Promise<boolean> {
   const written =
     patterns.length === 0 ? [] : paths.filter((path) => !isGenerated(path) && !isKnowledge(path));
-  for (let from = 0; from < written.length; from += FILES_AT_ONCE) {
-    const documents = await files.read(written.slice(from, from + FILES_AT_ONCE));
-    if (documents.some(({ text }) => patterns.some((pattern) => pattern.test(text)))) return true;
-  }
+  for await (const { text } of readEach(files, written))
+    if (patterns.some((pattern) => pattern.test(text))) return true;
   return false;
 }

@@ -31,6 +31,14 @@ export async function filesAt(history: History, commit: string): Promise<Files> 
   };
 }
 
+const FILES_AT_ONCE = 100;
+
+/** A few at a time, so that a large repository is never in memory whole. */
+export async function* readEach(files: Files, paths: string[]): AsyncGenerator<Document> {
+  for (let from = 0; from < paths.length; from += FILES_AT_ONCE)
+    yield* await files.read(paths.slice(from, from + FILES_AT_ONCE));
+}
+
 export function markdownIn(files: Files, folder: string): Promise<Document[]> {
   return files.read(files.paths.filter((path) => path.startsWith(`${folder}/`) && path.endsWith('.md')));
 }

@@ -2,13 +2,11 @@ import type { Objection } from '../run/finding.ts';
 import { digestsIn, nameOf } from './anchors.ts';
 import { enforcerFaults } from './enforcers.ts';
 import { factsOf, isSameNode } from './facts.ts';
-import { markdownIn, MARKER, WRITE_BACKS, type Files } from './files.ts';
+import { markdownIn, MARKER, readEach, WRITE_BACKS, type Files } from './files.ts';
 import { readPage } from './front-matter.ts';
 import { indexOf, lastWordOn, type Entry, type Index } from './node-index.ts';
 import { binds, citationsIn } from './node.ts';
 import { WriteBack } from './write-backs.ts';
-
-const FILES_AT_ONCE = 100;
 
 /** `citing` are the files outside the knowledge base whose citations are checked. */
 export async function lint(files: Files, citing: string[]): Promise<Objection[]> {
@@ -66,15 +64,13 @@ function retractionFaults(index: Index, { path: file, node: { id, retracts } }: 
 
 async function citationFaults(files: Files, index: Index, paths: string[]): Promise<Objection[]> {
   const faults: Objection[] = [];
-  for (let from = 0; from < paths.length; from += FILES_AT_ONCE) {
-    for (const { name: file, text } of await files.read(paths.slice(from, from + FILES_AT_ONCE))) {
-      for (const { id, line } of citationsIn(text)) {
-        const truth = lastWordOn(index, id);
-        if (truth && truth.type !== 'retraction') continue;
-        const why = truth ? 'is retracted' : 'does not exist';
-        const remedy = 'Cite a current node, or remove the citation.';
-        faults.push({ file, line, text: `Dangling citation: ${id} ${why}.`, remedy });
-      }
+  for await (const { name: file, text } of readEach(files, paths)) {
+    for (const { id, line } of citationsIn(text)) {
+      const truth = lastWordOn(index, id);
+      if (truth && truth.type !== 'retraction') continue;
+      const why = truth ? 'is retracted' : 'does not exist';
+      const remedy = 'Cite a current node, or remove the citation.';
+      faults.push({ file, line, text: `Dangling citation: ${id} ${why}.`, remedy });
     }
   }
   return faults;

@@ -47,12 +47,13 @@ export function planName({ planning }: Run, { version }: Plan): string {
 
 /** Never cut short: a person who approves the work accepts them all. */
 export function assumptionsSection(run: Run, assumptions: Assumption[]): string {
+  const corrections = correctionsOf(run);
   const lines = assumptions.map((item, index) => {
-    const overruling = correctionsOf(run).findLast(({ question }) => question === item.question);
+    const overruling = corrections.findLast(({ question }) => question === item.question);
     const changedBy = overruling?.id ?? correctionOf(run, assumptionId(index));
     return `${oneLine(excerpt(describeAssumption(item, index), 1000))}${asChanged(changedBy)}`;
   });
-  const caveat = run.planning.guidance.length > 0 ? ', which the corrections outrank' : '';
+  const caveat = corrections.length > 0 ? ', which the corrections outrank' : '';
   return paragraphs(section(`**Assumptions**${caveat}`, lines));
 }
 

@@ -14,7 +14,7 @@ export function seatsFor(
   { reach, route }: { reach: string[]; route: Route | null },
 ): Seat[] {
   const isNamed = (surfaces: string[]): boolean => route?.surfaces.some(phraseFinder(surfaces)) ?? false;
-  const panelWith = (paths: string[]): Reviewer[] => {
+  const panelWith = (diff: FileChange[], paths: string[]): Reviewer[] => {
     const reached = paths.map(untouched);
     const called = reviewers
       .filter(({ name }) => name !== 'acceptance' || route?.flow !== 'chore')
@@ -27,12 +27,12 @@ export function seatsFor(
           reviewer.when.some((sign) => shows(reached, sign)) ||
           (reviewer.onHighRisk && touches(reached, options.highRisk)),
       }));
-    return panelFor(changes, { reviewers: called }, options);
+    return panelFor(diff, { reviewers: called }, options);
   };
 
-  const forTheDiff = panelWith([]).map(({ name }) => name);
-  const byFile = reach.map((path) => ({ path, calls: panelWith([path]).map(({ name }) => name) }));
-  const seats = panelWith(reach).map(({ name }): Seat => {
+  const forTheDiff = panelWith(changes, []).map(({ name }) => name);
+  const byFile = reach.map((path) => ({ path, calls: panelWith([], [path]).map(({ name }) => name) }));
+  const seats = panelWith(changes, reach).map(({ name }): Seat => {
     const reasons = forTheDiff.includes(name) ? [] : byFile.filter(({ calls }) => calls.includes(name));
     return { name, reached: reasons.map(({ path }) => path) };
   });
