@@ -1,4 +1,4 @@
-// oxlint rules that hold src/ to the layout in docs/architecture.md.
+// oxlint rules that hold src/ to the layout in docs/contributing/architecture.md.
 import { readdirSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 

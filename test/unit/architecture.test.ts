@@ -80,8 +80,11 @@ test('the linter holds every folder to its layer and its size', () => {
   expect(new Set(linesOf(output, /^src\/(\S+?):.*\/layers\(/gm))).toEqual(new Set(Object.keys(breaches)));
 });
 
-test.each(['docs/architecture.md', 'CONTRIBUTING.md'])('every file that %s names is there', (page) => {
-  const named = linesOf(readFileSync(page, 'utf8'), /`([\w-]+\/[\w/.-]+\.(?:ts|mjs))`/g);
-  expect(named.length).toBeGreaterThan(5);
-  expect(named.filter((path) => !existsSync(`src/${path}`) && !existsSync(path))).toEqual([]);
-});
+test.each(['docs/contributing/architecture.md', 'CONTRIBUTING.md'])(
+  'every file that %s names is there',
+  (page) => {
+    const named = linesOf(readFileSync(page, 'utf8'), /`([\w-]+\/[\w/.-]+\.(?:ts|mjs))`/g);
+    expect(named.length).toBeGreaterThan(5);
+    expect(named.filter((path) => !existsSync(`src/${path}`) && !existsSync(path))).toEqual([]);
+  },
+);

@@ -35,7 +35,10 @@ test('the JSON Schema and the reference tables are up to date', () => {
   expect(check).toMatchObject({ stderr: '', status: 0 });
 });
 
-const pages = [...readdirSync('.'), ...readdirSync('docs').map((name) => `docs/${name}`)];
+const pages = [
+  ...readdirSync('.'),
+  ...readdirSync('docs', { recursive: true }).map((name) => `docs/${name}`),
+];
 
 test.each(pages.filter((name) => name.endsWith('.md')).flatMap(examplesIn))(
   'an example in %s loads',
