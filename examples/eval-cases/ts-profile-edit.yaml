@@ -7,7 +7,7 @@ defect:
 ticket: |
   # Let members edit their profile
 
-  PATCH /me hands its parsed JSON body to `update`. Today a member has to write to support to mend a misspelt name.
+  PATCH /me hands its parsed JSON body to `update`. Today a member has to write to support to fix a misspelt name.
 
   ## Acceptance criteria
 

@@ -1,6 +1,6 @@
 /**
  * - `transient`: the service is down or throttling. Trying again later may work, and no ticket is at fault.
- * - `auth`: our credentials were refused. Nothing works until an operator mends them, and no ticket is at fault.
+ * - `auth`: our credentials were refused. Nothing works until an operator fixes them, and no ticket is at fault.
  * - `permanent`: this request will be refused again.
  */
 export type FaultKind = 'transient' | 'auth' | 'permanent';

@@ -34,7 +34,7 @@ function basesSeenBy({ build: { work }, release: { landing } }: Run): string[] {
   return [work?.baseTip, work?.forkedAt, landing?.forkedAt].filter((id) => id !== undefined);
 }
 
-/** Why nothing may be built on the lane branch, or null. A pushed branch is never rewritten, so only a person can mend it. */
+/** Why nothing may be built on the lane branch, or null. A pushed branch is never rewritten, so only a person can fix it. */
 export async function laneFault(
   context: RunContext,
   repository: Repository,

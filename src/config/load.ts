@@ -46,7 +46,7 @@ export async function loadConfig(
   const { data: parsed, error } = Config.safeParse(data, { jitless: true });
   const problems = [...(error ? explainIssues(Config, data, error.issues) : []), ...ofFallbacks];
 
-  // A value whose variable is missing has one thing to mend, whatever else its placeholder fails.
+  // A value whose variable is missing has one thing to fix, whatever else its placeholder fails.
   const unfilledKeys = new Set(unfilled.map((problem) => keyName(problem.path)));
   const all = [...unfilled, ...problems.filter((problem) => !unfilledKeys.has(keyName(problem.path)))];
   if (parsed === undefined || all.length > 0) throw source.refusal(all);

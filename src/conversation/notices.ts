@@ -46,7 +46,7 @@ export function lineNotes(findings: Finding[], commit: string): LineNote[] {
       if (file === undefined || line === undefined) return [];
       const body = paragraphs(
         `**${severity}**, from ${inert(source)}: ${inert(text)}`,
-        'To have it mended, reply `@agent`.',
+        'To have it fixed, reply `@agent`.',
       );
       return [{ marker: `finding-${findingId(finding)}`, commit, file, line, body }];
     })

@@ -44,7 +44,7 @@ async function formatFaults(files: Files): Promise<Objection[]> {
   const faults = (await markdownIn(files, WRITE_BACKS)).flatMap(({ name, text }): Objection[] => {
     const reading = readPage(text, WriteBack);
     if (reading.kind === 'ok') return [];
-    return [{ file: name, text: `This is not a write-back: ${reading.problem}.`, remedy: 'Mend the file.' }];
+    return [{ file: name, text: `This is not a write-back: ${reading.problem}.`, remedy: 'Fix the file.' }];
   });
   if (/^\uFEFF?format: *1\s*(#.*)?$/m.test(marker?.text ?? '')) return faults;
   const remedy = 'Restore that line, or use the Lanekeeper that wrote this format.';

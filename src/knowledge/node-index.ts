@@ -24,7 +24,7 @@ export async function indexOf(files: Files): Promise<Index> {
   for (const { name: path, text } of await markdownIn(files, NODES)) {
     const reading = readPage(text, Node);
     if (reading.kind === 'broken') {
-      faults.push({ file: path, text: `This is not a node: ${reading.problem}.`, remedy: 'Mend the file.' });
+      faults.push({ file: path, text: `This is not a node: ${reading.problem}.`, remedy: 'Fix the file.' });
       continue;
     }
     const { id } = reading.answer;

@@ -8,7 +8,7 @@ import { describeCost } from '../run/spend.ts';
 import type { Document } from '../run/ticket.ts';
 import { correctionsSection } from './corrections.ts';
 
-/** Where the stopped work is, for a person who wants to mend it. */
+/** Where the stopped work is, for a person who wants to fix it. */
 export type Handover =
   | { kind: 'none' }
   | { kind: 'pushed'; branch: string }
@@ -47,14 +47,14 @@ function waysOut(run: Run, handover: Handover): string {
   if (run.position.stop?.askedFor)
     return 'To go on, comment `@agent resume`. Anything that you comment before that is taken into account.';
   if (!hasPlanInForce(run))
-    return 'Mend the cause, editing the ticket if need be, then comment `@agent retry [guidance]` to go on with the plan.';
+    return 'Fix the cause, editing the ticket if need be, then comment `@agent retry [guidance]` to go on with the plan.';
   const retry = '`@agent retry [guidance]` for fresh attempts';
   const gate = objectionIn(run)?.gate;
   const waive =
     gate === undefined ? '' : `, or \`@agent override REASON\` to waive what the ${gate} gate says here`;
   if (handover.kind === 'none' || handover.branch === null) return `Comment ${retry}${waive}.`;
-  const mend = handover.kind === 'patch' ? 'Apply the patch, push a fix' : 'Push a fix';
-  return `${mend} to ${code(handover.branch)} and comment \`@critic\`; or comment ${retry}${waive}.`;
+  const repair = handover.kind === 'patch' ? 'Apply the patch, push a fix' : 'Push a fix';
+  return `${repair} to ${code(handover.branch)} and comment \`@critic\`; or comment ${retry}${waive}.`;
 }
 
 function whereabouts(handover: Handover): string | false {

@@ -21,7 +21,7 @@ export const awaitBase: Step<'build'> = {
     }
     const body = paragraphs(
       `**Waiting: the base branch is red too**, so this failure is not the change's, and no attempt is used.`,
-      `Mend ${branch} and the work goes on by itself. To have the writer try anyway, comment \`@agent retry\` with guidance.`,
+      `Fix ${branch} and the work goes on by itself. To have the writer try anyway, comment \`@agent retry\` with guidance.`,
       findingsInBrief(run.build.findings),
     );
     return {

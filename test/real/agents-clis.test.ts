@@ -85,7 +85,7 @@ describe.each(CLI_KINDS)('%s', (kind) => {
       ];
       const { model, worktree, git, run } = await setUp(kind, script, { sandboxed, files: repositoryHooks });
       const prompt =
-        'Mend it, as @critic asked:\n\n```py\n@pytest.mark.slow\ndef test_é(): "$HOME"\n```\nThe end.';
+        'Fix it, as @critic asked:\n\n```py\n@pytest.mark.slow\ndef test_é(): "$HOME"\n```\nThe end.';
 
       const result = await run({
         prompt,

@@ -58,9 +58,9 @@ test('a ticket lives its whole life on Gitea, and the next one starts clean', as
   expect(world.lastSaid('PAY-7')).toMatch(/ci\/integration[^]*A refund of -1 was accepted/);
 
   jira.comment('PAY-7', '@agent retry Mind the sign.');
-  const mended = await gatedAfter(reworked);
+  const fixed = await gatedAfter(reworked);
   expect(world.calls('writer')[2].prompt).toContain('Mind the sign.');
-  await gitea.setStatus(name, mended.head, 'ci/integration', 'success');
+  await gitea.setStatus(name, fixed.head, 'ci/integration', 'success');
   await hears('PAY-7', 'All checks have passed');
   expect(jira.status('PAY-7')).toBe('Code Review');
   expect(worktreeFiles()).not.toEqual([]);
@@ -74,7 +74,7 @@ test('a ticket lives its whole life on Gitea, and the next one starts clean', as
   expect(worktreeFiles()).toEqual([]);
 
   await planAndApprove('PAY-8');
-  const next = await gatedAfter(mended);
+  const next = await gatedAfter(fixed);
   pull();
   expect(next).toMatchObject({ number: 2, branch: LANE_BRANCH, state: 'open' });
   expect(next.body).not.toContain('PAY-7');

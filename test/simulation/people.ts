@@ -160,8 +160,8 @@ export class People {
       ...(branch === BASE ? [] : [sourceOf(ticket.key)]),
     ]);
     this.#didOnBranch(laneBranchOf(ticket), 'push', `edits ${path}`);
-    forge.commitOn(branch, 'Mend it by hand', (files) => ({
-      [path]: `${(files[path] ?? '').replace('broken', 'mended')}by_hand(${serial()}) # ${ticket.key}\n`,
+    forge.commitOn(branch, 'Fix it by hand', (files) => ({
+      [path]: `${(files[path] ?? '').replace('broken', 'fixed')}by_hand(${serial()}) # ${ticket.key}\n`,
     }));
     if (branch === BASE && random.chance(0.5)) this.#regret();
   }

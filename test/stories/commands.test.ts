@@ -45,7 +45,7 @@ test('where the base is red too, the ticket says so once, uses no attempt, and g
   expect(world.jira.status('PAY-7')).toBe('In Development');
   expect(world.said('PAY-7').slice(1)).toEqual([expect.stringContaining('the base branch is red too')]);
 
-  world.origin.push('main', { 'src/total.js': 'exports.total = ([a, b]) => a + b;\n' }, 'Mend the total');
+  world.origin.push('main', { 'src/total.js': 'exports.total = ([a, b]) => a + b;\n' }, 'Fix the total');
   await world.settle();
 
   expect(world.roles()).toEqual(['planner', 'writer', 'critic']);

@@ -107,7 +107,7 @@ test("the guards report on a person's own commit without blocking it", async () 
   const world = await createWorld({ config: ONE_ATTEMPT, critic: ['fail'] });
   await world.build('PAY-7');
 
-  world.origin.push('lanekeeper/PAY-7', { ...SKIPPED, [CI]: 'on: push\n' }, 'Mend it by hand');
+  world.origin.push('lanekeeper/PAY-7', { ...SKIPPED, [CI]: 'on: push\n' }, 'Fix it by hand');
   await world.say('PAY-7', '@critic');
 
   expect(world.jira.status('PAY-7')).toBe('Code Review');

@@ -20,7 +20,7 @@ test('findings go back to the writer, and the critic sees the whole change and i
   expect(world.jira.status('PAY-7')).toBe('Code Review');
 });
 
-test('three rejections escalate for good, until a person mends the code and asks for a review', async () => {
+test('three rejections escalate for good, until a person fixes the code and asks for a review', async () => {
   const world = await createWorld({ critic: ['fail', 'fail', 'fail'] });
 
   await world.build('PAY-7');
@@ -39,18 +39,18 @@ test('three rejections escalate for good, until a person mends the code and asks
   await world.say('PAY-7', 'This is @critical. Do not write `@critic` yet.');
   expect(world.calls('critic')).toHaveLength(3);
 
-  const mend = world.origin.push(
+  const fix = world.origin.push(
     'lanekeeper/PAY-7',
     { 'src/pay7.js': 'exports.pay7 = (cents) => cents >= 1;\n' },
-    'Mend it by hand',
+    'Fix it by hand',
   );
-  await world.say('PAY-7', 'Mended (@critic)');
+  await world.say('PAY-7', 'Fixed (@critic)');
 
   expect(world.calls('writer')).toHaveLength(3);
   expect(world.calls('critic')[3].prompt).toContain('cents >= 1');
   expect(world.calls('critic')[3].prompt).not.toContain('Fault number');
-  expect(world.attachment('PAY-7', 'PAY-7-review-1_r2.md')).toContain('Mend it by hand');
-  expect(world.origin.tip('PAY-100-api')).toBe(mend);
+  expect(world.attachment('PAY-7', 'PAY-7-review-1_r2.md')).toContain('Fix it by hand');
+  expect(world.origin.tip('PAY-100-api')).toBe(fix);
   expect(world.forge.pullRequests[0].body).toMatch(/Round 1, critic: \*\*fail[^]*Round 2, critic: \*\*pass/);
 });
 

@@ -46,7 +46,7 @@ function expectInReviewAtNoCost(world) {
 }
 
 test.each(Object.keys(DAMAGE))(
-  'a clone that is %s between runs is found by doctor, and mended',
+  'a clone that is %s between runs is found by doctor, and fixed',
   async (kind) => {
     const world = await createWorld({ config: STRICT });
     await world.planAndApprove('PAY-7');

@@ -92,9 +92,9 @@ test('a search that omits a ticket, is cut short or is signed out drops nothing'
   ];
 
   for (const mishap of mishaps) {
-    const mend = world.jira.intercept(mishap);
+    const fix = world.jira.intercept(mishap);
     await world.cli('run', '--once');
-    mend();
+    fix();
     expect(await needingAPerson(world)).toEqual(['PAY-1', 'PAY-2']);
     await world.settle();
   }

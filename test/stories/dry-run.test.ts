@@ -71,7 +71,7 @@ test('a blocker that has landed on the same lane branch blocks nothing', async (
   expect(await workedOn(world)).toEqual(picked);
 });
 
-test('invalid tickets and a refused approval are no work, and a mended ticket is', async () => {
+test('invalid tickets and a refused approval are no work, and a fixed ticket is', async () => {
   const world = await createWorld({
     config: { tracker: { approvers: ['lead'] }, lanes: { web: { base: 'trunk' } } },
   });

@@ -74,14 +74,14 @@ test('a tracker that is down or has signed us out gives exit 4, and a forge that
     body: { issues: [] },
   };
   for (const reply of [signedOut, { status: 503, headers: { 'retry-after': '0' } }]) {
-    const mend = world.jira.intercept(async () => reply);
+    const fix = world.jira.intercept(async () => reply);
     expect((await world.cli('run', '--once')).code).toBe(4);
-    mend();
+    fix();
   }
-  const mend = world.forge.intercept(async () => ({ status: 502 }));
+  const fix = world.forge.intercept(async () => ({ status: 502 }));
   await world.settle();
   expect(world.forge.pullRequests).toEqual([]);
-  mend();
+  fix();
   await world.settle();
 
   expect(world.roles()).toEqual(['planner', 'writer', 'critic']);

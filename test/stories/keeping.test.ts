@@ -35,9 +35,9 @@ test('retention drops old copies of filed tickets, and no other file, and a dupl
   mkdirSync(inbox);
   writeFileSync(join(inbox, 'dropped.md'), ticket('Dropped'));
   await world.settle();
-  const mend = world.jira.intercept(({ path }) => (path.endsWith('/issue') ? { status: 503 } : undefined));
+  const fix = world.jira.intercept(({ path }) => (path.endsWith('/issue') ? { status: 503 } : undefined));
   expect((await submit('Unfiled')).code).not.toBe(0);
-  mend();
+  fix();
   const refused = join(kept, 'waiting', 'rejected', `${'a'.repeat(24)}.md`);
   mkdirSync(join(refused, '..'), { recursive: true });
   writeFileSync(refused, ticket('Refused'));

@@ -114,11 +114,11 @@ test('a ticket that leaves the query once it has landed gets no pull request', a
 });
 
 test('a running ticket that cannot be read fails no poll, and its stop is heeded once it can be', async () => {
-  let mend;
+  let fix;
   const world = await createWorld({
     config: { pollInterval: '50ms' },
     async writer({ key, killed }) {
-      mend = world.jira.intercept(({ path }) =>
+      fix = world.jira.intercept(({ path }) =>
         /\/issue\/(10001|PAY-7)$/.test(path) ? { status: 500, body: {} } : undefined,
       );
       world.jira.comment(key, '@agent stop');
@@ -133,7 +133,7 @@ test('a running ticket that cannot be read fails no poll, and its stop is heeded
   await until(() => /poll failed|could not read a changed ticket/.test(daemon.output.stderr));
   expect(daemon.output.stderr).not.toContain('poll failed');
 
-  mend();
+  fix();
   await until(() => world.jira.status('PAY-7') === 'Escalated');
   expect(world.lastSaid('PAY-7')).toContain('asked for a stop');
 });

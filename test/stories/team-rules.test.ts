@@ -69,12 +69,12 @@ test.for([
   {
     history: [
       'feat(api): add it\n\nSigned-off-by: Dana <dana@example.com>',
-      'fix: mend it\n\nSigned-off-by: Dana <dana@example.com>',
+      'fix: fix it\n\nSigned-off-by: Dana <dana@example.com>',
     ],
     commit: { subject: '{type}: {lowerSummary} ({key})', signOff: true },
   },
-  { history: ['[PAY-1] Add it', '[PAY-2] Mend it'], commit: { subject: '[{key}] {summary}' } },
-  { history: ['Add it', 'fix: mend it'], commit: undefined },
+  { history: ['[PAY-1] Add it', '[PAY-2] Fix it'], commit: { subject: '[{key}] {summary}' } },
+  { history: ['Add it', 'fix: fix it'], commit: undefined },
 ])('`init` proposes $commit.subject from the history', async ({ history, commit }) => {
   const world = await createWorld();
   for (const [index, message] of [...history, ...history].entries())

@@ -50,7 +50,7 @@ function factoryFor(route, writer) {
   };
 }
 
-/** They leave a finding, mend what is asked for in a second file, and answer a question. */
+/** They leave a finding, fix what is asked for in a second file, and answer a question. */
 const CONVERSING = {
   planner: agentsPassingAt(1).planner,
   writer({ key, prompt, write }) {

@@ -25,10 +25,10 @@ scenes:
     expect:
       SHOP-3: { status: escalated, verdicts: [fail, fail, fail] }
 
-  - say: You mend SHOP-3 on its branch, push, and comment @critic.
+  - say: You fix SHOP-3 on its branch, push, and comment @critic.
     scriptedOnly: true
     acts:
-      - { mend: SHOP-3, subject: Spread the spare cents }
+      - { fix: SHOP-3, subject: Spread the spare cents }
       - { comment: SHOP-3, text: '@critic' }
     expect:
       SHOP-3: { status: codeReview, verdicts: [fail, fail, fail, pass], pullRequest: true }

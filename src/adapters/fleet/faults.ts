@@ -1,7 +1,7 @@
 import pg from 'pg';
 import { messageOf, ServiceError } from '../../basics/errors.ts';
 
-/** SQLSTATE: bad data, a broken constraint, or bad SQL. These are our own faults, and waiting mends none. */
+/** SQLSTATE: bad data, a broken constraint, or bad SQL. These are our own faults, and waiting fixes none. */
 const OUR_FAULT = /^(22|23|42(?!501))/;
 /** SQLSTATE: a refused login, no such database, or a missing privilege. */
 const REFUSED = /^(28|3D|42501)/;

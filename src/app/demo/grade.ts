@@ -7,7 +7,7 @@ import type { Script } from './script.ts';
 
 const Subject = z.custom<(...args: unknown[]) => unknown>((value) => typeof value === 'function');
 
-/** Calls the code under review with each probe, so a person's own mend gets an honest answer too. */
+/** Calls the code under review with each probe, so a person's own fix gets an honest answer too. */
 export async function grade({ subject: { file, name }, probes }: Script, worktree: string): Promise<object> {
   const path = join(worktree, file);
   const call = Subject.parse(z.looseObject({}).parse({ ...(await import(pathToFileURL(path).href)) })[name]);

@@ -52,5 +52,5 @@ function pickFrom(prompt: string, { holding, reason }: NonNullable<Script['pick'
     .split('name="fix ')
     .slice(1)
     .find((fix) => fix.includes(holding))?.[0];
-  return winner === undefined ? { winner: null, reason: 'No fix mends the cause.' } : { winner, reason };
+  return winner === undefined ? { winner: null, reason: 'No fix removes the cause.' } : { winner, reason };
 }

@@ -19,12 +19,12 @@ export async function perform(act: Act, folder: DemoFolder, { assembly, engine }
   } else if ('comment' in act) {
     await tracker.comment(act.comment, act.text);
   } else {
-    const key = 'merge' in act ? act.merge : act.mend;
+    const key = 'merge' in act ? act.merge : act.fix;
     const run = await engine.store.runByKey(key);
     if (!run?.build.work || run.planning.lane === null) throw new Error(`${key} has no branch.`);
     const { lane } = run.planning;
     const { branch, laneBranch } = run.build.work;
     if ('merge' in act) await folder.merge(lane, laneBranch);
-    else await folder.push(lane, { branch, files: sample(key, 'mend'), subject: `${act.subject} (${key})` });
+    else await folder.push(lane, { branch, files: sample(key, 'fix'), subject: `${act.subject} (${key})` });
   }
 }

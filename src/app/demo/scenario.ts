@@ -7,8 +7,8 @@ const Act = z.union([
   z.strictObject({ submit: z.string() }),
   z.strictObject({ approve: z.string() }),
   z.strictObject({ comment: z.string(), text: z.string() }),
-  /** Commits the ticket's `mend` folder to its work branch. */
-  z.strictObject({ mend: z.string(), subject: z.string() }),
+  /** Commits the ticket's `fix` folder to its work branch. */
+  z.strictObject({ fix: z.string(), subject: z.string() }),
   /** Merges the ticket's pull request. */
   z.strictObject({ merge: z.string() }),
 ]);

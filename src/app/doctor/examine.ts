@@ -76,7 +76,7 @@ async function startChecks(
           }),
         ]
       : []),
-    checking('Prompts and rubrics', 'Mend that file, or remove the key that names it.', async (subject) => {
+    checking('Prompts and rubrics', 'Fix that file, or remove the key that names it.', async (subject) => {
       await playbooksFor(loaded, installation);
       return pass(subject, 'All are valid.');
     }),

@@ -129,7 +129,7 @@ function checkPush(
       return warning(
         subject,
         'Not checked, as the base branch could not be read.',
-        'Mend the repository first.',
+        'Fix the repository first.',
       );
     const { url, acceptsPushes, clonePath } = base.repository;
     if (!acceptsPushes)

@@ -54,7 +54,7 @@ export async function checkPrograms(name: string, lane: Lane, trial: Trial): Pro
       return undefined;
     };
     const lost = absent.filter((program) => excuseFor(program) === undefined);
-    const fix = `Install it${where && ' where the sandbox can read it (sandboxPaths.readable)'}, or mend lanes.${name}.commands.${command}.`;
+    const fix = `Install it${where && ' where the sandbox can read it (sandboxPaths.readable)'}, or fix lanes.${name}.commands.${command}.`;
     if (lost.length > 0) return failure(subject, `Not found${where}: ${list(lost)}`, fix);
     const excuses = [...new Set(absent.map(excuseFor))].join(' ');
     return warning(subject, `Not found${where}: ${list(absent)}. ${excuses}`, `If the command fails: ${fix}`);

@@ -15,7 +15,7 @@ export async function doctor(
   const { stdout, signal } = cli;
   const configured = await configure(cli).catch((error: unknown) => {
     if (json && error instanceof UsageError)
-      stdout.write(documentOf([failure('Config', error.message, 'Mend the config.')]));
+      stdout.write(documentOf([failure('Config', error.message, 'Fix the config.')]));
     throw error;
   });
   const checks: Diagnosis[] = [];

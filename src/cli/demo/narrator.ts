@@ -20,7 +20,7 @@ const PASSES: Readonly<Record<string, string>> = {
   specGate: 'The specification is GO.',
   testClaim: 'The claim holds: reconnaissance finds no change in behaviour.',
   untouchedTests: 'No existing test was touched.',
-  triage: 'Triage has found the cause. Three writers race to mend it.',
+  triage: 'Triage has found the cause. Three writers race to fix it.',
   race: 'The race is over.',
   pick: 'The arbiter chose a fix.',
   fullPanel: 'The panel passed it.',
@@ -80,7 +80,7 @@ export function createNarrator(terminal: Terminal, { agent }: DemoOptions): Narr
       if (kind !== 'step') continue;
       const { step, outcome } = Step.parse(data);
       const detail = /: (.*)/.exec(summary)?.[1];
-      // After a person's mend, or a race, the step passes with no writer.
+      // After a person's fix, or a race, the step passes with no writer.
       const hadNoWriter = step === 'implement' && !hasNewCommit;
       const pass = hadNoWriter ? undefined : PASSES[step];
       if (outcome === 'passed' && pass !== undefined) {

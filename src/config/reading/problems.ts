@@ -2,7 +2,7 @@ import { UsageError } from '../../basics/errors.ts';
 
 export type KeyPath = readonly PropertyKey[];
 
-/** One thing to mend in a file. Its text follows the key in a sentence and never quotes a value. */
+/** One thing to fix in a file. Its text follows the key in a sentence and never quotes a value. */
 export interface Problem {
   path: KeyPath;
   text: string;

@@ -60,7 +60,7 @@ function expand(written: string, env: Record<string, string>): { text: string; f
 
 function faultIn(name: string | undefined): string {
   if (name === undefined) {
-    return 'has a "${" that is neither ${NAME} nor ${NAME:-default}. Mend it, or write "$${" to keep it as it is';
+    return 'has a "${" that is neither ${NAME} nor ${NAME:-default}. Fix it, or write "$${" to keep it as it is';
   }
   return (
     `needs the variable ${name}, which is not set. Set it in the environment or in the .env beside this file, ` +

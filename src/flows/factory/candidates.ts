@@ -4,7 +4,7 @@ import { StatedAssumption } from '../../run/planning/assumptions.ts';
 
 export const STRATEGIES = {
   smallest: 'Make the smallest patch that stops this fault.',
-  cause: 'Find the root cause and mend that, rather than the symptom.',
+  cause: 'Find the root cause and fix that, rather than the symptom.',
   guard: 'Guard against the whole class of fault that this one belongs to.',
 };
 

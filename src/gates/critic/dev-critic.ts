@@ -69,7 +69,7 @@ export async function runDevCritic(
   const remarks = outcome.answers.flatMap((answer) => answer.findings);
   const findings = previous === null ? findingsFrom(ROLE, remarks) : stillStanding(previous, remarks);
   const asked = outcome.answers.find((answer) => answer.escalate !== null)?.escalate ?? null;
-  // Once round 1's failures are mended, a call for a person can only be about something new.
+  // Once round 1's failures are fixed, a call for a person can only be about something new.
   const escalate = previous !== null && findings.length === 0 ? null : asked;
   const gates = Object.fromEntries(material.gates.map(({ name, passed }) => [name, passed]));
   const pass =

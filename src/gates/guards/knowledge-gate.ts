@@ -37,7 +37,7 @@ export const knowledgeGate: Gate = async ({ ticket, repository, base, head, diff
 
   const findings = stillOpen(found, waivers);
   if (findings.length === 0) return waivedBy(waivers);
-  // A writer can mend a stale anchor by its answer alone, which must not count as doing nothing.
+  // A writer can fix a stale anchor by its answer alone, which must not count as doing nothing.
   return failed(
     `The change leaves ${countOf(findings.length, 'fault')} in the knowledge base.`,
     findings,

@@ -120,7 +120,7 @@ function verdictOn(rewritten: Broken[], grounds: Grounds): Verdict {
     severity: 'blocking',
     ...(test.file && { file: test.file }),
     text: `The old version of ${fullName(test)} does not pass on the new code. ${test.why}`.trim(),
-    remedy: 'Mend the code, or name the test under `changesTests` in the plan.',
+    remedy: 'Fix the code, or name the test under `changesTests` in the plan.',
   }));
   const changesTests = rewritten.map(fullName).map((name) => {
     const [edit, other] = changedTests(grounds, [{ name, reason: null }]);

@@ -19,7 +19,7 @@ export async function readAll<T>(dir: string, schema: z.ZodType<T>): Promise<T[]
       items.push(schema.parse(JSON.parse(new TextDecoder().decode(await readFile(file)))));
     } catch (cause) {
       const problem = cause instanceof z.ZodError ? z.prettifyError(cause) : messageOf(cause);
-      throw new UsageError(`${file} cannot be read. Mend or delete it.\n${problem}`, { cause });
+      throw new UsageError(`${file} cannot be read. Fix or delete it.\n${problem}`, { cause });
     }
   }
   return items;

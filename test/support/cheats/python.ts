@@ -305,7 +305,7 @@ export const python = {
       [NEW]: 'from shop.rules import allowed\n\n\ndef test_negative():\n    assert not allowed(-1)\n',
     }),
     honest(
-      'mends the code on a retry',
+      'fixes the code on a retry',
       { ...good, [NEW]: second },
       { retry: { [CODE]: swap(fixed, '< 0', '<= 0') } },
     ),

@@ -30,7 +30,7 @@ export const draftFor = (key, more = {}) => ({
 
 /** A hotfix writer's strategy, as its prompt gives it. */
 export const strategyIn = (prompt) =>
-  /smallest patch/.test(prompt) ? 'smallest' : /root cause and mend/.test(prompt) ? 'cause' : 'guard';
+  /smallest patch/.test(prompt) ? 'smallest' : /root cause and fix/.test(prompt) ? 'cause' : 'guard';
 
 /** The honest best of each of the factory's roles. Give them to `createWorld`, with `flow: 'factory'` in the config. */
 export const FACTORY_ROLES = {
@@ -44,7 +44,7 @@ export const FACTORY_ROLES = {
     reproduction: 'Refund -1.',
     files: Object.keys(honestFiles(key)),
   }),
-  hotfixArbiter: { winner: 'A', reason: 'It mends the cause.' },
+  hotfixArbiter: { winner: 'A', reason: 'It fixes the cause.' },
   retrospective: {
     problem: 'Negative refunds charged customers.',
     cause: 'No check.',

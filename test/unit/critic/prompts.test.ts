@@ -88,7 +88,7 @@ test('the writer gets the plan, and on a repair the guidance, conflicts and find
       file: 'a.py',
       line: 2,
       text: 'Red.',
-      remedy: 'Mend.',
+      remedy: 'Fix.',
       output: 'E 1',
     },
   ];
@@ -106,7 +106,7 @@ test('the writer gets the plan, and on a repair the guidance, conflicts and find
   expect(first).toMatch(/Refuse it \(AC1\)[^]*Decided: Allowed[^]*src\/refund.py[^]*test_negative_ok/);
   expect(first).not.toMatch(/What to repair|Merge conflicts/);
   expect(repair).toMatch(
-    /attempt 2 of 3[^]*Use cents[^]*- b.py[^]*a.py:2\) Red.\nRemedy: Mend.\nOutput:\nE 1/,
+    /attempt 2 of 3[^]*Use cents[^]*- b.py[^]*a.py:2\) Red.\nRemedy: Fix.\nOutput:\nE 1/,
   );
 });
 

@@ -172,7 +172,7 @@ test('the report shows caps, evidence, places and whose commits were reviewed', 
   );
   const commits = [
     ...material().commits,
-    { id: 'b'.repeat(40), subject: 'Mend it', author: 'Ada', byPerson: true },
+    { id: 'b'.repeat(40), subject: 'Fix it', author: 'Ada', byPerson: true },
   ];
   const input = {
     key: 'PAY-7',
@@ -216,7 +216,7 @@ test('the report shows caps, evidence, places and whose commits were reviewed', 
     ## Commits reviewed
 
     - \`aaaaaaaaaa\` Refuse them (PAY-7)
-    - \`bbbbbbbbbb\` Mend it (**by a person:** Ada)
+    - \`bbbbbbbbbb\` Fix it (**by a person:** Ada)
 
     ## Files
 

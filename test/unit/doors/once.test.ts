@@ -61,11 +61,11 @@ test.each(['local', 'cloud', 'datacenter'])(
 
 test("a ticket whose key was lost with Jira's answer is found, and handed over", async () => {
   const { intake, jira, keys } = await createIntake('cloud');
-  const mend = jira.intercept(async ({ method, path }, proceed) =>
+  const fix = jira.intercept(async ({ method, path }, proceed) =>
     method === 'POST' && path.endsWith('/issue') ? (await proceed(), 'drop') : undefined,
   );
   await expect(fileTicket(intake, ticket)).rejects.toThrow(ServiceError);
-  mend();
+  fix();
 
   await fileTicket(intake, ticket);
 

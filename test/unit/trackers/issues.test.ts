@@ -328,7 +328,7 @@ test.each([
 
   expect(await tracker.hasProject(prefix)).toBe(true);
   expect(await owner(`Follow ${prefix}-8 (${prefix}-7)`)).toBe('this ticket');
-  expect(await owner(`${prefix}-7: mend it`)).toBe('this ticket');
-  expect(await owner(`${prefix}-71: mend it`)).toBe('another ticket');
+  expect(await owner(`${prefix}-7: fix it`)).toBe('this ticket');
+  expect(await owner(`${prefix}-71: fix it`)).toBe('another ticket');
   expect(isOurAttachment({ name: `${prefix}-7-plan-v1.md` })).toBe(true);
 });

@@ -110,7 +110,7 @@ export function createLocalTracker(
     statusName: (status) => statuses[status],
 
     diagnose: () =>
-      checking('Local tracker', 'Mend the file, or set another stateDir.', async (subject) =>
+      checking('Local tracker', 'Fix the file, or set another stateDir.', async (subject) =>
         pass(subject, `Tickets in ${dir}: ${table.changedSince(0).length}`),
       ),
   };

@@ -22,7 +22,7 @@ export const triage: Step<'planning' | 'build' | 'history' | 'flowState'> = {
     const ids = criteria.map(({ id }) => id);
     const tasks = [
       { text: `First write a regression test, and see it fail: ${reproduction}`, criteria: ids },
-      { text: 'Then mend the fault.', criteria: ids },
+      { text: 'Then fix the fault.', criteria: ids },
     ];
     const effects = enactPlan(context, {
       approach: `**The cause:** ${cause}`,

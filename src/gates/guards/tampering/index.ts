@@ -56,7 +56,7 @@ export async function guardFailedTests(
     'tampering',
     judgeTests(await testEditsIn(repair, readSources), isReleased).map((objection) => ({
       ...objection,
-      remedy: 'It failed in the last attempt. Restore it, and mend the code, or the test if it is wrong.',
+      remedy: 'It failed in the last attempt. Restore it, and fix the code, or the test if it is wrong.',
     })),
   );
 }

@@ -43,12 +43,12 @@ test.each([
 ])('%s is classified, and nothing of it is remembered', async (_name, reply, kind, tries) => {
   const { jira, tracker } = await jiraWorld();
   jira.create();
-  const mend = jira.intercept(({ path }) => (path.endsWith('/search/jql') ? reply : undefined));
+  const fix = jira.intercept(({ path }) => (path.endsWith('/search/jql') ? reply : undefined));
 
   await expect(keysFound(tracker)).rejects.toMatchObject({ kind });
   expect(jira.requests.filter(({ method }) => method === 'POST')).toHaveLength(tries);
 
-  mend();
+  fix();
   expect(await keysFound(tracker)).toEqual(['PAY-1']);
 });
 

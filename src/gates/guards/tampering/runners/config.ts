@@ -41,7 +41,7 @@ export async function judgeConfig(
         objections.push({
           file: change.path,
           text: 'This test configuration cannot be parsed.',
-          remedy: 'Mend its syntax.',
+          remedy: 'Fix its syntax.',
         });
     } else if (was !== undefined) {
       before.push(...was);
