@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=./lanes.schema.json
-# Every key is in docs/configuration.md. ${NAME} reads the environment, and a .env beside this file.
+# docs/configuration.md lists every key. ${NAME} comes from the environment or a .env next to this file.
 
-# As it stands, tickets and pull requests stay on this machine. For Jira and GitHub, fill these in:
+# By default, tickets and pull requests stay on your machine. To use Jira and GitHub, uncomment these:
 # tracker:
 #   kind: jira
 #   url: ${JIRA_URL}
@@ -16,7 +16,8 @@ agents:
   writer: { kind: claude }
   critic: { kind: claude }
 
-# A ticket's label picks its lane. Passed work lands on the branch <EPIC>-<lane>.
+# A lane is a repository and its commands. A ticket with the label `api` uses the lane `api`.
+# Work that passes review is pushed to the branch <EPIC>-<lane>.
 lanes:
   api:
     repo: ${REPO_PATH_API}
@@ -24,7 +25,7 @@ lanes:
       test: pytest
   db:
     repo: ${REPO_PATH_DB:-}
-    fallback: api # its repository is used while REPO_PATH_DB is empty
+    fallback: api # use the api repository if REPO_PATH_DB is empty
     commands:
       test: pytest
   ui:

@@ -3,18 +3,18 @@ import { Hosts } from './egress.ts';
 import { Amount, Count, Duration, Text, TextList } from './values.ts';
 
 const Prices = z.strictObject({
-  input: Amount.describe('Dollars for a million tokens read'),
-  output: Amount.describe('Dollars for a million tokens written'),
+  input: Amount.describe('Dollars per million input tokens'),
+  output: Amount.describe('Dollars per million output tokens'),
 });
 
 const common = {
-  env: z.record(z.string(), z.coerce.string()).default({}).describe('Extra variables for this agent'),
-  hosts: Hosts.optional().describe('Hosts that this agent alone may reach, beside those in `egress.allow`'),
-  turns: Count.optional().describe('Replaces the ceiling on turns for this role'),
-  usd: Amount.optional().describe('The most that one call may spend'),
-  timeout: Duration.optional().describe('Replaces limits.agentTimeout for this role'),
-  silence: Duration.optional().describe('Replaces limits.agentSilence for this role'),
-  prices: Prices.optional().describe('Turns tokens into dollars where the agent reports no cost'),
+  env: z.record(z.string(), z.coerce.string()).default({}).describe('Extra environment variables'),
+  hosts: Hosts.optional().describe('Hosts that this agent may reach in addition to `egress.allow`'),
+  turns: Count.optional().describe('Maximum turns per call'),
+  usd: Amount.optional().describe('Cost limit per call, in dollars'),
+  timeout: Duration.optional().describe('Overrides `limits.agentTimeout`'),
+  silence: Duration.optional().describe('Overrides `limits.agentSilence`'),
+  prices: Prices.optional().describe('Token prices, for an agent that reports no cost'),
 };
 
 const CommandAgent = z.strictObject({
@@ -25,8 +25,8 @@ const CommandAgent = z.strictObject({
 
 const CodingCli = z.strictObject({
   kind: z.enum(['claude', 'codex', 'gemini', 'opencode']).describe('The coding CLI'),
-  command: TextList.optional().describe('The program, where it is not on PATH under its usual name'),
-  model: Text.optional().describe("The model; absent, the CLI's own default"),
+  command: TextList.optional().describe('The program, if it is not on PATH under its usual name'),
+  model: Text.optional().describe("The model. Default: the CLI's own"),
   ...common,
 });
 
@@ -42,7 +42,7 @@ export type AgentSpec = z.infer<typeof AgentSpec>;
 const fallback = z
   .discriminatedUnion('kind', [CommandAgent, CodingCli])
   .optional()
-  .describe('Used while this agent is unavailable');
+  .describe('The agent to use while this one is unavailable');
 
 export const AgentConfig = z.discriminatedUnion('kind', [
   CommandAgent.extend({ fallback }),

@@ -26,7 +26,7 @@ export const Hosts = TextList.transform((entries, context) =>
 );
 
 export const Egress = z.strictObject({
-  allow: Hosts.describe(`Each a host, \`*.host\`, \`host:port\` or a registry: ${Preset.options.join(', ')}`),
+  allow: Hosts.describe(`Hosts, \`*.host\`, \`host:port\` or registry names: ${Preset.options.join(', ')}`),
 });
 
 type Limited = { egress?: z.infer<typeof Egress> | undefined };

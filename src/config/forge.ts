@@ -11,7 +11,7 @@ export const Token = Text.refine(
   'must be the token alone, with no spaces, line breaks or other characters around it',
 );
 
-const Bots = TextList.default([]).describe("Accounts of review bots, whose reviews count like a colleague's");
+const Bots = TextList.default([]).describe("Bot accounts whose reviews count like a person's");
 
 const LocalForge = z.strictObject({
   kind: z.literal('local').default('local').describe('Pull requests are Markdown files in the state folder'),
@@ -27,7 +27,7 @@ const GitHubForge = z
     privateKeyFile: Text.optional().describe("A file that holds the App's private key"),
     installationId: Text.refine((id) => /^\d+$/.test(id), 'must be a number')
       .optional()
-      .describe("The App's installation; absent: looked up for each repository"),
+      .describe("The App's installation id. Default: looked up for each repository"),
     bots: Bots,
   })
   .superRefine((forge, context) => {
@@ -66,7 +66,7 @@ const BitbucketForge = z.strictObject({
   kind: z.literal('bitbucket').describe('Bitbucket Cloud'),
   url: ForgeUrl.default('https://api.bitbucket.org').describe('The address of the API, with or without /2.0'),
   token: Token.describe("A repository, project or workspace access token, or a person's API token"),
-  email: Text.optional().describe('The account that an API token belongs to; absent for an access token'),
+  email: Text.optional().describe("The email of an API token's account. Omit it for an access token"),
   bots: Bots,
 });
 export type BitbucketConfig = z.infer<typeof BitbucketForge>;

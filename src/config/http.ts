@@ -7,10 +7,12 @@ const SHORTEST_TOKEN = 16;
 export const Http = z
   .strictObject({
     port: Port.describe('The port to listen on'),
-    host: Text.default('127.0.0.1').describe('The address to listen on; any but loopback needs `token`'),
+    host: Text.default('127.0.0.1').describe(
+      'The address to listen on. A non-loopback address requires `token`',
+    ),
     token: Text.pipe(z.string().min(SHORTEST_TOKEN, `must have at least ${SHORTEST_TOKEN} characters`))
       .optional()
-      .describe('Guards the page and the metrics: a Bearer token, or the password that a browser asks for'),
+      .describe('Protects the status page and metrics. Send it as a Bearer token or a browser password'),
   })
   .refine(({ host, token }) => token !== undefined || isLoopback(host), {
     path: ['token'],

@@ -19,16 +19,18 @@ const Commands = z.strictObject({
   testSome: OptionalCommand.refine(
     (line) => line?.includes('{files}') ?? true,
     'must have {files} where the test files go',
-  ).describe('Runs only the test files in `{files}`, for a runner that is not recognised'),
+  ).describe('Runs only the test files in `{files}`, for an unrecognised test runner'),
   setup: OptionalCommand.describe('Installs dependencies in a new worktree, and when a manifest changes'),
   format: OptionalCommand.describe(
-    "Formats the code; its edits to the change's own files are committed before the gates",
+    'Formats the code. Its edits to changed files are committed before any check',
   ),
   build: OptionalCommand.describe('Builds the code'),
   lint: OptionalCommand.describe('Checks the style of the code'),
   coverage: OptionalCommand.describe('Measures coverage and writes `coverageReport`'),
   scan: OptionalCommand.describe('Scans for vulnerabilities'),
-  interface: OptionalCommand.describe('Drives the real application for the interface reviewer'),
+  interface: OptionalCommand.describe(
+    'Exercises the real application, for the agent that reviews its interface',
+  ),
 });
 
 const BranchTemplate = Text.refine(
@@ -63,21 +65,19 @@ const CommitRules = z.strictObject({
     'must hold {key}, which ties a commit to its ticket',
   )
     .optional()
-    .describe('The subject of each commit; absent, `{summary} ({key})`'),
+    .describe('The commit subject. Default: `{summary} ({key})`'),
   signOff: Flag.default(false).describe("Adds `Signed-off-by`, in the name of git's configured user"),
 });
 
 const PullRequestRules = z.strictObject({
-  title: Heading.optional().describe('Its title; absent, `{key}: {summary}`'),
-  draft: Flag.default(false).describe('Opens it as a draft'),
-  labels: TextList.default([]).describe('Labels that it gets when it opens'),
-  reviewers: TextList.default([]).describe('Accounts, or `org/team`, asked for a review when it opens'),
+  title: Heading.optional().describe('The title. Default: `{key}: {summary}`'),
+  draft: Flag.default(false).describe('Opens pull requests as drafts'),
+  labels: TextList.default([]).describe('Labels for new pull requests'),
+  reviewers: TextList.default([]).describe('Accounts or `org/team` names to request reviews from'),
 });
 
 const CheckRules = z.strictObject({
-  ignore: TextList.default([]).describe(
-    'Names of checks that neither fail a ticket nor are waited for; `*` stands for any text',
-  ),
+  ignore: TextList.default([]).describe('Names of checks to ignore; `*` matches any text'),
 });
 
 const Globs = TextList.default([]);
@@ -88,47 +88,50 @@ export const Lane = z.strictObject({
     .describe('A checkout (its origin is used), a bare repository or a clone URL'),
   fallback: Text.optional().describe('The lane whose repository is used when `repo` is empty'),
   forgeRepo: Text.optional().describe(
-    "The repository's name on the forge; absent, read from the remote's URL",
+    "The repository's name on the forge. Default: taken from the remote's URL",
   ),
   base: Text.default('main').describe('The branch that pull requests go into'),
   branch: BranchTemplate.default('{epic}-{lane}').describe(
-    'The branch that passed work lands on, from `{epic}`, `{lane}` and `{key}`',
+    'The branch that pull requests come from. May use `{epic}`, `{lane}` and `{key}`',
   ),
-  concurrency: Count.optional().describe('A lower limit on tickets worked on at once in this lane'),
-  flow: FlowName.optional().describe('Replaces `flow` for this lane'),
-  commands: Commands.describe('Shell lines, run in the worktree; `test` is required'),
-  directory: Directory.optional().describe(
-    'The folder of the repository in which the commands run; absent, its top',
-  ),
+  concurrency: Count.optional().describe('Maximum tickets worked on at once in this lane'),
+  flow: FlowName.optional().describe('Overrides the top-level `flow`'),
+  commands: Commands.describe('Shell commands, run in the worktree; `test` is required'),
+  directory: Directory.optional().describe('The folder in which commands run. Default: the repository root'),
   knownFailures: z
     .enum(['tolerate', 'wait'])
     .default('tolerate')
-    .describe('Whether work goes on past a few tests that fail on the base too'),
-  env: z.record(z.string(), AnyText).default({}).describe("Variables for this lane's commands and writer"),
+    .describe('Whether to continue when a few tests already fail on the base branch'),
+  env: z
+    .record(z.string(), AnyText)
+    .default({})
+    .describe('Environment variables for the commands and the writer agent'),
   reuseSetup: Flag.default(false).describe(
-    'Copies what `setup` installed from an earlier ticket with the same manifests, instead of running it',
+    "Skips `setup` and copies an earlier ticket's install if the manifests match",
   ),
-  network: Flag.default(true).describe('Whether sandboxed commands other than `setup` reach the network'),
-  egress: Egress.optional().describe('Limits this lane to these hosts, and those in `egress`'),
+  network: Flag.default(true).describe('Lets sandboxed commands use the network. Does not affect `setup`'),
+  egress: Egress.optional().describe('Restricts this lane to these hosts plus the top-level `egress`'),
   coverageReport: WorktreePath.optional().describe(
-    "The LCOV or Cobertura report, as a path from `directory` or from the repository's top",
+    'The LCOV or Cobertura report, relative to `directory` or the repository root',
   ),
   testReport: WorktreePath.optional().describe(
-    'A glob of the JUnit XML files that `test` writes, for a runner that is not recognised',
+    'A glob of the JUnit XML files that `test` writes, for an unrecognised test runner',
   ),
   mutants: CountOrZero.default(8).describe(
-    'How many small faults are tried on the changed lines; 0 turns that off',
+    'How many small faults to insert in changed lines to check the tests; 0 disables this',
   ),
-  commit: CommitRules.prefault({}).describe("The team's rules for commit messages"),
-  pullRequest: PullRequestRules.prefault({}).describe("The team's rules for pull requests"),
-  checks: CheckRules.prefault({}).describe("How the forge's checks count"),
-  protect: Globs.describe('Globs added to the protected paths'),
-  unprotect: Globs.describe('Globs taken out of the protected paths'),
-  highRisk: Globs.describe('Globs whose change calls the high-risk panel'),
+  commit: CommitRules.prefault({}).describe('Commit message settings'),
+  pullRequest: PullRequestRules.prefault({}).describe('Pull request settings'),
+  checks: CheckRules.prefault({}).describe('Settings for CI checks on pull requests'),
+  protect: Globs.describe(
+    'Globs to add to the protected paths, which agents may edit only if the plan names them',
+  ),
+  unprotect: Globs.describe('Globs to remove from the protected paths'),
+  highRisk: Globs.describe('Globs of high-risk files, whose changes get extra review agents'),
   testFiles: Globs.describe('Extra globs that count as tests'),
-  prompts: Text.optional().describe('A folder whose files replace prompts of the same name in this lane'),
-  rubric: Text.optional().describe('The rubric file for this lane'),
-  agents: RoleAgents.describe('Replaces entries of `agents` for this lane'),
+  prompts: Text.optional().describe('A folder whose files override prompts of the same name in this lane'),
+  rubric: Text.optional().describe("The critic's scoring rubric for this lane"),
+  agents: RoleAgents.describe('Overrides entries of the top-level `agents`'),
 });
 export type Lane = z.infer<typeof Lane>;
 

@@ -19,14 +19,16 @@ const Order = z
   .default(['codeReview', 'planApproved', 'inDevelopment', 'inTesting', 'inPlanning', 'readyForPlanning']);
 
 const Limits = z.strictObject({
-  attempts: Count.default(3).describe('Attempts that the writer gets before a ticket escalates'),
-  agentTimeout: Duration.prefault('30m').describe('The longest that one agent call may take'),
-  agentSilence: Duration.prefault('10m').describe('The longest that an agent may print nothing'),
-  commandTimeout: Duration.prefault('20m').describe('The longest that one lane command may take'),
-  ticketUsd: Amount.default(10).describe('Dollars that one ticket may spend'),
-  dayUsd: Amount.default(100).describe('Dollars that a day may spend before new work pauses'),
+  attempts: Count.default(3).describe(
+    'Attempts that the writer agent gets before the ticket escalates to a person',
+  ),
+  agentTimeout: Duration.prefault('30m').describe('Time limit for one agent call'),
+  agentSilence: Duration.prefault('10m').describe('How long an agent may run without output'),
+  commandTimeout: Duration.prefault('20m').describe('Time limit for one lane command'),
+  ticketUsd: Amount.default(10).describe('Cost limit per ticket, in dollars'),
+  dayUsd: Amount.default(100).describe('Cost limit per day, in dollars. Reaching it pauses new work'),
   checksGrace: Duration.prefault('2m').describe('How long a pull request with no checks counts as pending'),
-  faults: Count.default(3).describe('Errors in a row before a ticket escalates'),
+  faults: Count.default(3).describe('Consecutive errors before a ticket escalates'),
 });
 
 const SandboxPaths = z.strictObject({
@@ -35,9 +37,7 @@ const SandboxPaths = z.strictObject({
 });
 
 const Secrets = z.strictObject({
-  allow: TextList.default([]).describe(
-    'Globs of files, or exact values, that the secrets guard lets through',
-  ),
+  allow: TextList.default([]).describe('File globs or exact values that are not reported as secrets'),
 });
 
 const Mail = z.strictObject({
@@ -47,30 +47,35 @@ const Mail = z.strictObject({
       hostname: /./,
       error: 'must be a URL such as smtps://user:password@host:465',
     }),
-  ).describe('The mail server, as `smtp://` or `smtps://`, with any login'),
+  ).describe('The `smtp://` or `smtps://` URL, including any credentials'),
   from: Text.default('lanekeeper@localhost').describe('The sender'),
   to: TextList.refine((to) => to.length > 0, 'must hold at least one address').describe('The recipients'),
 });
 
 const DevCritic = z.strictObject({
-  enabled: Flag.default(false).describe('Whether it runs; it costs a model call'),
-  minLines: Count.optional().describe('Limits it to changes of at least this many lines, or in `paths`'),
-  paths: TextList.default([]).describe('Limits it to changes in these globs, or of `minLines`'),
-  onFailure: z.enum(['pause', 'continue']).default('continue').describe('What follows a failed second round'),
+  enabled: Flag.default(false).describe('Enables this review, which costs a model call'),
+  minLines: Count.optional().describe(
+    'Reviews only changes of at least this many lines, or that match `paths`',
+  ),
+  paths: TextList.default([]).describe('Reviews only changes that match these globs, or reach `minLines`'),
+  onFailure: z
+    .enum(['pause', 'continue'])
+    .default('continue')
+    .describe('What to do if the change fails this review twice'),
 });
 
 const Factory = z.strictObject({
-  label: Text.optional().describe(
-    'A label that sends a ticket through the factory; absent, labels do not choose the flow',
-  ),
+  label: Text.optional().describe('A label that selects the factory flow for a ticket'),
   confidence: Amount.pipe(z.number().max(1, 'must be at most 1'))
     .default(0.7)
-    .describe('Below this, the router asks its question'),
-  highImpactAssumptions: Count.default(2).describe('More high-impact assumptions than this stop a run early'),
+    .describe('The agent that classifies a ticket asks a question if its confidence is lower'),
+  highImpactAssumptions: Count.default(2).describe(
+    'A ticket escalates if agents make more high-impact assumptions than this',
+  ),
 });
 
 const BranchPolicy = z.strictObject({
-  dirty: z.enum(['save', 'escalate']).default('save').describe('The worktree holds uncommitted work'),
+  dirty: z.enum(['save', 'escalate']).default('save').describe('The worktree has uncommitted edits'),
   ahead: z.enum(['continue', 'escalate']).default('continue').describe('The branch is ahead of the remote'),
   behind: z
     .enum(['fast-forward', 'escalate'])
@@ -89,46 +94,56 @@ function localUnlessStated(section: unknown): unknown {
 
 const Sections = z.strictObject({
   stateDir: Text.default('.lanekeeper').describe(
-    'Holds the database and every worktree; best outside any checkout',
+    'The folder for the database, clones and worktrees. Keep it outside any checkout',
   ),
-  store: StoreConfig.prefault({ kind: 'sqlite' }).describe('Where runs, spend and logs are kept'),
-  pollInterval: Duration.prefault('5s').describe('The time between looks at the tracker'),
-  concurrency: Count.default(4).describe('Tickets worked on at once'),
-  flow: FlowName.default('staged').describe('The stages that a ticket goes through'),
+  store: StoreConfig.prefault({ kind: 'sqlite' }).describe('The database for ticket state, costs and logs'),
+  pollInterval: Duration.prefault('5s').describe('How often to poll the tracker'),
+  concurrency: Count.default(4).describe('Maximum tickets worked on at once'),
+  flow: FlowName.default('staged').describe(
+    'Whether you approve the plan (`staged`) or the finished change (`factory`)',
+  ),
   publish: z
     .enum(['pull-request', 'local'])
     .default('pull-request')
-    .describe('`local` commits and pushes nothing'),
+    .describe('`local` makes commits but never pushes them'),
   sandbox: z
     .enum(['auto', 'required', 'off'])
     .default('auto')
     .describe('`auto` uses bubblewrap where it works; `required` refuses to start without it'),
   autoFix: Flag.default(false).describe(
-    'Whether a failure after the review gets a repair before it escalates',
+    'Lets the writer agent try one fix for a failure after review, before asking a person',
   ),
-  order: Order.describe('The statuses whose tickets get a free slot first'),
-  retention: Duration.prefault('90d').describe('How long logs and artefacts are kept'),
-  prompts: Text.optional().describe('A folder whose files replace packaged prompts of the same name'),
-  rubric: Text.optional().describe('A file that replaces the packaged rubric'),
-  http: Http.optional().describe('The HTTP listener; absent, nothing listens'),
-  doors: Doors.prefault({}).describe('Other ways for a ticket to arrive: a folder, webhooks and a form'),
+  order: Order.describe('Which tickets are worked on first, by status'),
+  retention: Duration.prefault('90d').describe('How long to keep logs, transcripts and other output'),
+  prompts: Text.optional().describe('A folder whose files override built-in prompts of the same name'),
+  rubric: Text.optional().describe(
+    'A file that replaces the built-in scoring rubric of the critic (the review agent)',
+  ),
+  http: Http.optional().describe('The HTTP server for the status page, metrics and webhooks. Off unless set'),
+  doors: Doors.prefault({}).describe(
+    'Ways to file tickets from outside the tracker: a folder, webhooks and a form',
+  ),
   tracker: z.preprocess(localUnlessStated, TrackerConfig).prefault({}).describe('Where tickets come from'),
   forge: z.preprocess(localUnlessStated, ForgeConfig).prefault({}).describe('Where pull requests are opened'),
   agents: RoleAgents.describe(
     "The agent of each role: `planner`, `writer`, `critic`, `devCritic`, `reviewer:NAME` and the factory's roles",
   ),
-  limits: Limits.prefault({}).describe('Ceilings on attempts, time and money'),
-  sandboxPaths: SandboxPaths.prefault({}).describe('What sandboxed agents and commands may also reach'),
+  limits: Limits.prefault({}).describe('Limits on attempts, time and cost'),
+  sandboxPaths: SandboxPaths.prefault({}).describe('Extra paths available to sandboxed agents and commands'),
   egress: Egress.optional().describe(
-    'The only hosts that sandboxed agents and commands may reach; absent, all',
+    'The only hosts that sandboxed agents and commands may reach. Default: all hosts',
   ),
-  secrets: Secrets.prefault({}).describe('Exceptions to the secrets guard'),
-  mail: Mail.optional().describe('Mail about escalations; absent, none is sent'),
-  notices: Notices.optional().describe('Chat messages whenever a person is needed; absent, none is sent'),
-  devCritic: DevCritic.prefault({}).describe('An early review before the critic'),
+  secrets: Secrets.prefault({}).describe('Exceptions to the check for committed secrets'),
+  mail: Mail.optional().describe('Sends mail when a ticket escalates. Off unless set'),
+  notices: Notices.optional().describe('Sends a chat message when a ticket needs a person. Off unless set'),
+  devCritic: DevCritic.prefault({}).describe(
+    "An optional agent review before the critic's, which uses no attempts",
+  ),
   factory: Factory.prefault({}).describe('Settings of `flow: factory`'),
-  branchPolicy: BranchPolicy.prefault({}).describe('What happens when a work branch is not as it was left'),
-  lanes: Lanes.describe('The lanes, each named for the label that routes tickets to it'),
+  branchPolicy: BranchPolicy.prefault({}).describe(
+    "What to do when a ticket's branch has changed unexpectedly",
+  ),
+  lanes: Lanes.describe('A repository and its commands. NAME is the ticket label that selects the lane'),
 });
 
 export const Config = Sections.refine(

@@ -15,10 +15,10 @@ const Postgres = z.strictObject({
       protocol: /^postgres(ql)?$/,
       error: 'must be a URL such as postgres://user:password@host:5432/lanekeeper',
     }),
-  ).describe('The database, with any login; treated as a secret'),
+  ).describe('The database URL, including any credentials; treated as a secret'),
   lease: Duration.refine((ms) => ms >= SHORTEST_LEASE_MS, 'must be 10s or more')
     .prefault('30s')
-    .describe('How long a worker may be silent before others take over its tickets'),
+    .describe('How long a worker may be unresponsive before others take over its tickets'),
 });
 export type PostgresConfig = z.infer<typeof Postgres>;
 

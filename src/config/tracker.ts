@@ -10,10 +10,10 @@ function perStatus(
   const key = (status: Status, meaning: string): z.ZodDefault<typeof Text> =>
     value.default(fallback(status)).describe(meaning);
   return z.strictObject({
-    readyForPlanning: key('readyForPlanning', 'A person puts a ticket here to hand it over'),
+    readyForPlanning: key('readyForPlanning', 'You set this to request a plan'),
     inPlanning: key('inPlanning', 'The plan is being written, or waits for approval'),
-    planApproved: key('planApproved', 'A person puts a ticket here to have its plan built'),
-    inDevelopment: key('inDevelopment', 'The code is being written and graded'),
+    planApproved: key('planApproved', 'You set this to approve the plan'),
+    inDevelopment: key('inDevelopment', 'The code is being written and reviewed'),
     inTesting: key('inTesting', "The lane's commands are running"),
     codeReview: key('codeReview', 'The pull request waits for a person'),
     escalated: key('escalated', 'Work has stopped and needs a person'),
@@ -42,7 +42,7 @@ const common = {
   approvers: TextList.optional().describe('Account ids that may approve, override and grant retries'),
   statuses: Statuses.refine(allDiffer, ALL_DIFFER)
     .prefault({})
-    .describe('The name, in any letter case, or the id of each status'),
+    .describe('The name (in any letter case) or id of each status'),
 };
 
 const LocalTracker = z.strictObject({
@@ -52,8 +52,8 @@ const LocalTracker = z.strictObject({
 export type LocalTrackerConfig = z.infer<typeof LocalTracker>;
 
 const Mentions = z.strictObject({
-  critic: Text.optional().describe('The account whose mention reads as @critic'),
-  agent: Text.optional().describe('The account whose mention reads as @agent'),
+  critic: Text.optional().describe('Mentioning this account counts as `@critic`'),
+  agent: Text.optional().describe('Mentioning this account counts as `@agent`'),
 });
 
 export const JiraTracker = z
@@ -65,18 +65,16 @@ export const JiraTracker = z
     deployment: z
       .enum(['cloud', 'datacenter'])
       .optional()
-      .describe(
-        'Default: cloud when there is an email or the url is that of a scoped token, else datacenter',
-      ),
+      .describe('Default: `cloud` if `email` is set or `url` is for a scoped token, otherwise `datacenter`'),
     email: Text.optional().describe('On Cloud, the account that the token belongs to'),
     token: Text.refine((token) => /^[ -~]*$/.test(token), 'must be one line of plain characters').describe(
       'An API token on Cloud, a personal access token on Data Center',
     ),
-    jql: Text.describe('Which tickets are ours'),
+    jql: Text.describe('The JQL query for the tickets that Lanekeeper may work on'),
     mode: z
       .enum(['statuses', 'labels'])
       .default('statuses')
-      .describe('Where a stage is kept. Labels need no change to the workflow'),
+      .describe("How Jira shows a ticket's stage. Labels need no workflow change"),
     stageLabels: StageLabels.refine(allDiffer, ALL_DIFFER)
       .prefault({})
       .describe('The label of each stage in label mode'),
@@ -89,13 +87,15 @@ export const JiraTracker = z
       .default({})
       .describe('Values for fields that a new ticket requires, by field id or name'),
     mentions: Mentions.prefault({}).describe(
-      'Account ids (user names on Data Center) that stand for a command',
+      'Account ids (user names on Data Center) whose mention counts as a command',
     ),
     criteriaField: Text.optional().describe(
       'The id or name of the field that holds acceptance criteria. Default: the one named "Acceptance Criteria"',
     ),
-    project: Text.optional().describe('The project that `submit` files in. Default: the one that jql names'),
-    issueType: Text.default('Task').describe('The type of ticket that `submit` files'),
+    project: Text.optional().describe(
+      'The project for tickets created by `submit`. Default: the one in `jql`',
+    ),
+    issueType: Text.default('Task').describe('The issue type of tickets created by `submit`'),
     ...common,
   })
   .refine(({ url, email }) => email !== undefined || !/^https:\/\/[^/]+\.atlassian\.net(\/|$)/i.test(url), {
@@ -115,14 +115,14 @@ const issues = {
       'must be letters and digits, such as the API of API-7',
     )
     .optional()
-    .describe("What keys start with. Default: the repository's name in capitals"),
-  account: Text.optional().describe("The login of the token's account, for a token that may not ask for it"),
+    .describe("The prefix of ticket keys, such as API in API-7. Default: the repository's name in capitals"),
+  account: Text.optional().describe("The login of the token's account, if the token cannot look it up"),
   stageLabels: perStatus(defaultLabel)
     .refine(allDiffer, ALL_DIFFER)
     .prefault({})
     .describe('The label of each stage'),
   approvers: TextList.optional().describe(
-    'Logins that may approve, override and grant retries; absent, everyone with write access',
+    'Logins that may approve, override and grant retries. Default: everyone with write access',
   ),
 };
 
