@@ -30,3 +30,14 @@ export const bundleOptions = {
     js: "import { createRequire as bundleRequire } from 'node:module'; const require = bundleRequire(import.meta.url);",
   },
 };
+
+/** What the page loads. The daemon serves it from `assets` beside its own files. */
+export const browserOptions = {
+  entryPoints: ['src/browser/live.ts', 'src/browser/page.css', 'src/browser/icon.svg'],
+  outdir: 'dist/assets',
+  loader: { '.svg': 'copy' },
+  bundle: true,
+  format: 'esm',
+  target: 'es2022',
+  logLevel: 'warning',
+};

@@ -1,12 +1,17 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'esbuild';
-import { bundleOptions } from './bundle-options.mjs';
+import { browserOptions, bundleOptions } from './bundle-options.mjs';
 
 /** Each library with code in the bundle, once for each version: its package.json, with its `folder`. */
 export async function librariesInBundle(overrides = {}) {
-  const { metafile } = await build({ ...bundleOptions, ...overrides, write: false, metafile: true });
-  const folders = Object.values(metafile.outputs)
+  const builds = await Promise.all(
+    [{ ...bundleOptions, ...overrides }, browserOptions].map((options) =>
+      build({ ...options, write: false, metafile: true }),
+    ),
+  );
+  const folders = builds
+    .flatMap(({ metafile }) => Object.values(metafile.outputs))
     .flatMap(({ inputs }) => Object.entries(inputs))
     .filter(([, { bytesInOutput }]) => bytesInOutput > 0)
     .flatMap(([path]) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? []);

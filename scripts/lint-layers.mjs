@@ -4,6 +4,7 @@ import { dirname, resolve } from 'node:path';
 
 /** What each folder may import beside itself. It may also import whatever those may, except where `NEVER` says not. */
 const USES = {
+  browser: [],
   basics: [],
   run: ['basics'],
   ports: ['run'],

@@ -19,6 +19,11 @@ export class AgentOutages {
     return outage && outage.since <= now && now < outage.until ? outage : null;
   }
 
+  /** Those that had not ended by that time. */
+  since(at: number): Outage[] {
+    return [...this.#outages.values()].filter(({ until }) => until > at);
+  }
+
   failed(spec: AgentSpec, reason: string, now: number, pollIntervalMs: number): Outage {
     const failures = (this.#outages.get(identityOf(spec))?.failures ?? 0) + 1;
     const outage = { reason, failures, since: now, until: now + backoffMs(failures, pollIntervalMs) };

@@ -6,7 +6,7 @@ import { requireSharedServices } from '../adapters/fleet/requirements.ts';
 import { fileReceipts } from '../adapters/store/file-receipts.ts';
 import { databaseFile, lockFile, lockStateDir, openSqliteStore } from '../adapters/store/sqlite.ts';
 import { systemClock } from '../adapters/system-clock.ts';
-import { UsageError } from '../basics/errors.ts';
+import { messageOf, UsageError } from '../basics/errors.ts';
 import { loadConfig, type LoadedConfig } from '../config/load.ts';
 import type { Engine } from '../engine/setup.ts';
 import type { Log } from '../ports/log.ts';
@@ -29,6 +29,8 @@ export interface Instance {
   assembly: () => Assembly;
   /** True when a changed config was taken up. Throws for a bad one, once, and keeps the last good one. */
   reload(): Promise<boolean>;
+  /** Why the config as it is saved now was not taken up, or null if it was. */
+  configProblem: () => string | null;
 }
 
 export async function withInstance<T>(
@@ -91,6 +93,7 @@ async function instanceOn(
   let revision = configRevision(loaded);
   let redact = createRedactor(loaded.secrets);
   let assembly: Assembly;
+  let configProblem: string | null = null;
   const log = ownLog ?? createLog(runtime, (text, ours) => redact(text, ours));
 
   const lasting = {
@@ -112,23 +115,34 @@ async function instanceOn(
       signal,
     },
     assembly: () => assembly,
+    configProblem: () => configProblem,
     async reload() {
       const latest = configRevision(assembly.loaded);
       if (latest === revision) return false;
       revision = latest;
-      const next = await loadConfig(loaded.file, runtime.env);
-      for (const key of ['stateDir', 'store'] as const) {
-        if (!isDeepStrictEqual(next.config[key], loaded.config[key]))
-          throw new UsageError(`${loaded.file}: ${key} cannot change while running. Restart to use it.`);
+      try {
+        assembly = await reassembled();
+      } catch (error) {
+        configProblem = redact(messageOf(error));
+        throw error;
       }
-      if (next.config.store.kind === 'postgres') requireSharedServices(next.config);
-      // Steps that are running still hold the old credentials.
-      const secrets = [...new Set([...assembly.loaded.secrets, ...next.secrets])];
-      assembly = requiringStateDir(await assemble({ ...next, secrets }, lasting, assembly), requireStateDir);
+      configProblem = null;
       redact = assembly.services.redact;
       return true;
     },
   };
+
+  async function reassembled(): Promise<Assembly> {
+    const next = await loadConfig(loaded.file, runtime.env);
+    for (const key of ['stateDir', 'store'] as const) {
+      if (!isDeepStrictEqual(next.config[key], loaded.config[key]))
+        throw new UsageError(`${loaded.file}: ${key} cannot change while running. Restart to use it.`);
+    }
+    if (next.config.store.kind === 'postgres') requireSharedServices(next.config);
+    // Steps that are running still hold the old credentials.
+    const secrets = [...new Set([...assembly.loaded.secrets, ...next.secrets])];
+    return requiringStateDir(await assemble({ ...next, secrets }, lasting, assembly), requireStateDir);
+  }
 }
 
 /** Ends what a killed daemon left running, before anything else touches its worktrees. */

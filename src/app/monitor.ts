@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { EventEmitter } from 'node:events';
 import { messageOf, ServiceError } from '../basics/errors.ts';
 import type { AgentResult, OnOutput } from '../ports/agent.ts';
@@ -10,8 +11,8 @@ import { outcomeShown, type OutcomeShown } from '../run/step-result.ts';
 import type { Services } from '../steps/support/context.ts';
 import { Activities } from './activities.ts';
 
-/** Far more than the page shows, so that a credential that spans lines is still whole when it is redacted. */
-const KEPT_OUTPUT_CHARS = 32_000;
+/** Enough for all that an agent prints between two refreshes of the page. */
+const KEPT_OUTPUT_CHARS = 200_000;
 
 const AT_WORK: Record<string, string> = { planner: 'planning', writer: 'writing', critic: 'reviewing' };
 
@@ -31,12 +32,15 @@ export interface Polls {
 }
 
 export interface RunningAgent {
+  id: string;
   key: string;
   role: string;
   startedAt: number;
   /** The end of what it has printed, not yet redacted. */
   output: string;
   isCut: boolean;
+  /** How many lines came before `output`. */
+  droppedLines: number;
 }
 
 /** Watches the daemon's work by wrapping its parts. It outlives a change of config. */
@@ -144,11 +148,20 @@ export class Monitor extends EventEmitter<Observations> {
     role: string,
     call: (onOutput: OnOutput) => Promise<AgentResult>,
   ): Promise<AgentResult> {
-    const agent = { key, role, startedAt: this.#clock.now(), output: '', isCut: false };
+    const agent = {
+      id: randomUUID(),
+      key,
+      role,
+      startedAt: this.#clock.now(),
+      output: '',
+      isCut: false,
+      droppedLines: 0,
+    };
     this.agents.add(agent);
     const onOutput: OnOutput = (text) => {
       const output = agent.output + text;
       agent.isCut ||= output.length > KEPT_OUTPUT_CHARS;
+      agent.droppedLines += output.slice(0, -KEPT_OUTPUT_CHARS).split('\n').length - 1;
       agent.output = output.slice(-KEPT_OUTPUT_CHARS);
     };
     const what = AT_WORK[role] ?? (role.startsWith('reviewer:') ? 'reviewing' : `asking the ${role}`);

@@ -13,6 +13,18 @@ export function blank(text: string): string {
 
 /** Blanks what is not the author's prose: fenced code, Jira's `{code}` and `{noformat}`, and a template's comments. */
 export function blankCodeBlocks(text: string): string {
+  return blankFenced(text).blanked.replace(WIKI_BLOCK, blank).replace(HTML_COMMENT, blank);
+}
+
+/** A code fence or a comment that is left open would take in whatever is put after the text. */
+export function withBlocksClosed(text: string): string {
+  const { blanked, openFence } = blankFenced(text);
+  const comment = blanked.match(HTML_COMMENT)?.at(-1);
+  const closed = openFence === undefined ? text : `${text}\n${openFence}`;
+  return comment === undefined || comment.endsWith('-->') ? closed : `${closed}\n-->`;
+}
+
+function blankFenced(text: string): { blanked: string; openFence: string | undefined } {
   let openFence: string | undefined;
   const lines = text.split('\n').map((line) => {
     if (openFence === undefined) {
@@ -23,5 +35,5 @@ export function blankCodeBlocks(text: string): string {
     if (line.trim().startsWith(openFence) && /^[`~]+$/.test(line.trim())) openFence = undefined;
     return blank(line);
   });
-  return lines.join('\n').replace(WIKI_BLOCK, blank).replace(HTML_COMMENT, blank);
+  return { blanked: lines.join('\n'), openFence };
 }

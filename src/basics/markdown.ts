@@ -42,6 +42,11 @@ export function bullets(items: string[]): string {
   return items.map((item) => `- ${item}`).join('\n');
 }
 
+/** An item such as "+ is accepted" would otherwise begin a list of its own, a heading or a code block. */
+export function literalBullets(items: string[]): string {
+  return bullets(items.map((item) => item.replace(/^(?=[-+*#]+ |>|```|~~~)|(?<=^\d+)(?=[.)] )/, '\\')));
+}
+
 /** At most `limit` UTF-16 units, ending in an ellipsis when cut. */
 export function shorten(text: string, limit: number): string {
   if (text.length <= limit) return text;

@@ -108,6 +108,15 @@ export function programFor(terminal: Terminal, exit: (code: number) => void): Co
     .argument('<text...>', 'the comment')
     .action(lazily(async () => (await import('./commands/ticket.ts')).comment));
 
+  command('edit', "replace a local ticket's text, labels and epic, and open it again if it was cancelled")
+    .argument('<key>', 'the ticket')
+    .argument('[file]', 'the ticket as Markdown, or - for standard input; absent, the ticket is printed')
+    .action(lazily(async () => (await import('./commands/ticket.ts')).edit));
+
+  command('cancel', 'stop all work on a local ticket, and close it')
+    .argument('<key>', 'the ticket')
+    .action(lazily(async () => (await import('./commands/ticket.ts')).cancel));
+
   const state = (): Promise<typeof import('./commands/state.ts')> => import('./commands/state.ts');
   command('backup', 'copy the state into a folder; safe while the daemon runs')
     .argument('<dir>', 'a new or empty folder')

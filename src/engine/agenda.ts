@@ -134,7 +134,7 @@ export class Agenda {
     const isPaused = await store.isPaused();
     const now = clock.now();
     const backedOffUntil = this.#retries ? now : this.#horizon;
-    const dayIsSpent = (await store.usdSince(startOfDay(now))) >= setup().dayUsd;
+    const dayIsSpent = (await store.spendSince(startOfDay(now))).usd >= setup().dayUsd;
     const unfinished = await store.unsettled('work');
     const backingOff = new Set(
       unfinished

@@ -42,7 +42,7 @@ export class HeldRun {
       artefact: (name) => store.artefact(id, name),
       pass: (passId) => store.pass(id, passId),
       spendByRole: () => store.spendByRole(id),
-      usdToday: () => store.usdSince(startOfDay(clock.now())),
+      usdToday: async () => (await store.spendSince(startOfDay(clock.now()))).usd,
     };
   }
 

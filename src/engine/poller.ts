@@ -41,7 +41,7 @@ export class Poller {
   async poll(): Promise<string[] | null> {
     const { store, clock, setup } = this.#engine;
     const { agenda, matches, watcher, interruptions } = this.#parts;
-    const { tracker, rules } = setup();
+    const { tracker, rules, redact } = setup();
     const now = clock.now();
     // After the clock is put back, there is no telling how long ago the last poll was.
     const sinceMs =
@@ -68,7 +68,7 @@ export class Poller {
       if (this.#handled.get(id) === revision) continue;
       watcher.progressed(id);
       if (reason === null) continue;
-      agenda.changed(jobFor(result, rules.lanes));
+      agenda.changed({ ...jobFor(result, rules.lanes), summary: redact(result.summary) });
       interruptions.changed(result);
     }
 

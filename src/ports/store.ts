@@ -52,7 +52,7 @@ export interface CommandPass {
 }
 
 /** Enough of a run to decide whether to reconcile it. */
-export const RunSummary = Job.omit({ isSpare: true }).extend({
+export const RunSummary = Job.omit({ isSpare: true, summary: true }).extend({
   revision: z.string(),
   /** `work` needs a slot; `watch` waits on something other than its ticket; `rest` waits on its ticket alone. */
   need: z.enum(['work', 'watch', 'rest']),
@@ -116,7 +116,7 @@ export interface Store {
   artefact(runId: string, name: string): Promise<string | null>;
   pass(runId: string, id: string): Promise<CommandPass | null>;
   spendByRole(runId: string): Promise<Record<string, Spend>>;
-  usdSince(at: number): Promise<number>;
+  spendSince(at: number): Promise<Spend>;
 
   /** Runs `work` while nobody else who shares this store holds the same name. */
   withLock<T>(name: string, signal: AbortSignal, work: () => Promise<T>): Promise<T>;

@@ -1,3 +1,5 @@
+import { withBlocksClosed } from '../basics/code-blocks.ts';
+import { literalBullets, paragraphs } from '../basics/markdown.ts';
 import type { Status } from '../run/status.ts';
 import type {
   Attachment,
@@ -66,9 +68,19 @@ export interface TicketDraft {
   key: string | null;
   summary: string;
   description: string;
+  /** Acceptance criteria that were given apart from the description. */
+  criteria?: string[] | undefined;
   labels: string[];
   epic: string | null;
   attachments?: Upload[];
+}
+
+/** For a file or a tracker that has no field for criteria: they end the description. */
+export function withCriteriaInDescription({ criteria = [], ...draft }: TicketDraft): TicketDraft {
+  if (criteria.length === 0) return draft;
+  const list = literalBullets(criteria);
+  const description = paragraphs(withBlocksClosed(draft.description), '## Acceptance criteria', list);
+  return { ...draft, description };
 }
 
 /** Acts for the person at the terminal, so nothing here carries a marker. */
@@ -80,4 +92,14 @@ export interface UserActions {
   submit(draft: TicketDraft, triedMsAgo?: number): Promise<string>;
   comment(key: string, body: string): Promise<void>;
   move(key: string, to: Status): Promise<void>;
+  /** Only a tracker with no pages of its own has these. */
+  editor?: TicketEditor;
+}
+
+export interface TicketEditor {
+  /** The ticket's fields as they were given. */
+  draft(key: string): Promise<TicketDraft>;
+  /** Replaces those fields and adds the attachments. A cancelled ticket is opened again. */
+  edit(key: string, draft: TicketDraft): Promise<void>;
+  cancel(key: string): Promise<void>;
 }

@@ -5,6 +5,8 @@ import type { Run } from '../run/run.ts';
 
 export type NamedResult = GateResult & { name: string };
 
+export const NOT_REACHED = 'The work has not come this far.';
+
 const NAMES = gatesIn('flow').map(({ name }) => name);
 
 /** Each gate's result on the run's newest judged commit. Empty when no gate has judged it. */
@@ -23,7 +25,7 @@ export function inOrder(results: Record<string, GateResult>): NamedResult[] {
   if (own.length === 0) return [];
   const last = NAMES.findLastIndex((name) => own.includes(name));
   return [...own.filter((name) => !NAMES.includes(name)), ...NAMES].map((name) => {
-    const reason = NAMES.indexOf(name) > last ? 'The work has not come this far.' : NO_RESULT.reason;
+    const reason = NAMES.indexOf(name) > last ? NOT_REACHED : NO_RESULT.reason;
     return { name, ...(results[name] ?? { result: 'not run', reason }) };
   });
 }

@@ -7,6 +7,7 @@ import type { Run } from '../run/run.ts';
 import { NO_SPEND, startOfDay, totalOf, type Spend } from '../run/spend.ts';
 import type { Ticket } from '../run/ticket.ts';
 import { gateResultsOf, type NamedResult } from './gates.ts';
+import { stepWords } from './step-words.ts';
 
 /** `usd` is null when no call reported a cost. */
 type ReportedSpend = Omit<Spend, 'usd'> & { usd: number | null };
@@ -29,9 +30,12 @@ export interface Row {
   spend: ReportedSpend;
 }
 
+/** Since midnight UTC. */
+export type Today = Pick<Spend, 'usd' | 'calls' | 'unpricedCalls'> & { ceilingUsd: number };
+
 export interface Overview {
   paused: boolean;
-  today: { usd: number; ceilingUsd: number };
+  today: Today;
   /** What needs a person, then the queue in the order of picking, then the rest. */
   tickets: Row[];
   /** Absent on a single machine. */
@@ -56,18 +60,24 @@ function reported(spend: Spend): ReportedSpend {
   return { ...spend, usd: spend.calls > 0 && spend.unpricedCalls === spend.calls ? null : spend.usd };
 }
 
+function leftIn(statusName: string): string {
+  return `No work is done on it while it is in ${statusName}.`;
+}
+
 function noteOn(run: Run): string {
-  const { trouble, sideStep, state, stage, wait } = run.position;
+  const { trouble, sideStep, state, stage, wait, seen } = run.position;
   if (isGone(run)) return 'The ticket has been deleted, or can no longer be read.';
   if (trouble) return `Will try again: ${trouble.reason.split('\n', 1).join('')}`;
-  if (sideStep !== null) return sideStep === 'grade' ? 'Being graded.' : `At the "${sideStep}" step.`;
+  if (sideStep !== null) return `Current step: ${stepWords(sideStep).label}.`;
   switch (state) {
     case 'active':
-      return `At the "${stage ?? ''}" stage.`;
+      return `Current step: ${stepWords(stage ?? '').label}.`;
     case 'waiting':
       return wait?.reason ?? 'Waiting.';
     case 'parked':
-      return stage === null ? 'Not ours: graded on request only.' : 'Left alone since a person moved it.';
+      return stage === null
+        ? 'Never moved to planning, so it is only reviewed on request.'
+        : leftIn(seen.statusName);
     case 'finished':
       return 'Finished.';
   }
@@ -94,7 +104,8 @@ function withActivity(run: Run, { what, since }: Activity, at: number): string {
 export function rowOf(run: Run, now?: Now): Row {
   const activity = now?.activities.find(({ key }) => key === run.key);
   const { stage, state, seen, wait, stop } = run.position;
-  const needsPerson = state === 'waiting' && (stop !== null || wait?.tickets.length === 0);
+  const needsPerson =
+    state === 'waiting' && (stop !== null || (wait?.tickets.length === 0 && !wait.needsNobody));
   return {
     key: run.key,
     summary: run.summary,
@@ -110,8 +121,8 @@ export function rowOf(run: Run, now?: Now): Row {
   };
 }
 
-export function rowOfTicket({ key, summary, statusName }: Ticket): Row {
-  const note = 'Not picked up yet.';
+export function rowOfTicket({ key, summary, status, statusName }: Ticket): Row {
+  const note = status === null ? leftIn(statusName) : 'Not picked up yet.';
   return {
     key,
     summary,
@@ -125,6 +136,11 @@ export function rowOfTicket({ key, summary, statusName }: Ticket): Row {
     pullRequest: null,
     spend: NO_SPEND,
   };
+}
+
+export async function todayIn(store: Store, now: number, ceilingUsd: number): Promise<Today> {
+  const { usd, calls, unpricedCalls } = await store.spendSince(startOfDay(now));
+  return { usd, ceilingUsd, calls, unpricedCalls };
 }
 
 export async function overviewOf(
@@ -144,7 +160,7 @@ export async function overviewOf(
     needsPerson ? -1 : ['active', 'new', 'waiting', 'parked', 'finished'].indexOf(state);
   return {
     paused: await store.isPaused(),
-    today: { usd: await store.usdSince(startOfDay(now.at)), ceilingUsd: config.limits.dayUsd },
+    today: await todayIn(store, now.at, config.limits.dayUsd),
     tickets: rows.toSorted((a, b) => group(a) - group(b)),
     ...(store.workers && { workers: await store.workers() }),
   };

@@ -12,6 +12,8 @@ export const Finding = z.object({
   dimension: z.string().optional(),
   file: z.string().optional(),
   line: z.number().optional(),
+  /** For one that is about several lines of the file, such as those that no test runs. */
+  lines: z.array(z.number()).optional(),
   text: z.string(),
   /** Guards say what to do. Reviewers propose no fix. */
   remedy: z.string().optional(),

@@ -6,6 +6,8 @@ import { Status } from './status.ts';
 export const Job = z.object({
   id: z.string(),
   key: z.string(),
+  /** Redacted. It names a ticket that has no run yet. */
+  summary: z.string().optional(),
   status: Status.nullable(),
   lane: z.string().nullable(),
   priority: z.number(),

@@ -42,6 +42,16 @@ export function dollars(usd: number): string {
   return `$${usd.toFixed(2)}`;
 }
 
+/** An unknown cost is never shown as zero, nor a partly known one as the whole. */
+export function costOf({
+  calls,
+  unpricedCalls,
+  usd,
+}: Pick<Spend, 'calls' | 'unpricedCalls' | 'usd'>): string {
+  if (unpricedCalls === 0) return dollars(usd);
+  return unpricedCalls === calls ? 'unknown' : `at least ${dollars(usd)}`;
+}
+
 export function describeCost({ calls, unpricedCalls, usd }: Spend): string {
   const count = `${calls} agent ${calls === 1 ? 'call' : 'calls'}`;
   if (unpricedCalls === 0) return `${count}, ${dollars(usd)}`;

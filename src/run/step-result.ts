@@ -16,7 +16,7 @@ export type Outcome =
       /** The tree that was judged. */
       tree?: string;
     }
-  | { kind: 'waiting'; reason: string; seen?: string; tickets?: string[] }
+  | { kind: 'waiting'; reason: string; seen?: string; tickets?: string[]; needsNobody?: boolean }
   | { kind: 'blocked'; reason: string };
 
 /** The cause of a rejection that needs no edge: the run's commits are gone, and it goes on at its stage's `recoverAt`. */

@@ -42,7 +42,7 @@ export type TicketRef = Pick<Ticket, 'id' | 'key'>;
 /** What a search says of a ticket: enough to decide whether to read it. It may be out of date. */
 export interface SearchResult extends Pick<
   Ticket,
-  'id' | 'key' | 'labels' | 'status' | 'priority' | 'createdAt' | 'revision'
+  'id' | 'key' | 'summary' | 'labels' | 'status' | 'priority' | 'createdAt' | 'revision'
 > {
   updatedAt: number;
   hasRecord: boolean;

@@ -28,7 +28,8 @@ export function transition(flow: Flow, before: Run, result: AnyResult): Run {
       );
     }
     case 'waiting': {
-      const wait = { reason: result.reason, seen: result.seen ?? null, tickets: result.tickets ?? [] };
+      const { reason, seen = null, tickets = [], needsNobody } = result;
+      const wait = { reason, seen, tickets, ...(needsNobody && { needsNobody }) };
       return changed(run, { position: { state: 'waiting', wait } });
     }
     case 'blocked':

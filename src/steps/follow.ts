@@ -8,11 +8,10 @@ import { lineNotes } from '../conversation/notices.ts';
 import type { Check, PullRequest, Remark } from '../ports/forge.ts';
 import type { Repository } from '../ports/repository.ts';
 import { BASE_WAS_REWRITTEN, gateStatus } from '../reports/gate-status.ts';
-import type { Delivery } from '../run/parts/position.ts';
 import type { KnownPullRequest } from '../run/parts/release.ts';
 import { changed, type Run } from '../run/run.ts';
 import type { StepResult } from '../run/step-result.ts';
-import { checksNews, unignored } from './support/checks.ts';
+import { checksNews, unignored, type ChecksNews } from './support/checks.ts';
 import { type Step } from './support/context.ts';
 import { afterTriage, reworkRejection, sayOnPullRequest, triageFor } from './support/listening.ts';
 import {
@@ -74,8 +73,8 @@ export const follow: Step<PullRequestPart> = {
     const newest =
       pullRequest.head === known.head ? known : { ...known, head: pullRequest.head, headSeenAt: clock.now() };
     const changes = { release: { landing, pullRequest: newest } };
-    const waiting = (reason: string, deliveries: Delivery[] = []): StepResult<'release'> => {
-      return { kind: 'waiting', reason, seen: seenIn(standing, tips.base), changes, deliveries };
+    const waiting = (news: ChecksNews): StepResult<'release'> => {
+      return { kind: 'waiting', ...news, seen: seenIn(standing, tips.base), changes };
     };
     const siblings = await withLaneLock(context, repository, work.laneBranch, async () => {
       const landed = await siblingsOf(context);
@@ -90,7 +89,7 @@ export const follow: Step<PullRequestPart> = {
     });
     // A forge takes a moment to notice a push, and until then reports the old head's checks.
     if (hasOurTail || tips.lane !== pullRequest.head)
-      return waiting('The forge has not yet seen the newest commit.');
+      return waiting({ reason: 'The forge has not yet seen the newest commit.', needsNobody: true });
 
     const event = { context, repository, siblings, head: pullRequest.head };
     const triaged = triageFor(event, known, remarks);
@@ -101,7 +100,7 @@ export const follow: Step<PullRequestPart> = {
       (await reworkRejection(event, known.number, remarks, triaged)) ??
       (await baseConflictRejection(event, tips.base)) ??
       (await failedCheckRejection(event, standing.checks));
-    if (!rejection) return { ...waiting(...checksNews(context, standing)), changes: { release } };
+    if (!rejection) return { ...waiting(checksNews(context, standing)), changes: { release } };
     return {
       ...rejection,
       changes: { ...rejection.changes, release: { ...release, ...rejection.changes?.release } },

@@ -6,9 +6,8 @@ import type { Lane } from '../config/schema.ts';
 import { laneOf, lanesNamedBy } from '../run/lane-choice.ts';
 import { NO_WORK, type Run } from '../run/run.ts';
 import type { Ticket } from '../run/ticket.ts';
+import { reasonsNotToPlan } from '../tickets/plannable.ts';
 import { sayOnce, type Step } from './support/context.ts';
-
-const TICKET_CHARACTERS = 200_000;
 
 interface Problem {
   /** The same for as long as the problem is, so that it is reported once. */
@@ -60,31 +59,15 @@ function seenIn(lanes: string[], unreachable: Problem[]): string {
   return digest([lanes, unreachable.map(({ id }) => id).join() || undefined]);
 }
 
-function problemsOf(
-  { labels, summary, criteriaField, ...ticket }: Ticket,
-  run: Run,
-  lanes: string[],
-): Problem[] {
-  const description = ticket.description + criteriaField.text;
-  const named = lanesNamedBy(labels, lanes);
-
-  const checks: [boolean, string][] = [
-    [named.length === 0, `It has no lane label: add one of ${lanes.map(code).join(', ')}.`],
-    [
-      named.length > 1 && run.release.landing !== null,
+function problemsOf(ticket: Ticket, run: Run, lanes: string[]): Problem[] {
+  const named = lanesNamedBy(ticket.labels, lanes);
+  const description = ticket.description + ticket.criteriaField.text;
+  const reasons = reasonsNotToPlan({ ...ticket, description }, lanes);
+  if (named.length > 1 && run.release.landing !== null)
+    reasons.unshift(
       `It has several lane labels (${named.map(code).join(', ')}), but its work has landed, so it can no longer be split: keep the one that it had, and file the rest as a new ticket.`,
-    ],
-    [summary.trim() === '', 'It has no summary: write one.'],
-    [
-      description.trim() === '',
-      'It has no description: say what should change, and list the acceptance criteria.',
-    ],
-    [
-      description.length > TICKET_CHARACTERS,
-      `Its description is over the limit of ${TICKET_CHARACTERS.toLocaleString('en')} characters: shorten it, or split the ticket.`,
-    ],
-  ];
-  return checks.filter(([failed]) => failed).map(([, text]) => ({ id: text, text }));
+    );
+  return reasons.map((text) => ({ id: text, text }));
 }
 
 async function repositoryProblems(context: RunContext, lanes: string[]): Promise<Problem[]> {

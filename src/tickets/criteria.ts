@@ -5,6 +5,7 @@ const CHECK_BOX = /^(?:\\?\[[ xX]?\\?\](?!\()|[☐☑✓✔✅]\uFE0F?|\([/x]\))
 const OWN_NUMBER =
   /^[*_[(]{0,2}AC[ -]?#?\d+(?:\.\d+)*\b[*_\])]{0,2} ?[:.)\-–—]?(?:\*\*|__)?(?<!AC \d+)(?: +|$)/i;
 const STEP = /^[*_]{0,2}(scenario|given|when|then|and|but)\b/i;
+const ESCAPED_MARK = /^\\(?=[-+*#>`~])|(?<=^\d+)\\(?=[.)])/;
 const TABLE_RULE = /^(?=.*\|)[ |:]*-[ |:-]*$/;
 
 interface Item {
@@ -50,7 +51,7 @@ function itemOn(line: string): Item {
   const text = `${line} `.replace(LIST_MARKER, '').trim().replace(CHECK_BOX, '').replace(OWN_NUMBER, '');
   const marked = text !== line.trim() || stepOf(text) === 'given' || stepOf(text) === 'scenario';
   // A backslash at the end is Markdown's line break.
-  return { text: text.replace(/\\$/, ''), indent: indentOf(line), marked };
+  return { text: text.replace(/\\$/, '').replace(ESCAPED_MARK, ''), indent: indentOf(line), marked };
 }
 
 /** What joins this line to the criterion above it, or nothing when it starts one of its own. */

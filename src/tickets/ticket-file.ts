@@ -6,7 +6,7 @@ import { oneLine } from '../basics/markdown.ts';
 import { explainIssues } from '../config/reading/schema-problems.ts';
 import { Text, TextList } from '../config/values.ts';
 import { parseYaml } from '../config/reading/yaml-source.ts';
-import type { TicketDraft } from '../ports/tracker.ts';
+import { withCriteriaInDescription, type TicketDraft } from '../ports/tracker.ts';
 import { isCriteriaLabel } from './criteria-section.ts';
 
 const MAX_CHARACTERS = 1_000_000;
@@ -16,7 +16,10 @@ const FRONT_MATTER_END = /^(?:---|\.\.\.)[ \t]*$/m;
 const HEADING =
   /^ {0,3}#{1,6}(?:[^\S\n]+|(?=\p{L}))(\S.*)$|^ {0,3}([^\s#*>-].*)\n {0,3}(?:=+|-{2,})[ \t]*$/mu;
 
-const TicketKey = Text.transform((key) => key.toUpperCase()).refine(
+/** A heading may end in a colon or in closing marks, which are no part of the summary unless a backslash says so. */
+const HEADING_END = /(?:(?<![:\\]) ?:)?(?: #+)?$/;
+
+export const TicketKey = Text.transform((key) => key.toUpperCase()).refine(
   (key) => /^(?=.*[A-Z])[A-Z0-9]\w*(?:[.-]\w+)*-\d+$/.test(key),
   'must look like PAY-1: a project, a hyphen and a number',
 );
@@ -42,7 +45,9 @@ export function parseTicketFile(text: string, name: string): TicketDraft {
   const { key = null, epic = null, labels } = readFrontMatter(yaml, name);
 
   const heading = HEADING.exec(blankCodeBlocks(body));
-  const summary = oneLine(heading?.[1] ?? heading?.[2] ?? '').replace(/(?:(?<!:) ?:)?(?: #+)?$/, '');
+  const summary = oneLine(heading?.[1] ?? heading?.[2] ?? '')
+    .replace(HEADING_END, '')
+    .replace(/\\([#:])$/, '$1');
   if (!heading || summary === '' || isCriteriaLabel(summary)) {
     throw new UsageError(
       `${name} has no summary. Start the ticket with a heading, such as "# Reject negative refunds".`,
@@ -57,11 +62,13 @@ export function parseTicketFile(text: string, name: string): TicketDraft {
 }
 
 /** The normalised file, which `parseTicketFile` reads back. No value can pass for another field. */
-export function formatTicketFile({ key, epic, labels, summary, description }: TicketDraft): string {
+export function formatTicketFile(draft: TicketDraft): string {
+  const { key, epic, labels, summary, description } = withCriteriaInDescription(draft);
+  const heading = oneLine(summary).replace(/:$|(?<= #*|\\)#$/, '\\$&');
   const fields = Object.entries({ key, labels, epic })
     .filter(([, value]) => value !== null)
     .map(([name, value]) => `${name}: ${JSON.stringify(value)}\n`);
-  const text = `---\n${fields.join('')}---\n\n# ${oneLine(summary)}\n\n${description}`;
+  const text = `---\n${fields.join('')}---\n\n# ${heading}\n\n${description}`;
   return `${text.trimEnd()}\n`;
 }
 

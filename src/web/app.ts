@@ -1,5 +1,6 @@
 import { Hono } from 'hono';
 import { HTTPException } from 'hono/http-exception';
+import { LRUCache } from 'lru-cache';
 import { openDoors } from '../app/doors.ts';
 import type { Instance } from '../app/instance.ts';
 import { messageOf, ServiceError } from '../basics/errors.ts';
@@ -22,6 +23,8 @@ export function appFor(instance: Instance, daemon: Pick<Daemon, 'wake' | 'outloo
   const token = (): string | undefined => assembly().loaded.config.http?.token ?? atStart;
   const door = openDoors(instance, daemon);
   const metrics = metricsOf(assembly().monitor);
+  // A tracker's search takes a moment to show a new ticket, and the form goes to its page at once.
+  const justFiled = new LRUCache<string, string>({ max: 100 });
 
   return new Hono()
     .use(strictHeaders())
@@ -38,11 +41,17 @@ export function appFor(instance: Instance, daemon: Pick<Daemon, 'wake' | 'outloo
         'Content-Type': METRICS_TYPE,
       }),
     )
-    .route('/submit', formRoutes(door))
+    .route(
+      '/submit',
+      formRoutes(door, (key, summary) => justFiled.set(key, summary)),
+    )
     .route('/', signIn.routes)
     .route(
       '/',
-      pageRoutes(instance, daemon, async (c) => token() !== undefined || signIn.isSignedIn(c)),
+      pageRoutes(instance, daemon, {
+        maySteer: async (c) => token() !== undefined || signIn.isSignedIn(c),
+        justFiled: (key) => justFiled.get(key),
+      }),
     )
     .notFound((c) => c.html(refusal('Not found', 'There is nothing at this address.'), 404))
     .onError((error, c) => {

@@ -2,8 +2,18 @@ import { html } from 'hono/html';
 
 export type Html = ReturnType<typeof html>;
 
-/** The shell of every page. One that is `live` has its `main` brought up to date by the page's script. */
-export function layout(title: string, content: Html, { live = false } = {}): Html {
+/** What every page shows of the daemon as a whole. */
+export interface Surround {
+  buttons: Html;
+  banners: Html[];
+}
+
+/** The shell of every page. One that is `live` is kept up to date by the page's script. */
+export function layout(
+  title: string,
+  content: Html,
+  { live = false, surround }: { live?: boolean; surround?: Surround } = {},
+): Html {
   return html`<!doctype html>
     <html lang="en">
       <head>
@@ -12,16 +22,20 @@ export function layout(title: string, content: Html, { live = false } = {}): Htm
         <title>${title} · Lanekeeper</title>
         <link rel="icon" href="/assets/icon.svg" />
         <link rel="stylesheet" href="/assets/page.css" />
-        ${live && html`<script type="module" src="/assets/live.js"></script>`}
+        <script type="module" src="/assets/live.js"></script>
       </head>
-      <body>
+      <body ${live && 'data-live'}>
         <a class="skip" href="#main">Skip to the content</a>
-        <header class="top">
+        <header id="top">
           <a class="brand" href="/"><img src="/assets/icon.svg" alt="" />Lanekeeper</a>
-          <a href="/">Overview</a>
+          <nav><a href="/">Overview</a> <a href="/tickets">All tickets</a></nav>
+          ${surround?.buttons}
         </header>
-        <p id="stale" role="status" hidden>Lanekeeper does not answer, so this page may be out of date.</p>
-        <main id="main">${content}</main>
+        <div class="notices">
+          <p id="stale" class="warn" role="status" hidden></p>
+          <p id="failed" class="bad" role="alert" hidden></p>
+        </div>
+        <main id="main">${surround?.banners} ${content}</main>
       </body>
     </html>`;
 }

@@ -11,7 +11,7 @@ import { refusal } from './page/parts.ts';
 const COOKIE_SECONDS = 400 * 24 * 3600;
 
 export const HOW_TO_SIGN_IN =
-  'To approve or comment, open the sign-in link that `lanekeeper run` printed when it started.';
+  'To approve, comment or edit, open the sign-in link that `lanekeeper run` printed when it started.';
 
 /** With no `http.token`, anything on this machine can read the page, agents too. Steering needs a secret from the state folder. */
 export interface SignIn {

@@ -2,6 +2,7 @@ import { setImmediate as yieldToOthers } from 'node:timers/promises';
 import * as z from 'zod';
 import type { Engine } from '../engine/setup.ts';
 import type { RunEvent } from '../ports/store.ts';
+import { stepWords } from '../reports/step-words.ts';
 import type { Run } from '../run/run.ts';
 import { DAY_MS, startOfDay, type Spend } from '../run/spend.ts';
 import { WORK_LOST } from '../run/step-result.ts';
@@ -90,26 +91,40 @@ export function trendsOf({ store, clock }: Pick<Engine, 'store' | 'clock'>): () 
 }
 
 function factsOf({ position: { sequence } }: Run, steps: StepRecord[]): Facts {
-  const written = steps.findIndex(({ step }) => step === 'implement');
-  const building = written < 0 ? [] : steps.slice(written);
-  // A base that is red too costs no attempt.
-  const decisive = building.find(
-    ({ step, outcome }, index) =>
-      (step === 'suite' || outcome === 'rejected' || outcome === 'blocked') &&
-      building[index + 1]?.step !== 'awaitBase',
-  );
   const msByStage = new Map<string, number>();
-  for (const { stage, step, durationMs } of steps) {
-    const name = step === 'grade' ? step : (stage ?? step);
+  for (const { step, durationMs } of steps) {
+    const name = stepWords(step).label;
     msByStage.set(name, (msByStage.get(name) ?? 0) + durationMs);
   }
   return {
     sequence,
     lastAt: steps.at(-1)?.at ?? 0,
-    firstAttempt: decisive ? { at: decisive.at, passed: decisive.outcome === 'passed' } : null,
-    escalatedAt: steps.filter(({ step }) => step.startsWith('escalate')).map(({ at }) => at),
+    firstAttempt: firstAttemptIn(steps),
+    escalatedAt: steps.filter(isStop).map(({ at }) => at),
     msByStage,
   };
+}
+
+function isStop({ step }: StepRecord): boolean {
+  return step.startsWith('escalate');
+}
+
+/** It passed if the first draft got through every gate, and the ticket never stopped or was sent back before its push. */
+function firstAttemptIn(steps: StepRecord[]): Facts['firstAttempt'] {
+  const written = steps.findIndex(({ step }) => step === 'implement');
+  if (written < 0) return null;
+  // A base that is red too costs no attempt.
+  const decided = steps.findIndex(
+    (record, index) =>
+      index >= written &&
+      (record.step === 'suite' || isStop(record) || ['rejected', 'blocked'].includes(record.outcome)) &&
+      steps[index + 1]?.step !== 'awaitBase',
+  );
+  const decisive = steps[decided];
+  if (!decisive) return null;
+  const next = steps.slice(decided).find(({ step }) => step === 'implement' || step === 'publish');
+  const passed = decisive.outcome === 'passed' && !steps.some(isStop) && next?.step !== 'implement';
+  return { at: decisive.at, passed };
 }
 
 function summarise(tickets: (Facts & { run: Run })[], since: number): Trends {

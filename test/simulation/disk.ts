@@ -60,7 +60,9 @@ function memoryStore(world: World) {
     artefact: (runId, name) => kept.get(`${runId} ${name}`) ?? null,
     pass: (runId, id) => kept.get(`${runId} ${id}`) ?? null,
     spendByRole: (id) => spending.get(id) ?? {},
-    usdSince: (since) => [...calls.values()].reduce((sum, { at, usd }) => sum + (at >= since ? usd : 0), 0),
+    spendSince: (since) => ({
+      usd: [...calls.values()].reduce((sum, { at, usd }) => sum + (at >= since ? usd : 0), 0),
+    }),
     isPaused: () => false,
   };
 }

@@ -4,11 +4,6 @@ import { createServer, request } from 'node:http';
 import { join } from 'node:path';
 import { text as textOf } from 'node:stream/consumers';
 import { expect, onTestFinished, test } from 'vitest';
-import { factoryFlows } from '../../src/flows/factory/flow.ts';
-import { stagedFlow } from '../../src/flows/staged/flow.ts';
-import { shownOutput } from '../../src/web/page/agents.ts';
-import { stagesShown } from '../../src/web/page/flow-picture.ts';
-import { prose } from '../../src/web/page/markdown.ts';
 import { createWorld, DESCRIPTION, planFor, until } from '../support/world/index.ts';
 
 const TOKEN = 'correct-horse-battery-staple';
@@ -73,7 +68,9 @@ test('a person drives a ticket from the page, and reads its reviews, diff, outpu
 
   const ticket = await page.read('/tickets/PAY-7');
   expect(ticket).toMatch(/critic pass 10\/10.*critic fail 7\/10.*Correctness 4\/4 2\/4 3/);
-  expect(ticket).toMatch(/Diff .*\+exports.pay7.*Command output .*ok total adds up.*implement ×2.*Timeline/);
+  expect(ticket).toMatch(
+    /writing the code ×2.*The change .*\+exports.pay7.*Command output .*ok total adds up.*Timeline/,
+  );
   expect(ticket).not.toContain('Approve plan');
   expect(await page.ask('/tickets/PAY-7/files/PAY-7-review-1.md')).toMatchObject({
     headers: { 'content-type': expect.stringContaining('text/plain'), 'x-content-type-options': 'nosniff' },
@@ -84,7 +81,7 @@ test('a person drives a ticket from the page, and reads its reviews, diff, outpu
       'lanekeeper_verdicts_total{reviewer="critic",verdict="fail"} 1',
       'lanekeeper_stages_total{stage="implement",outcome="passed"} 2',
       'lanekeeper_agent_calls_total{role="planner",result="answered"} 2',
-      'lanekeeper_queue_tickets{state="needs_person"} 1',
+      'lanekeeper_queue_tickets{state="resting"} 1',
       'lanekeeper_tokens_total{role="planner",direction="input"} 200',
       'lanekeeper_spend_dollars_total{role="planner"} 0.5',
       'lanekeeper_day_spend_dollars 0.5',
@@ -206,32 +203,4 @@ test('it refuses an open address without a token, and a busy port unless it make
     stderr: expect.stringContaining('change http.port'),
   });
   await world.settle();
-});
-
-test.each([
-  '<script>alert(1)</script>',
-  'a <pre> b <img src=x onerror=alert(1) c',
-  '[a](javascript:alert(1)) [b]( JaVaScRiPt:alert(1)) [c](java&#115;cript:alert(1)) <javascript:alert(1)>',
-  '[a]\n\n[a]: data:text/html,x',
-  '![<img src=x>](https://example.com/pixel.png)',
-  '```"><img src=x>\n<img src=x>\n```',
-])('Markdown stays text: %j', async (markdown) => {
-  expect(String(await prose(markdown))).not.toMatch(/<(script|img|a)\b/);
-});
-
-test("live output gives the gist of a CLI's events, and no part of a line", () => {
-  const event = {
-    type: 'assistant',
-    message: { id: 'm1', content: [{ name: 'Bash', input: { command: 'ls' } }] },
-  };
-  const output = `end of a cut line\n${JSON.stringify(event)}\n\u001B[31mplain\u001B[0m\nhalf a tok`;
-  expect(shownOutput({ output, isCut: true }, (text) => text)).toBe('Bash ls\nplain');
-});
-
-test('the picture of every flow has room for each of its stages', () => {
-  const options = { attempts: 3, autoFix: true };
-  for (const flow of [stagedFlow(options), ...factoryFlows(options)]) {
-    expect(stagesShown(flow, [])).not.toContain('escalated');
-    for (const stage of Object.keys(flow.stages)) expect(stagesShown(flow, [stage])).toContain(stage);
-  }
 });

@@ -189,12 +189,21 @@ export class SqlStore implements Store {
     return byRole;
   }
 
-  async usdSince(at: number): Promise<number> {
+  async spendSince(at: number): Promise<Spend> {
+    const columns = ['calls', 'unpriced_calls', 'usd', 'input_tokens', 'output_tokens'] as const;
     const query = this.#db
       .selectFrom('calls')
-      .select(({ fn }) => fn.sum<number | null>('usd').as('usd'))
+      .select(({ fn }) => columns.map((column) => fn.sum(column).as(column)))
       .where('at', '>=', at);
-    return (await query.executeTakeFirstOrThrow()).usd ?? 0;
+    const sums = await query.executeTakeFirstOrThrow();
+    // A sum of no rows is null, and PostgreSQL gives a sum of integers as text.
+    return {
+      calls: Number(sums.calls),
+      unpricedCalls: Number(sums.unpriced_calls),
+      usd: Number(sums.usd),
+      inputTokens: Number(sums.input_tokens),
+      outputTokens: Number(sums.output_tokens),
+    };
   }
 
   async isPaused(): Promise<boolean> {

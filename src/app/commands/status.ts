@@ -15,6 +15,7 @@ import type { Run } from '../../run/run.ts';
 import { notedActivities } from '../activities.ts';
 import type { CommandRuntime } from '../runtime.ts';
 import { SILENT_LOG } from '../../ports/log.ts';
+import { unreadTickets } from '../unread-tickets.ts';
 
 /** All tickets, or the one with that key. A ticket that no daemon has seen yet has only a row. */
 export async function readStatus(runtime: CommandRuntime, key?: string): Promise<Overview | Story | Row> {
@@ -42,11 +43,5 @@ async function unseenTickets(config: Config, runs: Run[], signal: AbortSignal): 
     signal,
     log: SILENT_LOG,
   });
-  const known = new Set(runs.map(({ id }) => id));
-  const rows: Row[] = [];
-  for await (const { id } of tracker.search(null)) {
-    const ticket = known.has(id) ? null : await tracker.read(id);
-    if (ticket) rows.push(rowOfTicket(ticket));
-  }
-  return rows;
+  return (await unreadTickets(tracker, runs)).map(rowOfTicket);
 }

@@ -31,7 +31,7 @@ export function dryStore(store: Store): Store {
     events: (runId) => store.events(runId),
     pass: (runId, id) => store.pass(runId, id),
     spendByRole: (runId) => store.spendByRole(runId),
-    usdSince: (at) => store.usdSince(at),
+    spendSince: (at) => store.spendSince(at),
     isPaused: () => store.isPaused(),
     withLock: (_name, _signal, work) => work(),
     setAbsences: nothing,

@@ -77,7 +77,7 @@ export class ClaimedJob {
   async #requireStillDue(): Promise<void> {
     const { store, clock, setup } = this.#worker.instance.engine;
     if (await store.isPaused()) throw new NotNow('Lanekeeper is paused.');
-    if (isNewWork(this.taken.job) && (await store.usdSince(startOfDay(clock.now()))) >= setup().dayUsd)
+    if (isNewWork(this.taken.job) && (await store.spendSince(startOfDay(clock.now()))).usd >= setup().dayUsd)
       throw new NotNow("The day's ceiling (limits.dayUsd) is reached.");
   }
 

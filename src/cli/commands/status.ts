@@ -1,6 +1,6 @@
 import { readStatus } from '../../app/commands/status.ts';
 import type { Overview, Row, Story } from '../../reports/overview.ts';
-import { describeCost, dollars } from '../../run/spend.ts';
+import { costOf, describeCost, dollars } from '../../run/spend.ts';
 import { columns, printResult, type CommandTerminal, type JsonOption } from '../terminal.ts';
 
 export async function status(
@@ -33,7 +33,7 @@ function overviewText({ paused, today, tickets, workers }: Overview): string {
     paused ? 'Paused: no work is taken until "lanekeeper resume".\n' : '',
     rows.length === 0 ? 'No tickets yet.\n' : columns([[' ', 'TICKET', 'STATUS', 'LANE', 'NOW'], ...rows]),
     workers ? `\n${workersText(workers)}` : '',
-    `\nReported spend today: ${dollars(today.usd)} of ${dollars(today.ceilingUsd)}.${rows.some(([mark]) => mark === '!') ? ' ! marks what needs a person.' : ''}\n`,
+    `\nReported spend today: ${costOf(today)} of ${dollars(today.ceilingUsd)}.${rows.some(([mark]) => mark === '!') ? ' ! marks what needs a person.' : ''}\n`,
   ].join('');
 }
 

@@ -35,7 +35,7 @@ export const coverageGate: Gate = async (
     );
     const notes = uncovered.map(({ file, lines }): Finding => {
       const text = `No test runs these changed lines: ${lines.slice(0, 30).join(', ')}.`;
-      return { source: 'coverage', severity: 'suggestion', file, text };
+      return { source: 'coverage', severity: 'suggestion', file, lines, text };
     });
     const passes = evidence.filter(({ result }) => result !== 'failed');
     return {

@@ -36,6 +36,8 @@ export const Position = z.object({
       seen: z.string().nullable(),
       /** Ids of other tickets whose progress may end the wait. */
       tickets: z.array(z.string()),
+      /** It ends by itself, as when checks are still running. */
+      needsNobody: z.literal(true).optional(),
     })
     .nullable(),
   /** Counts finished steps and people's commands. Receipts of agent calls belong to one value of it. */

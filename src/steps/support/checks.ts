@@ -11,15 +11,24 @@ export function unignored(checks: Check[], ignore: string[]): Check[] {
   return checks.filter(({ name }) => !patterns.some((pattern) => pattern.test(name)));
 }
 
+export interface ChecksNews {
+  reason: string;
+  deliveries?: Delivery[];
+  needsNobody?: true;
+}
+
 /** No checks, or only skipped ones, is never green. */
 export function checksNews(
   { run, ticket }: Context,
   { pullRequest, checks, graceIsOver }: { pullRequest: PullRequest; checks: Check[]; graceIsOver: boolean },
-): [string, Delivery[]] {
+): ChecksNews {
   const { number, url } = pullRequest;
   const has = (state: Check['state']): boolean => checks.some((check) => check.state === state);
   if (has('failed'))
-    return ['A check has failed, and another ticket on the pull request answers for it.', []];
+    return {
+      reason: 'A check has failed, and another ticket on the pull request answers for it.',
+      needsNobody: true,
+    };
   const pending = checks.filter(({ state }) => state === 'pending');
   // A run is often cancelled for a newer one, so nothing is said while any check still runs.
   if (pending.length > 0 && pending.every(({ held }) => held)) {
@@ -30,19 +39,23 @@ export function checksNews(
       ),
       "Run them again or approve them there. To do without one, add its name to the lane's `checks.ignore`.",
     );
-    return [
-      `Checks wait for a person on ${url}`,
-      sayOnce(ticket, `checks-held-${number}-${run.history.round}`, body),
-    ];
+    return {
+      reason: `Checks wait for a person on ${url}`,
+      deliveries: sayOnce(ticket, `checks-held-${number}-${run.history.round}`, body),
+    };
   }
-  if (has('pending') || (!has('passed') && !graceIsOver)) return [`Checks are pending on ${url}`, []];
+  if (has('pending') || (!has('passed') && !graceIsOver))
+    return { reason: `Checks are pending on ${url}`, needsNobody: true };
   if (has('passed')) {
     const body = `**All checks have passed** on ${url}\n\nIt waits for your review.`;
-    return [
-      `Checks are green. ${url} waits for review.`,
-      sayOnce(ticket, `green-${number}-${run.history.round}`, body),
-    ];
+    return {
+      reason: `Checks are green. ${url} waits for review.`,
+      deliveries: sayOnce(ticket, `green-${number}-${run.history.round}`, body),
+    };
   }
   const body = `**No checks have run** on ${url}, so only the lane's own commands vouch for it.\n\nIt waits for your review.`;
-  return [`${url} has no checks, and waits for review.`, sayOnce(ticket, `no-checks-${number}`, body)];
+  return {
+    reason: `${url} has no checks, and waits for review.`,
+    deliveries: sayOnce(ticket, `no-checks-${number}`, body),
+  };
 }

@@ -1,7 +1,10 @@
+import { withUnixLineEnds } from '../../basics/code-blocks.ts';
 import { UsageError } from '../../basics/errors.ts';
 import { oneLine } from '../../basics/markdown.ts';
-import { LIST_MARKER } from '../criteria-section.ts';
-import { formatTicketFile } from '../ticket-file.ts';
+import type { TicketDraft } from '../../ports/tracker.ts';
+import { formatTicketFile, TicketKey } from '../ticket-file.ts';
+
+const BULLET = /^[-*•] (?:\[[ xX]\] )?/;
 
 export interface Fields {
   summary: string;
@@ -11,20 +14,39 @@ export interface Fields {
   epic?: string | null | undefined;
 }
 
-/** The ticket file of a door that gets its ticket in parts. It has no key, so it can never replace another ticket. */
-export function ticketFileOf({ summary, description, criteria = [], labels = [], epic }: Fields): string {
+/** A ticket that comes in separate fields, each kept as it was typed. It has no key, so it can never replace another. */
+export function draftOfFields({
+  summary,
+  description,
+  criteria = [],
+  labels = [],
+  epic,
+}: Fields): TicketDraft {
   if (summary.trim() === '')
     throw new UsageError('The ticket has no summary. Say in one line what should change.');
-  const items = criteria
-    .map((criterion) => oneLine(criterion.replace(LIST_MARKER, '')))
-    .filter(Boolean)
-    .map((criterion) => `- ${criterion}`);
-  const section = items.length > 0 ? `\n\n## Acceptance criteria\n\n${items.join('\n')}` : '';
-  return formatTicketFile({
+  const epicKey = epic?.trim() ? TicketKey.safeParse(epic) : null;
+  if (epicKey?.error)
+    throw new UsageError(`The epic must be a ticket's key, such as PAY-1, and not "${epic}".`);
+  return {
     key: null,
-    epic: epic || null,
+    summary: oneLine(summary),
+    description: withUnixLineEnds(description)
+      .replace(/^\s*\n/, '')
+      .trimEnd(),
+    criteria: withoutListMarkers(criteria.map(oneLine).filter(Boolean)),
     labels,
-    summary,
-    description: description + section,
-  });
+    epic: epicKey?.data ?? null,
+  };
+}
+
+export function ticketFileOf(fields: Fields): string {
+  return formatTicketFile(draftOfFields(fields));
+}
+
+/** Only when the lines make a list together. Otherwise the mark is part of the text, as in "- is rejected". */
+function withoutListMarkers(lines: string[]): string[] {
+  if (lines.every((line, index) => new RegExp(`^${index + 1}[.)] `).test(line)))
+    return lines.map((line) => line.replace(/^\S+ /, ''));
+  const isList = lines.length > 1 && lines.every((line) => BULLET.test(line) && line[0] === lines[0]?.[0]);
+  return isList ? lines.map((line) => line.replace(BULLET, '')) : lines;
 }

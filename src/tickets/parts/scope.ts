@@ -93,11 +93,12 @@ function topOf(ticket: TicketRef, splits: Run[]): TicketRef {
 }
 
 function resultOf(ticket: Ticket, updatedAt: number): SearchResult {
-  const { id, key, labels, status, priority, createdAt, revision, comments } = ticket;
+  const { id, key, summary, labels, status, priority, createdAt, revision, comments } = ticket;
   const hasRecord = ticket.record !== null;
   return {
     id,
     key,
+    summary,
     labels,
     status,
     priority,

@@ -1,6 +1,7 @@
 import { html } from 'hono/html';
-import { dollars, type Spend } from '../../run/spend.ts';
+import type { Run } from '../../run/run.ts';
 import { layout, type Html } from '../layout.ts';
+import { inline, isWebAddress } from './markdown.ts';
 
 export type Tone = 'good' | 'bad' | 'warn' | 'busy' | 'plain';
 
@@ -16,7 +17,7 @@ export function section(id: string, title: string, content: Html | Html[], count
 }
 
 export function nothing(text: string): Html {
-  return html`<p class="empty">${text}</p>`;
+  return html`<p class="empty">${inline(text)}</p>`;
 }
 
 export function ticketPath(key: string): string {
@@ -27,8 +28,21 @@ export function filePath(key: string, name: string): string {
   return `${ticketPath(key)}/files/${encodeURIComponent(name)}`;
 }
 
-export function isWebAddress(url: string): boolean {
-  return /^https?:\/\//i.test(url);
+export function pullRequestLink({ key, release: { pullRequest } }: Run): Html | null {
+  if (!pullRequest) return null;
+  const text = `Pull request #${pullRequest.number}`;
+  // The local forge has no pages, so this one shows its pull requests.
+  return pullRequest.url.startsWith('file:')
+    ? html`<a href="${ticketPath(key)}/pull-request">${text}</a>`
+    : outsideLink(pullRequest.url, text);
+}
+
+/** Messages name a local pull request by its file. */
+export function withPullRequestLink(text: string, run: Run | null): string {
+  const pullRequest = run?.release.pullRequest;
+  if (!run || !pullRequest?.url.startsWith('file:')) return text;
+  const link = `[Pull request #${pullRequest.number}](${ticketPath(run.key)}/pull-request)`;
+  return text.replaceAll(pullRequest.url, () => link);
 }
 
 /** An address may have come from a ticket that anyone can edit. */
@@ -46,13 +60,9 @@ export function lasting(ms: number): string {
   const seconds = Math.round(Math.max(ms, 0) / 1000);
   if (seconds < 10) return `${(Math.max(ms, 0) / 1000).toFixed(1)} s`;
   if (seconds < 120) return `${seconds} s`;
-  return seconds < 7200 ? `${Math.round(seconds / 60)} min` : `${(seconds / 3600).toFixed(1)} h`;
-}
-
-/** An unknown cost is never shown as zero. */
-export function cost({ calls, unpricedCalls, usd }: Spend): string {
-  if (unpricedCalls === 0) return dollars(usd);
-  return unpricedCalls === calls ? 'cost unknown' : `at least ${dollars(usd)}`;
+  if (seconds < 7200) return `${Math.round(seconds / 60)} min`;
+  const hours = seconds / 3600;
+  return hours < 48 ? `${hours.toFixed(1)} h` : `${Math.floor(hours / 24)} days`;
 }
 
 export function gauge(label: string, usd: number, ceilingUsd: number): Html {
@@ -66,16 +76,31 @@ export function gauge(label: string, usd: number, ceilingUsd: number): Html {
   ></meter>`;
 }
 
-/** Focusable, so that it can be scrolled by keyboard. */
-export function output(label: string, text: string): Html {
-  return html`<div class="output" tabindex="0" role="group" aria-label="${label}"><pre>${text}</pre></div>`;
+/** A plan or a review, with a link to its file. `content` is null for one that is no longer kept. */
+export function documentFold(
+  { key, id, name, isOpen }: { key: string; id: string; name: string; isOpen: boolean },
+  title: Html,
+  content: Html | null,
+): Html {
+  return html`<details id="${id}" class="card" ${isOpen && 'open'}>
+    <summary>${title}</summary>
+    ${content ?? nothing('It is no longer kept here. The ticket has it as an attachment.')}
+    ${content && html`<p><a href="${filePath(key, name)}">${name}</a></p>`}
+  </details>`;
+}
+
+/** `specGate` is "spec gate", and `reviewer:security` is "security reviewer". */
+export function roleWords(role: string): string {
+  return role
+    .replace(/^reviewer:(.*)/, '$1 reviewer')
+    .replace(/\B[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
 }
 
 export function refusal(title: string, text: string, back = '/'): Html {
   return layout(
     title,
     html`<h1>${title}</h1>
-      <p role="alert">${text}</p>
+      <p id="refusal" role="alert">${inline(text)}</p>
       <p><a href="${back}">Go back</a></p>`,
   );
 }

@@ -37,7 +37,7 @@ test('the JSON Schema and the reference tables are up to date', () => {
 
 const pages = [
   ...readdirSync('.'),
-  ...readdirSync('docs', { recursive: true }).map((name) => `docs/${name}`),
+  ...readdirSync('docs', { recursive: true, encoding: 'utf8' }).map((name) => `docs/${name}`),
 ];
 
 test.each(pages.filter((name) => name.endsWith('.md')).flatMap(examplesIn))(

@@ -63,7 +63,7 @@ export function storeContract(createDatabase) {
     ];
     expect(await Promise.all(single)).toEqual([null, null, null, null]);
     expect(await Promise.all(lists)).toEqual([[], [], [], [], []]);
-    expect([await store.spendByRole('1'), await store.usdSince(0), await store.isPaused()]).toEqual([
+    expect([await store.spendByRole('1'), (await store.spendSince(0)).usd, await store.isPaused()]).toEqual([
       {},
       0,
       false,
@@ -113,7 +113,7 @@ export function storeContract(createDatabase) {
       /null/i,
     );
 
-    expect([await store.run('1'), await store.usdSince(0)]).toEqual([null, 0]);
+    expect([await store.run('1'), (await store.spendSince(0)).usd]).toEqual([null, 0]);
   });
 
   test('a call counts once, and earlier spend counts for its run but not for today', async () => {
@@ -131,7 +131,9 @@ export function storeContract(createDatabase) {
       writer: { calls: 2, unpricedCalls: 1, usd: 0.5, inputTokens: 20, outputTokens: 2 },
     });
     expect(await store.events('1')).toHaveLength(1);
-    expect(await Promise.all([1000, 2000, 2001].map((at) => store.usdSince(at)))).toEqual([0.75, 0.25, 0]);
+    expect(await Promise.all([1000, 2000, 2001].map(async (at) => (await store.spendSince(at)).usd))).toEqual(
+      [0.75, 0.25, 0],
+    );
   });
 
   test("a ticket's record adds only the spend that the store lacks, however often it is taken in", async () => {
@@ -216,7 +218,7 @@ export function storeContract(createDatabase) {
     await store.prune(Date.now() + 3_600_000);
     expect(await logs()).toEqual([null, 'kept']);
     expect([await store.events('1'), await store.events('2')]).toEqual([[], [eventOf('x')]]);
-    expect([ids(await store.runs()), await store.usdSince(0)]).toEqual([['1', '2'], 2]);
+    expect([ids(await store.runs()), (await store.spendSince(0)).usd]).toEqual([['1', '2'], 2]);
   });
 
   test('work under one name takes turns, and a failure passes the turn on', async () => {

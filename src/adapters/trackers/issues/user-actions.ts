@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { digest } from '../../../basics/digest.ts';
 import { messageOf, ServiceError, UsageError } from '../../../basics/errors.ts';
-import type { UserActions } from '../../../ports/tracker.ts';
+import { withCriteriaInDescription, type UserActions } from '../../../ports/tracker.ts';
 import type { Status } from '../../../run/status.ts';
 import type { Upload } from '../../../run/ticket.ts';
 import type { Board } from './board.ts';
@@ -41,7 +41,8 @@ export function issueUserActions(board: Board): UserActions {
     });
 
   return {
-    async submit({ key: _wanted, attachments = [], ...draft }, triedMsAgo?: number) {
+    async submit(given, triedMsAgo?: number) {
+      const { key: _wanted, attachments = [], ...draft } = withCriteriaInDescription(given);
       const unfit = attachments.find((file) => !isText(file) && !vendor.upload);
       if (unfit)
         throw new UsageError(

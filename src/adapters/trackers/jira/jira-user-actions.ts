@@ -1,5 +1,5 @@
 import { messageOf, ServiceError, UsageError } from '../../../basics/errors.ts';
-import type { UserActions } from '../../../ports/tracker.ts';
+import { withCriteriaInDescription, type UserActions } from '../../../ports/tracker.ts';
 import type { Status } from '../../../run/status.ts';
 import type { Ticket } from '../../../run/ticket.ts';
 import { ensureAttached } from './attachments.ts';
@@ -16,7 +16,7 @@ import { ensureStatus } from './stages/stages.ts';
 export function jiraUserActions(open: () => Promise<ConfiguredSite>): UserActions {
   return {
     async submit(given, triedMsAgo?: number) {
-      const draft = fitted(given);
+      const draft = fitted(withCriteriaInDescription(given));
       const jira = await open();
       const project = projectOf(jira);
       const earlier = triedMsAgo === undefined ? null : await findFiled(jira, project, draft, triedMsAgo);

@@ -2,7 +2,7 @@ import type { SearchResult, Ticket } from '../../../run/ticket.ts';
 import type { Issue, Priority } from './api/wire.ts';
 import type { ConfiguredSite } from './configured-site.ts';
 
-export const OVERVIEW_FIELDS = ['labels', 'priority', 'created', 'updated', 'comment'];
+export const OVERVIEW_FIELDS = ['summary', 'labels', 'priority', 'created', 'updated', 'comment'];
 
 /** Jira's two stock schemes, for a site that does not list its own. */
 const STOCK_PRIORITIES = [
@@ -17,11 +17,12 @@ const STOCK_PRIORITIES = [
 export function overviewOf(
   { stages, catalogue }: ConfiguredSite,
   issue: Issue,
-): Pick<Ticket & SearchResult, 'id' | 'key' | 'labels' | 'priority' | 'createdAt' | 'revision'> {
+): Pick<Ticket & SearchResult, 'id' | 'key' | 'summary' | 'labels' | 'priority' | 'createdAt' | 'revision'> {
   const { updated, status, comment, priority, created } = issue.fields;
   return {
     id: issue.id,
     key: issue.key,
+    summary: issue.fields.summary ?? '',
     labels: stages.labelsOf(issue),
     priority: rankOf(priority ?? {}, catalogue.priorities),
     createdAt: created ?? 0,

@@ -15,7 +15,7 @@ import { OVERVIEW_FIELDS, overviewOf } from './overview.ts';
 import { blockersOf, epicFields, epicOf, linksOf, parentOf } from './relations.ts';
 import { descriptionOf } from './rich-text.ts';
 
-const FIELDS = [...OVERVIEW_FIELDS, 'summary', 'description', 'attachment', 'issuelinks'];
+const FIELDS = [...OVERVIEW_FIELDS, 'description', 'attachment', 'issuelinks'];
 
 /** Anything else would change the path of a request. */
 const ID_OR_KEY = /^[\p{L}\p{N}_-]+$/u;
@@ -55,7 +55,6 @@ export async function readTicket(jira: ConfiguredSite, idOrKey: string): Promise
     ...stages.stageOf(issue, history),
     url: catalogue.browseUrl && `${catalogue.browseUrl}/browse/${key}`,
     type: fields.issuetype?.name ?? '',
-    summary: fields.summary ?? '',
     description: descriptionOf(issue, config).description,
     criteriaField: criteriaFieldOf(jira, issue, history),
     epic,

@@ -1,21 +1,34 @@
 import { join } from 'node:path';
+import { literalBullets } from '../../../basics/markdown.ts';
 import type { LocalTrackerConfig } from '../../../config/tracker.ts';
 import { checking, pass } from '../../../ports/diagnosis.ts';
 import type { Tracker, UserActions } from '../../../ports/tracker.ts';
+import type { Status } from '../../../run/status.ts';
 import type { SearchResult, Ticket } from '../../../run/ticket.ts';
 import { requireRecordFits } from '../record-limit.ts';
 import { attachmentFiles } from './attachment-files.ts';
+import { localEditor } from './local-editor.ts';
 import { ensureParts } from './local-parts.ts';
 import { localUserActions } from './local-user-actions.ts';
-import { moveTo, stamp, type LocalAuthor, type StoredTicket } from './stored-ticket.ts';
+import { isCancelled, moveTo, stamp, type LocalAuthor, type StoredTicket } from './stored-ticket.ts';
 import { TicketTable } from './ticket-table.ts';
 
 const LANEKEEPER: LocalAuthor = { id: 'lanekeeper', name: 'Lanekeeper', kind: 'app' };
 
 /** What a search and a read have in common. */
 function overviewOf(stored: StoredTicket): Pick<Ticket, keyof Ticket & keyof SearchResult> {
-  const { key, labels, status, createdAt, updatedAt, comments } = stored;
-  return { id: key, key, labels, status, priority: 0, createdAt, revision: String(updatedAt), comments };
+  const { key, summary, labels, status, createdAt, updatedAt, comments } = stored;
+  return {
+    id: key,
+    key,
+    summary,
+    labels,
+    status,
+    priority: 0,
+    createdAt,
+    revision: String(updatedAt),
+    comments,
+  };
 }
 
 export function createLocalTracker(
@@ -26,29 +39,32 @@ export function createLocalTracker(
   const table = new TicketTable(dir);
   const files = attachmentFiles(dir);
 
+  const nameOf = (status: Status | null): string => (status === null ? 'CANCELLED' : statuses[status]);
+
   function toTicket(stored: StoredTicket): Ticket {
-    const { updatedAt: _updatedAt, moves, part, ...rest } = stored;
+    const { updatedAt: _updatedAt, moves, part, criteria, ...rest } = stored;
     const blockers = part?.blockers ?? [];
     return {
       ...rest,
       ...overviewOf(stored),
       url: null,
       type: 'Task',
-      statusName: stored.status === null ? 'NEW' : statuses[stored.status],
+      statusName: stored.status === null && !isCancelled(stored) ? 'NEW' : nameOf(stored.status),
       blockers: blockers.map((key) => ({ id: key, key, done: table.find(key)?.status === 'done' })),
-      criteriaField: { text: '', editedAt: 0 },
+      criteriaField: { text: literalBullets(criteria), editedAt: 0 },
       parent: part?.parent ?? stored.epic,
       links: blockers.map((key) => ({ key, relation: 'is blocked by' })),
       moves: moves.map((move, index) => ({
         ...move,
-        from: moves[index - 1]?.to ?? 'readyForPlanning',
-        toName: statuses[move.to],
+        from: index === 0 ? 'readyForPlanning' : (moves[index - 1]?.to ?? null),
+        toName: nameOf(move.to),
       })),
     };
   }
 
   return {
     ...localUserActions(table, files),
+    editor: localEditor(table, files),
 
     async *search(changedWithinMs) {
       for (const stored of table.changedSince(changedWithinMs === null ? 0 : Date.now() - changedWithinMs)) {

@@ -1,10 +1,8 @@
-import { userInfo } from 'node:os';
 import { isDeepStrictEqual } from 'node:util';
 import { UsageError } from '../../../basics/errors.ts';
 import type { UserActions } from '../../../ports/tracker.ts';
-import { unlessThrown } from '../../../basics/unless-thrown.ts';
 import type { AttachmentFiles } from './attachment-files.ts';
-import { blankTicket, moveTo, stamp, type LocalAuthor, type StoredTicket } from './stored-ticket.ts';
+import { blankTicket, isCancelled, moveTo, stamp, terminalUser, type StoredTicket } from './stored-ticket.ts';
 import type { TicketTable } from './ticket-table.ts';
 
 // A key names a folder and a branch.
@@ -12,7 +10,8 @@ const KEY = /^[A-Za-z0-9][\w-]{0,63}$/;
 
 export function localUserActions(table: TicketTable, files: AttachmentFiles): UserActions {
   return {
-    async submit({ key: wanted, attachments = [], ...content }, triedMsAgo?: number) {
+    async submit({ key: wanted, attachments = [], criteria = [], ...fields }, triedMsAgo?: number) {
+      const content = { ...fields, criteria };
       if (wanted !== null && !KEY.test(wanted)) {
         throw new UsageError(
           `"${wanted}" cannot be a ticket's key. Use up to 64 letters, digits and hyphens, such as PAY-7.`,
@@ -24,7 +23,7 @@ export function localUserActions(table: TicketTable, files: AttachmentFiles): Us
       const earlier = wanted === null && triedMsAgo !== undefined && table.changedSince(0).find(holdsIt);
       if (earlier) return earlier.key;
       return table.put(wanted, (key, existing) => {
-        if (existing && holdsIt(existing)) return existing;
+        if (existing && holdsIt(existing) && !isCancelled(existing)) return existing;
         const ticket = { ...(existing ?? blankTicket(key)), ...content };
         for (const upload of attachments) files.attach(ticket, upload);
         moveTo(ticket, 'readyForPlanning', terminalUser());
@@ -44,10 +43,4 @@ export function localUserActions(table: TicketTable, files: AttachmentFiles): Us
       });
     },
   };
-}
-
-function terminalUser(): LocalAuthor {
-  // A container may run under a user id that has no name.
-  const name = unlessThrown(() => userInfo().username) ?? `uid-${process.getuid?.()}`;
-  return { id: name, name, kind: 'person' };
 }

@@ -80,6 +80,7 @@ export function resultOf(
   const stages = stagesOn(config, issue);
   return {
     ...refOf(config, issue),
+    summary: issue.title,
     labels,
     status: likelyStatus(issue, stages),
     priority: 0,

@@ -1,12 +1,12 @@
 import { html } from 'hono/html';
-import { sum } from '../../basics/lists.ts';
-import { dollars } from '../../run/spend.ts';
-import type { Html } from '../layout.ts';
-import { median, type Trends } from '../trends.ts';
-import { cost, lasting, nothing, type Tone } from './parts.ts';
+import { sum } from '../../../basics/lists.ts';
+import { dollars } from '../../../run/spend.ts';
+import type { Html } from '../../layout.ts';
+import { median, type Trends } from '../../trends.ts';
+import { lasting, nothing, type Tone } from '../parts.ts';
 
 const [WIDTH, HEIGHT, TOP, BASE] = [280, 132, 16, 114];
-const STAGES_DRAWN = 6;
+const STAGES_DRAWN = 4;
 const TICKETS_DRAWN = 30;
 
 interface Column {
@@ -60,14 +60,14 @@ function stageTimes({ stages }: Trends): Html {
   const [slowest] = stages;
   if (!slowest) return blank(title, 'No stage has run yet.');
   const bars = stages.slice(0, STAGES_DRAWN).map(({ name, medianMs }, index) => {
-    const y = 4 + index * 21;
-    const width = Math.max(1, Math.round((140 * medianMs) / (slowest.medianMs || 1)));
-    return html`<text x="82" y="${y + 12}" text-anchor="end">${name}</text>
-      <rect class="busy" x="88" y="${y}" width="${width}" height="15" rx="2" />
-      <text x="${93 + width}" y="${y + 12}">${lasting(medianMs)}</text>`;
+    const y = 2 + index * 32;
+    const width = Math.max(1, Math.round((WIDTH * medianMs) / (slowest.medianMs || 1)));
+    return html`<text y="${y + 11}">${name}</text>
+      <text x="${WIDTH}" y="${y + 11}" text-anchor="end">${lasting(medianMs)}</text>
+      <rect class="busy" y="${y + 16}" width="${width}" height="9" rx="2" />`;
   });
   const rows = stages.map(({ name, medianMs }) => ({ label: name, text: lasting(medianMs) }));
-  return figure(title, [lasting(slowest.medianMs), `median in ${slowest.name}`], rows, html`${bars}`);
+  return figure(title, [lasting(slowest.medianMs), 'median of the slowest'], rows, html`${bars}`);
 }
 
 function costs({ merged }: Trends): Html {
@@ -78,9 +78,11 @@ function costs({ merged }: Trends): Html {
       title,
       merged.length === 0 ? 'Nothing has been merged yet.' : 'The agents did not report their costs.',
     );
-  const columns = priced
-    .slice(-TICKETS_DRAWN)
-    .map(({ key, spend }): Column => ({ label: key, text: cost(spend), parts: [['busy', spend.usd]] }));
+  const columns = priced.slice(-TICKETS_DRAWN).map(({ key, spend }): Column => ({
+    label: key,
+    text: dollars(spend.usd),
+    parts: [['busy', spend.usd]],
+  }));
   const unknown = merged.length > priced.length ? `, ${merged.length - priced.length} unknown` : '';
   const typical = dollars(median(priced.map(({ spend }) => spend.usd)));
   return figure(title, [typical, `median of ${priced.length}${unknown}`], columns, upright(columns, dollars));
