@@ -70,6 +70,11 @@ export class Agenda {
     if (this.#retries && this.#postponed.get(job.id)?.isOutsideQuery) this.#postponed.delete(job.id);
   }
 
+  /** For a ticket that was taken back before any slot read it. */
+  drop(id: string): void {
+    this.#changed.delete(id);
+  }
+
   slotOf(id: string): Slot | undefined {
     return this.#slots.get(id);
   }

@@ -63,6 +63,7 @@ export class Poller {
       const { id, revision } = result;
       absent?.delete(id);
       if (reason !== null || (run && run.need !== 'rest')) matches.found(result);
+      if (reason === null && !run) agenda.drop(id);
       if (reason === null && !watcher.isAwaited(id)) continue;
       handled.set(id, revision);
       if (this.#handled.get(id) === revision) continue;

@@ -143,7 +143,8 @@ async function standingOf(
     forge.conversation(known.number, mayBeCached ? found.revision : undefined),
   ]);
   const checks = unignored(all, laneIn(context).checks.ignore);
-  const graceIsOver =
-    pullRequest.head === known.head && clock.now() - known.headSeenAt >= config.limits.checksGrace;
+  // The local forge runs no checks, so there are none to wait for.
+  const graceMs = config.forge.kind === 'local' ? 0 : config.limits.checksGrace;
+  const graceIsOver = pullRequest.head === known.head && clock.now() - known.headSeenAt >= graceMs;
   return { pullRequest, checks, remarks, graceIsOver };
 }

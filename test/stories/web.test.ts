@@ -107,6 +107,44 @@ test('work that is lost with the clone does not count as a failed first attempt'
   expect(await page.read('/tickets/PAY-7')).toContain('no longer in the clone');
 });
 
+test('a ticket that was stopped and then went on did not pass at the first attempt', async () => {
+  const world = await listening(
+    {},
+    { writer: [({ killed }) => (world.jira.comment('PAY-7', '@agent stop'), killed)] },
+  );
+  await world.build('PAY-7');
+  await world.say('PAY-7', '@agent retry');
+  expect(world.forge.pullRequests).toHaveLength(1);
+
+  expect(await (await listen(world)).read('/')).toMatch(/first attempt 0% 0 of 1/);
+});
+
+test('two posts at once approve once, and a slot that prepares the base counts as in use', async () => {
+  const world = await listening(
+    { tracker: { kind: 'local' } },
+    { lane: { commands: { setup: 'exec sleep 300' } } },
+  );
+  const page = await listen(world);
+  await page.signIn();
+  const fields = { summary: 'Refunds', description: DESCRIPTION };
+  expect(await page.post('/submit', { ...fields, lane: 'apu' })).toMatchObject({
+    status: 400,
+    body: expect.stringContaining('There is no lane <code>apu</code>'),
+  });
+  expect((await page.post('/submit', { ...fields, labels: 'api' })).headers.location).toBe(
+    '/tickets/LOCAL-1',
+  );
+  await page.shows('/', /Needs a person 1 .*Meanwhile installing.*1 of 4 slots in use/);
+
+  await page.post('/pause', {});
+  const approval = { seen: 'LOCAL-1-plan-v1.md', after: '0' };
+  const answers = await Promise.all([1, 2].map(() => page.post('/tickets/LOCAL-1/approve', approval)));
+
+  expect(answers.map(({ status }) => status)).toEqual([303, 303]);
+  expect((await page.ask('/tickets/LOCAL-1')).body.match(/<p>@agent approve/g)).toHaveLength(1);
+  expect((await page.post('/tickets/LOCAL-1/override', { text: 'Why not' })).status).toBe(409);
+});
+
 test('the queue says why each ticket waits, and an agent at work shows redacted output', async () => {
   const world = await listening({ concurrency: 1, pollInterval: '1s' }, { planner: ({ killed }) => killed });
   const says = `echo "I found ${world.jira.config.token} here" >&2; exec "$@"`;

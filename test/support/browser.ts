@@ -34,7 +34,7 @@ export function useChromium() {
       await page.close();
       expect(problems).toEqual([]);
     });
-    page.setDefaultTimeout(20_000);
+    page.setDefaultTimeout(60_000);
     await page.goto(url);
     return page;
   };

@@ -87,6 +87,8 @@ function shortened(text: string): string {
 
 function gistOf(line: string): string {
   if (!line.startsWith('{"type":')) return line;
+  // It lists the CLI's tools and plug-ins.
+  if (line.startsWith('{"type":"system"')) return '';
   const told: string[] = [];
   try {
     JSON.parse(line, (key, value: unknown) => {

@@ -35,11 +35,11 @@ const blocks = new Marked(SAFE);
 const lines = new Marked(SAFE, { tokenizer: { emStrong: never, del: never, escape: never } });
 
 /** An open page asks for the same texts every few seconds. */
-const parsed = new LRUCache<string, string>({
+const parsed = new LRUCache<string, string | false>({
   maxSize: 2_000_000,
-  sizeCalculation: (result, markdown) => result.length + markdown.length + 1,
+  sizeCalculation: (result, markdown) => String(result).length + markdown.length + 1,
   // The parser recurses, and text that is nested deeply enough exhausts the stack.
-  memoMethod: (markdown) => unlessThrown(() => blocks.parse(markdown, { async: false })) ?? '',
+  memoMethod: (markdown) => unlessThrown(() => blocks.parse(markdown, { async: false })) ?? false,
 });
 
 export function isWebAddress(url: string): boolean {
@@ -48,8 +48,8 @@ export function isWebAddress(url: string): boolean {
 
 /** Text that cannot be shown as Markdown is shown as it was typed. */
 export function prose(markdown: string): Html {
-  const result = markdown.length > PARSED_CHARACTERS || TOO_DEEP.test(markdown) ? '' : parsed.memo(markdown);
-  return result === ''
+  const result = markdown.length <= PARSED_CHARACTERS && !TOO_DEEP.test(markdown) && parsed.memo(markdown);
+  return result === false
     ? html`<pre class="typed">${markdown}</pre>`
     : html`<div class="prose">${raw(result)}</div>`;
 }

@@ -34,7 +34,7 @@ export async function surroundOf(instance: Instance): Promise<Surround> {
         'outage',
         'bad',
         'An agent is unavailable.',
-        `Tickets that need it wait, and are tried again. ${services.redact(outages.join(' '))}`,
+        `Tickets that have no fallback for it wait, and are tried again. ${services.redact(outages.join(' '))}`,
       ),
     today.usd >= today.ceilingUsd &&
       banner(

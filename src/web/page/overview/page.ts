@@ -1,4 +1,5 @@
 import { html } from 'hono/html';
+import { countOf } from '../../../basics/markdown.ts';
 import { costOf, dollars } from '../../../run/spend.ts';
 import type { Dashboard, Entry } from '../../dashboard.ts';
 import type { Health } from '../../health.ts';
@@ -70,7 +71,7 @@ function rowList(rows: Html[], state: State, more: string | false): Html {
 }
 
 function spend({ dashboard, ticketUsd }: OverviewView): Html {
-  const { usd, ceilingUsd, calls, unpricedCalls } = dashboard.today;
+  const { usd, ceilingUsd, unpricedCalls } = dashboard.today;
   const open = [...dashboard.needsPerson, ...dashboard.working, ...dashboard.queued].flatMap(
     ({ run }) => run ?? [],
   );
@@ -95,7 +96,7 @@ function spend({ dashboard, ticketUsd }: OverviewView): Html {
           </p>
           ${gauge(`Share of the ceiling of ${dearest.key}`, dearest.used.usd, ticketUsd)}`
       }
-      ${unpricedCalls > 0 && html`<p class="quiet">${unpricedCalls} of today's ${calls} agent calls reported no cost, and count towards no ceiling.</p>`}
+      ${unpricedCalls > 0 && html`<p class="quiet">${countOf(unpricedCalls, 'agent call')} today reported no cost. Only reported costs count towards a ceiling.</p>`}
     </div>`,
   );
 }

@@ -1,5 +1,6 @@
 import { html } from 'hono/html';
 import { ticketAddress } from '../../../app/ticket-address.ts';
+import { shorten } from '../../../basics/markdown.ts';
 import { rowOfTicket, storyOf, type Now, type Story } from '../../../reports/overview.ts';
 import type { Run } from '../../../run/run.ts';
 import { flowOf, type Rules } from '../../../run/steering/rules.ts';
@@ -32,6 +33,8 @@ import { spendCard } from './spend.ts';
 import { timeline } from './timeline.ts';
 import { verdictsOn } from './verdicts.ts';
 
+const NOTE_CHARACTERS = 1500;
+
 export interface PageView {
   services: Services;
   /** Only the local tracker's: any other is where people steer, and its requests are rationed. */
@@ -62,6 +65,12 @@ export async function ticketPage(view: TicketView): Promise<Html> {
   const verdicts = await verdictsOn(store, run, diff);
   const saved = ticket && receipt(run, ticket, await store.isPaused());
   const { work } = run.build;
+  const { stop, state, trouble } = run.position;
+  // The note has only the first line of a stop's reason.
+  const note =
+    stop && state === 'waiting' && !trouble && !story.doing
+      ? shorten(stop.reason, NOTE_CHARACTERS)
+      : story.note;
 
   const listed = (id: string, title: string, items: Html[]): Html | false =>
     items.length > 0 && section(id, title, items, items.length);
@@ -86,7 +95,7 @@ export async function ticketPage(view: TicketView): Promise<Html> {
         ${work && html`<span><code>${work.branch}</code> → <code>${work.laneBranch}</code></span>`}
         ${pullRequestLink(run)} ${homeLink(key, services)}
       </p>
-      <p id="note" class="banner ${tone}" role="status">${inline(withPullRequestLink(story.note, run))}</p>
+      ${!(saved && story.needsPerson) && html`<p id="note" class="banner ${tone}" role="status">${inline(withPullRequestLink(note, run))}</p>`}
       ${saved} ${exceptions(run, gates)}
       ${run.position.stage !== null && progress(flow, run, stepsIn(events), gates)}
       ${steering(key, actionsOn(flow, run, ticket), view)}

@@ -52,7 +52,9 @@ export function progress(flow: Flow, run: Run, steps: StepRecord[], results: Nam
   const details = groups.map(({ phase, stages }) => {
     const shown = [...new Map(stages.map((stage) => [labelOf(stage), stage]))].map(([label, stage]) => {
       const [gate] = resultsOf([stage]);
-      const visits = steps.filter((step) => step.stage === stage && step.outcome !== 'waiting').length;
+      const visits = steps.filter(
+        (step) => step.stage === stage && !['waiting', 'not run'].includes(step.outcome),
+      ).length;
       const isHere = stage === run.position.stage && run.position.state !== 'finished';
       return html`<li>
         ${label}${visits > 1 && ` ×${visits}`}

@@ -28,7 +28,7 @@ export function textChanges(before: string, after: string): Html {
     return [
       ...above,
       html`<p class="${added ? 'added' : 'removed'}">
-        <span class="unseen">${added ? 'Added:' : 'Removed:'} </span>${text}
+        <span class="unseen">${added ? 'Added:' : 'Removed:'} </span><span class="text">${text}</span>
       </p>`,
     ];
   });

@@ -44,6 +44,8 @@ function wordsFor({ kind, summary, data }: RunEvent): { text: string; tone: Tone
 function stepLine(summary: string, { cause, result }: RunEvent['data']): ReturnType<typeof wordsFor> {
   const [, step, outcome = '', detail] = STEP_LINE.exec(summary) ?? [];
   if (step === undefined) return { text: summary, tone: 'plain' };
+  // The wait that follows a stop gives the same reason.
+  if (step.startsWith('escalate') && outcome === 'passed') return null;
   if (outcome === 'not run' || (outcome === 'passed' && detail === undefined)) return null;
   // A step is also "rejected" when a person asks for a new plan, or a reviewer for a change.
   const isFailure =
@@ -54,7 +56,7 @@ function stepLine(summary: string, { cause, result }: RunEvent['data']): ReturnT
       : ` ${outcome}`;
   const { label } = stepWords(step);
   return {
-    text: `${label}${verdict}${detail === undefined ? '' : `: ${detail}`}`,
+    text: `${label.charAt(0).toUpperCase()}${label.slice(1)}${verdict}${detail === undefined ? '' : `: ${detail}`}`,
     tone: isFailure ? 'bad' : ['waiting', 'waived', 'rejected'].includes(outcome) ? 'warn' : 'plain',
   };
 }
