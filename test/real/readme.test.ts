@@ -1,41 +1,26 @@
-import { execFileSync } from 'node:child_process';
-import { mkdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { cpSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { execa } from 'execa';
 import { afterAll, beforeAll, expect, inject, onTestFinished, test } from 'vitest';
+import { lookAt, photograph, press, shows, useChromium } from '../support/browser.ts';
 import { scriptedCli } from '../support/coding-clis.ts';
 import { startFakeJira } from '../support/fake-jira/index.ts';
+import { DESCRIPTION, freeShippingModel, SUMMARY } from '../support/free-shipping.ts';
 import { startGitea } from '../support/gitea.ts';
 import { pathWith } from '../support/package-tools.ts';
 import { startScriptedModel } from '../support/scripted-model.ts';
 import { tempDir } from '../support/temp-dir.ts';
 import { writeFiles } from '../support/world/agents.ts';
-import { planFor, TEN_OUT_OF_TEN, until } from '../support/world/index.ts';
+import { until } from '../support/world/index.ts';
 
-const BLOCKS = [...readFileSync('README.md', 'utf8').matchAll(/```sh\n([^]*?)```/g)].map(([, text]) => text);
-const linesOf = (block) => BLOCKS.find((text) => text.includes(block)).split('\n');
-const [INIT, DOCTOR, RUN] = linesOf('lanekeeper init').filter((line) => line.startsWith('lanekeeper '));
+const blocksOf = (page) =>
+  [...readFileSync(page, 'utf8').matchAll(/```sh\n([^]*?)```/g)].map(([, text]) => text);
+const [INIT, DOCTOR, RUN, INIT_JIRA] = blocksOf('README.md')
+  .flatMap((block) => block.split('\n'))
+  .filter((line) => line.startsWith('lanekeeper '))
+  .map((line) => line.replace(/ +#.*/, ''));
 
-const TEST = `const test = require('node:test');
-const assert = require('node:assert');
-const { refund } = require('../refund.js');
-
-test('a negative amount is rejected', () => assert.throws(() => refund(-1), RangeError));
-`;
-const CODE = `exports.refund = (amount) => {
-  if (amount < 0) throw new RangeError('negative amount');
-  return -amount;
-};
-`;
-const SCRIPT = {
-  planner: { answer: planFor('PAY-1', { files: ['refund.js', 'test/refund.test.js'] }) },
-  writer: [
-    { write: 'test/refund.test.js', content: TEST },
-    { write: 'refund.js', content: CODE },
-    { text: 'Done.' },
-  ],
-  critic: { answer: { ...TEN_OUT_OF_TEN, criteria: [{ id: 'AC1', met: true, evidence: 'refund.js:2' }] } },
-};
+const open = useChromium();
 
 let gitea;
 beforeAll(async () => {
@@ -43,57 +28,75 @@ beforeAll(async () => {
 });
 afterAll(() => gitea?.close());
 
-/** Someone with a checkout from Gitea, a token, and Claude Code signed in to a scripted model. */
-async function newUser(repository, variables = {}) {
-  const model = await startScriptedModel(
-    ({ prompt }) => SCRIPT[/You are the (\w+) for ticket/.exec(prompt)[1]],
-  );
+/** Someone with Lanekeeper installed, and Claude Code signed in to a scripted model. Gives a way to type commands. */
+async function newUser(variables = {}) {
+  const model = await startScriptedModel(freeShippingModel);
   const claude = scriptedCli('claude', model.url);
   const home = tempDir();
-  const [bin, cwd] = [join(home, 'bin'), join(home, repository)];
+  const bin = join(home, 'bin');
   mkdirSync(bin);
   symlinkSync(resolve(inject('buildDir'), 'cli.js'), join(bin, 'lanekeeper'));
   symlinkSync(claude.command[0], join(bin, 'claude'));
-  const env = {
-    PATH: `${bin}:${pathWith(process.execPath)}`,
-    HOME: home,
-    GITEA_TOKEN: gitea.config.token,
-    ...claude.env,
-    ...variables,
-  };
-
-  const url = await gitea.createRepository(repository, { isPrivate: true });
-  writeFiles(cwd, {
-    'package.json': JSON.stringify({ name: repository, scripts: { test: 'node --test' } }),
-    'test/sum.test.js': "require('node:test')('adds', () => require('node:assert').equal(1 + 1, 2));\n",
-  });
-  const history = `git init -b main && git add . && git -c user.name=Test -c user.email=test@example.com commit -m Start
-    git push ${gitea.pushUrl(repository)} main && git remote add origin ${url}`;
-  execFileSync('sh', ['-ec', history], { cwd, env, stdio: 'pipe' });
-  await gitea.untilItTakesPullRequests(repository);
-  return (lines) => execa('sh', ['-ec', lines], { cwd, env, extendEnv: false });
+  writeFiles(home, { '.gitconfig': '[user]\nname = Test\nemail = test@example.com\n' });
+  const env = { PATH: `${bin}:${pathWith(process.execPath)}`, HOME: home, ...claude.env, ...variables };
+  return { home, type: (lines, cwd) => execa('sh', ['-ec', lines], { cwd, env, extendEnv: false }) };
 }
 
-test("the README's commands take a ticket from the terminal to a pull request on Gitea", async () => {
-  const type = await newUser('terminal');
+/** The same, in a checkout of the sample project from Gitea, with a token. */
+async function giteaUser(repository, { isPrivate = true, ...variables } = {}) {
+  const { home, type } = await newUser({ GITEA_TOKEN: gitea.config.token, ...variables });
+  const cwd = join(home, repository);
+  const url = await gitea.createRepository(repository, { isPrivate });
+  cpSync('examples/demo/repositories/api', cwd, { recursive: true });
+  await type(
+    `git init -b main && git add . && git commit -m Start
+    git push ${gitea.pushUrl(repository)} main && git remote add origin ${url}`,
+    cwd,
+  );
+  await gitea.untilItTakesPullRequests(repository);
+  return (lines) => type(lines, cwd);
+}
 
-  await type(`${INIT.replace('--project PAY', '')} --forge gitea --tracker local`);
-  await type(DOCTOR);
-  const { stdout } = await type(linesOf('lanekeeper submit').join('\n'));
+test('the tutorial leads to a merged pull request', async () => {
+  const [, sample, configure, run, merge] = blocksOf('docs/tutorial.md');
+  const fields = readFileSync('docs/tutorial.md', 'utf8').split('| Field | Type this |')[1].split('\n\n')[0];
+  const [summary, description, ...criteria] = fields.match(/(?<=\| `).*(?=`)/g);
+  const { home, type } = await newUser();
+  const shop = join(home, 'tutorial/shop');
 
-  expect(stdout).toContain(`Pull request: ${gitea.url}/acme/terminal/pulls/1`);
-  expect(await gitea.pullRequests('terminal')).toMatchObject([{ branch: 'LOCAL-1-api', state: 'open' }]);
+  await type(sample, process.cwd());
+  await type(configure.replace('7420', '0'), shop);
+  const daemon = type(`exec ${run}`, shop);
+  onTestFinished(() => void daemon.kill());
+  let log = '';
+  daemon.stderr.on('data', (chunk) => (log += chunk));
+  const page = await open(await until(() => /http:[^"]+\/sign-in\/\w+/.exec(log)?.[0]));
+  await page.getByRole('link', { name: 'New ticket' }).click();
+  await page.getByLabel('Summary').fill(summary);
+  await page.getByLabel('Description').fill(description);
+  await page.getByLabel('Acceptance criteria').fill(criteria.join('\n'));
+  await press(page, 'File the ticket');
+  await press(page, 'Approve plan v1');
+  await shows(page, '#note', /Pull request #1 .*waits for review/);
+  await shows(page, '#criteria', 'failed an assertion');
+  await lookAt(page, 'tutorial');
+  await type(merge, home);
+  await shows(page, '#facts', 'DONE');
+  daemon.kill();
+
+  expect((await daemon).exitCode).toBe(0);
+  expect((await type('npm test', shop)).stdout).toContain('ships for free');
 });
 
 test('with no Jira, two commands and one label give a first plan', async () => {
-  const type = await newUser('my-shop');
+  const type = await giteaUser('my-shop');
   const issues = gitea.issues('my-shop');
 
-  await type('lanekeeper init --forge gitea');
+  await type(`${INIT} --forge gitea`);
   const daemon = type(`exec ${RUN}`);
   onTestFinished(() => void daemon.kill());
   await until(async () => (await gitea.call('acme', 'GET', '/repos/acme/my-shop/labels')).length === 8);
-  await issues.label(await issues.open(), 'lk-ready-for-planning');
+  await issues.label(await issues.open({ title: SUMMARY, body: DESCRIPTION }), 'lk-ready-for-planning');
   await until(async () => (await issues.said(1)).some((text) => text.includes('MY-SHOP-1-plan-v1.md')));
   daemon.kill();
 
@@ -104,13 +107,18 @@ test("the README's commands take a ticket from Jira to a pull request on Gitea",
   const jira = await startFakeJira();
   onTestFinished(() => jira.close());
   const { url, email, token } = jira.config;
-  const type = await newUser('jira', { JIRA_URL: url, JIRA_EMAIL: email, JIRA_API_TOKEN: token });
+  const type = await giteaUser('shop', {
+    isPrivate: false,
+    JIRA_URL: url,
+    JIRA_EMAIL: email,
+    JIRA_API_TOKEN: token,
+  });
 
-  await type(`${INIT} --forge gitea`);
+  await type(`${INIT_JIRA} --forge gitea`);
   await type(DOCTOR);
   const key = jira.create({
-    summary: 'Reject negative refunds',
-    description: '## Acceptance criteria\n\n- A negative amount is rejected',
+    summary: SUMMARY,
+    description: DESCRIPTION,
     labels: ['api'],
     status: 'Ready for Planning',
   });
@@ -118,9 +126,13 @@ test("the README's commands take a ticket from Jira to a pull request on Gitea",
   onTestFinished(() => void daemon.kill());
   await until(() => jira.attachments(key).length > 0);
   jira.move(key, 'Plan Approved');
-  await until(async () => (await gitea.pullRequests('jira')).length > 0);
+  const { head } = await until(async () => (await gitea.pullRequests('shop'))[0]);
+  await until(async () => (await gitea.gate('shop', head)) === 'success');
   daemon.kill();
 
   expect((await daemon).exitCode).toBe(0);
-  expect(await gitea.pullRequests('jira')).toMatchObject([{ branch: `${key}-api`, state: 'open' }]);
+  expect(await gitea.pullRequests('shop')).toMatchObject([{ branch: `${key}-api`, state: 'open' }]);
+  const page = await open(`${gitea.url}/acme/shop/pulls/1`);
+  await shows(page, '.markup table', /ships for free[^]*failed an assertion/);
+  await photograph(page, 'gitea-pull-request');
 });

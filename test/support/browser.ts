@@ -40,19 +40,20 @@ export function useChromium() {
   };
 }
 
+export async function photograph(page, name) {
+  for (const colorScheme of SCREENSHOTS ? ['dark', 'light'] : []) {
+    await page.emulateMedia({ colorScheme });
+    await page.screenshot({ path: join(SCREENSHOTS, `${name}-${colorScheme}.png`), fullPage: true });
+  }
+}
+
 /** The view must fit a desktop and a phone, and show no internal name or Markdown mark outside code and output. */
 export async function lookAt(page, name) {
   for (const [size, viewport] of Object.entries(SIZES).toReversed()) {
     await page.setViewportSize(viewport);
     const width = await page.evaluate(() => document.documentElement.scrollWidth);
     expect(width, `${name} on a ${size}`).toBe(viewport.width);
-    for (const colorScheme of SCREENSHOTS ? ['dark', 'light'] : []) {
-      await page.emulateMedia({ colorScheme });
-      await page.screenshot({
-        path: join(SCREENSHOTS, `${name}-${size}-${colorScheme}.png`),
-        fullPage: true,
-      });
-    }
+    await photograph(page, `${name}-${size}`);
   }
   const words = await page.evaluate(() => {
     const main = document.querySelector('main').cloneNode(true);

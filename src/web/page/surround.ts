@@ -48,7 +48,7 @@ export async function surroundOf(instance: Instance): Promise<Surround> {
         'paused',
         'warn',
         'Paused.',
-        'Running tickets go on until they wait. Everything else, approvals too, is kept until you press Resume.',
+        'Tickets in progress continue until they next have to wait. Everything else, approvals too, is kept until you press Resume.',
       ),
   ];
   return {
