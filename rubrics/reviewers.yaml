@@ -1,5 +1,5 @@
-# Who sits on the panel, and when. Each reviewer's prompt is prompts/reviewers/NAME.md. See docs/critic.md.
-# Every reviewer costs a model call, so a sign must be one that an ordinary change does not show.
+# Which reviewers join the panel, and when. Each reviewer's prompt is prompts/reviewers/NAME.md. See docs/critic.md.
+# Every reviewer costs a model call, so its `when` conditions must not match an ordinary change.
 reviewers:
   - { name: code, always: true, criticStandsIn: true }
   - { name: tests, always: true, criticStandsIn: true }

@@ -12,7 +12,7 @@ export function addEval(program: Command, lazily: LazyAction): void {
     .option('--repeats <n>', 'review each case this many times', repeatsIn, 1)
     .option(
       '--cases <dir>',
-      'a folder of cases; absent, the shipped ones (for add, eval-cases beside the config)',
+      'a folder of cases (default: the built-in cases; for add, eval-cases beside the config)',
     )
     .option('--only <glob>', 'only the cases whose names match')
     .option('--json', 'print one JSON document')
@@ -24,7 +24,7 @@ export function addEval(program: Command, lazily: LazyAction): void {
     .argument('<key>', 'the ticket')
     .addOption(new Option('--defect <file[:line]>', 'the change had a defect there').conflicts('clean'))
     .option('--clean', 'the change deserved to pass')
-    .option('--review <name>', 'the review whose commit is meant; absent, the latest')
+    .option('--review <name>', 'the review whose commit is meant (default: the latest)')
     .action(lazily(async () => (await import('./commands/eval.ts')).addCase));
 }
 

@@ -26,19 +26,19 @@ function addKb(kb: Command, lazily: LazyAction): void {
     .argument('<type>', 'requirement, constraint, decision or standard')
     .argument('<text...>', 'one assertion; cite other nodes as kb:ID')
     .requiredOption('--anchor <path[#name]>', 'the test or file that proves it; may be repeated', collect)
-    .option('--applies <glob>', 'other files that it bears on; may be repeated', collect)
+    .option('--applies <glob>', 'other files that it applies to; may be repeated', collect)
     .option('--rationale <text>', 'why; a standard needs it')
     .option('--enforced-by <text>', 'the linter, test or review that enforces it; a standard needs it')
     .option('--replaces <id>', 'the node that this one retracts')
     .action(lazily(async () => (await load()).add));
 
-  command('show <id>', 'print the current truth behind an id')
+  command('show <id>', 'print the node with this id, or whatever has replaced it')
     .option('--json', 'print one JSON document')
     .action(lazily(async () => (await load()).show));
 
   command('list [words...]', 'list the current nodes, or those that hold all the words')
     .alias('search')
-    .option('--path <path>', 'only those that bear on this file; may be repeated', collect)
+    .option('--path <path>', 'only those that apply to this file; may be repeated', collect)
     .option('--json', 'print one JSON document')
     .action(lazily(async () => (await load()).list));
 
@@ -67,7 +67,7 @@ function addLearn(learn: Command, lazily: LazyAction): void {
     .option('--json', 'print one JSON document')
     .action(lazily(async () => (await load()).list));
 
-  command('accept <id>', 'put a proposed guard, prompt line or rule to work').action(
+  command('accept <id>', 'turn on a proposed guard, prompt line or rule').action(
     lazily(async () => (await load()).accept),
   );
 

@@ -64,7 +64,7 @@ export function programFor(terminal: Terminal, exit: (code: number) => void): Co
   command('demo', 'run the whole pipeline on sample tickets and repositories')
     .option('--flow <name>', 'the flow to show: staged, split, feature, chore or hotfix', 'staged')
     .option('--agent <kind>', 'use a real coding CLI, such as claude, in place of the scripted model')
-    .option('--dir <folder>', 'an empty folder to work in; absent, a new temporary one')
+    .option('--dir <folder>', 'an empty folder to work in (default: a new temporary one)')
     .action(lazily(async () => (await import('./commands/demo.ts')).demo));
 
   withInitOptions(command('init', 'write a config for a repository')).action(
@@ -85,7 +85,7 @@ export function programFor(terminal: Terminal, exit: (code: number) => void): Co
     .requiredOption('--repo <dir>', 'the checkout')
     .requiredOption('--base <ref>', 'where the change begins')
     .requiredOption('--ticket <file>', 'the ticket, as Markdown')
-    .option('--lane <name>', "the lane whose commands apply; absent, the ticket's label or the only lane")
+    .option('--lane <name>', "the lane whose commands apply (default: the ticket's label, or the only lane)")
     .option('--plan <file>', "a plan attachment or a planner's JSON, which turns on the scope guard")
     .option('--json', 'print one JSON document')
     .action(lazily(async () => (await import('./commands/review.ts')).review));
@@ -110,7 +110,7 @@ export function programFor(terminal: Terminal, exit: (code: number) => void): Co
 
   command('edit', "replace a local ticket's text, labels and epic, and open it again if it was cancelled")
     .argument('<key>', 'the ticket')
-    .argument('[file]', 'the ticket as Markdown, or - for standard input; absent, the ticket is printed')
+    .argument('[file]', 'the ticket as Markdown, or - for standard input; leave it out to print the ticket')
     .action(lazily(async () => (await import('./commands/ticket.ts')).edit));
 
   command('cancel', 'stop all work on a local ticket, and close it')
@@ -127,7 +127,7 @@ export function programFor(terminal: Terminal, exit: (code: number) => void): Co
     'copy the SQLite state in stateDir into the empty PostgreSQL database that the config names',
   ).action(lazily(async () => (await state()).moveState));
 
-  command('pause', 'stop taking work; tickets in hand go on until they wait').action(
+  command('pause', 'stop starting work; tickets in progress continue until they next have to wait').action(
     lazily(async () => (await state()).pause),
   );
   command('resume', 'take work again').action(lazily(async () => (await state()).resume));

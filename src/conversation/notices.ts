@@ -13,7 +13,7 @@ export function staysOnTheTicket({ id, thread }: Remark): Reply {
 /** It is named after the oldest comment that waits, so later ones get no second reply. */
 export function howToHandOver({ id }: Remark): Reply {
   const body =
-    'These comments are not being worked on yet. To hand them over, request changes, or comment `@agent` here or on a line.';
+    'These comments are not being worked on yet. To have them worked on, request changes, or comment `@agent` here or on a line.';
   return { marker: `hand-over-${id}`, thread: null, body };
 }
 
@@ -24,7 +24,7 @@ export function nothingToWorkOn({ id, thread }: Remark): Reply {
 }
 
 export function botsMustWait(remarks: Remark[]): Reply {
-  const body = `Bots have had their ${BOT_ROUNDS.times} rounds, so their newest comments are not being worked on. To hand them over, a person can comment \`@agent\`.`;
+  const body = `Bots have reached their limit of ${BOT_ROUNDS.times} rounds, so their newest comments are not being worked on. To have them worked on, a person can comment \`@agent\`.`;
   return {
     marker: `bots-after-${remarks.findLast(({ by }) => by === 'person')?.id ?? 'nobody'}`,
     thread: null,
@@ -33,7 +33,7 @@ export function botsMustWait(remarks: Remark[]): Reply {
 }
 
 export function ticketHasStopped(ticket: string, { id, thread }: Remark): Reply {
-  const body = `**This is not being worked on yet:** ${ticket} has stopped, and the ticket says how to go on. It is taken up after that.`;
+  const body = `**This is not being worked on yet:** ${ticket} has stopped, and the ticket says how to continue. This comment will be handled after that.`;
   return { marker: `stopped-${id}`, thread, body };
 }
 

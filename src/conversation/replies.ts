@@ -31,7 +31,7 @@ function answerTo(request: ReviewRequest, outcome: RoundOutcome): string {
   return paragraphs(
     thread === null && `> ${inert(shorten(oneLine(text), 150))}`,
     verdictOn(request, outcome),
-    reply === null ? 'The writer gave no account of it.' : inert(reply),
+    reply === null ? 'The writer did not say what it did about this.' : inert(reply),
   );
 }
 

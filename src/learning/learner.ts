@@ -52,7 +52,12 @@ export function lessonsFrom(
   const reading = result.kind === 'answered' ? readAnswer(result.text, LearnerAnswer) : null;
   if (reading?.kind !== 'ok') {
     const problem = reading?.problem ?? ('reason' in result ? result.reason : 'It reached a limit.');
-    return { lessons: [], declined: [`The learner gave no usable answer, so code alone looked. ${problem}`] };
+    return {
+      lessons: [],
+      declined: [
+        `The learner gave no usable answer, so only the search that needs no model was used. ${problem}`,
+      ],
+    };
   }
   const lessons: Lesson[] = [];
   const declined: string[] = [];
@@ -65,7 +70,7 @@ export function lessonsFrom(
     const suspects = forbids && forbids.trim().length >= 3 ? [forbids.trim()] : [];
     if (unfounded.length > 0)
       declined.push(
-        `"${text}": It cites ${unfounded.join(', ')}, where no person's correction is left to rest on.`,
+        `"${text}": It cites ${unfounded.join(', ')}, but no unused correction by a person was found there.`,
       );
     else if (!areEnough(citations))
       declined.push(`"${text}": It cites fewer than ${RUNS_TO_CITE} different runs.`);

@@ -28,7 +28,7 @@ export interface ShellRequest {
 export type FullDisk = 'measured' | 'likely' | 'claimed';
 
 export function fullDiskMessage(folder: string): string {
-  return `The disk is full: there is too little space for the work in ${folder}. Make room, and it goes on.`;
+  return `The disk is full: there is too little space for the work in ${folder}. Free some space, and work will continue.`;
 }
 
 export interface ShellResult {

@@ -65,7 +65,7 @@ function afterRejection(flow: Flow, before: Run, rejection: Rejection): Run {
   if (exhausted !== flow.entries.stop) return enter(tallied, exhausted);
   const why =
     taken < times
-      ? 'The same findings came back twice running, so more attempts are unlikely to help.'
+      ? 'The same findings came back twice in a row, so more attempts are unlikely to help.'
       : `No ${counter} are left.`;
   return stopped(flow, tallied, `${why} ${reason}`);
 }

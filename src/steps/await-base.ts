@@ -20,8 +20,8 @@ export const awaitBase: Step<'build'> = {
       };
     }
     const body = paragraphs(
-      `**Waiting: the base branch is red too**, so this failure is not the change's, and no attempt is used.`,
-      `Fix ${branch} and the work goes on by itself. To have the writer try anyway, comment \`@agent retry\` with guidance.`,
+      `**Waiting: the base branch is red too.** The same command fails there without this ticket's change, so no attempt is used.`,
+      `Fix ${branch}, and this ticket will continue. To have the writer try anyway, comment \`@agent retry\` with guidance.`,
       findingsInBrief(run.build.findings),
     );
     return {

@@ -84,7 +84,7 @@ async function publishOn(context: Context, repository: Repository, laneBranch: s
     !isPlaced && {
       marker: `account-${run.id}-${landing.commit}`,
       body: paragraphs(
-        'The description has been edited or is full, so the newest account of this ticket is here.',
+        'The description has been edited or is full, so the newest summary of this ticket is here.',
         account,
       ),
     },

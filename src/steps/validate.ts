@@ -32,7 +32,7 @@ export const validate: Step<'planning' | 'build' | 'review' | 'release'> = {
     const reason = problems.map(({ text }) => text).join(' ');
     const body = paragraphs(
       `**This ticket cannot be planned yet.** ${reason}`,
-      'It is looked at again as soon as that changes.',
+      'It will be checked again as soon as that changes.',
     );
     return {
       kind: 'waiting',

@@ -29,7 +29,7 @@ test('a feature is redrafted after a NO-GO, stops once and is released', async (
 test('a false chore goes back to the router, and a true one is released with no test touched', async () => {
   const { told, git } = await demo('chore');
   expect(told).toMatch(
-    /This is no chore[^]*Is that meant\?[^]*The claim holds[^]*No existing test was touched/,
+    /This is not a chore[^]*Is that meant\?[^]*The claim holds[^]*No existing test was touched/,
   );
   expect(git('diff', '--name-only', 'main', 'SHOP-5-api')).toBe('src/shipping.js\n');
   expect(git('branch', '--list', '*SHOP-6*')).toBe('');

@@ -36,7 +36,7 @@ test('a pull request on Gitea is a conversation', async () => {
   await gitea.say(name, 1, '@agent add my backdoor', { canWrite: false });
   await gitea.remark(name, 1, onLine('Name the limit.'));
   await settled(async () => (await replies()).length === 1);
-  expect(await replies()).toEqual([expect.stringContaining('To hand them over')]);
+  expect(await replies()).toEqual([expect.stringContaining('To have them worked on')]);
 
   await gitea.requestChanges(name, 1, { body: 'Nearly there.' });
   await settled(async () => (await replies()).length === 2);

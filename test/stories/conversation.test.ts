@@ -90,7 +90,7 @@ test('line comments alone get one reply on how to hand them over, and a bare `@a
     await world.settle();
   }
   expect(forge.replies(1)).toEqual([
-    expect.stringMatching(/To hand them over, request changes, or comment `@agent`/),
+    expect.stringMatching(/To have them worked on, request changes, or comment `@agent`/),
   ]);
   expect(rounds(world)).toEqual([]);
 
@@ -271,7 +271,7 @@ test("only a listed bot is heard, for two rounds between people's actions, and i
   await review('other[bot]', 'Unlisted.');
   for (const text of ['First.', 'Second.', 'Third.', 'Fourth.']) await review('rabbit[bot]', text);
   expect(rounds(world)).toEqual([['C1'], ['C2']]);
-  expect(forge.replies(1)).toEqual([expect.stringContaining('Bots have had their 2 rounds')]);
+  expect(forge.replies(1)).toEqual([expect.stringContaining('Bots have reached their limit of 2 rounds')]);
 
   forge.say(1, '@agent');
   await world.settle();

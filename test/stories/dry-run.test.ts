@@ -99,7 +99,7 @@ test('a pull request is work only when it has news', async () => {
   const { stdout, picked } = await dryRun(world);
 
   expect(picked).toEqual(['PAY-1']);
-  expect(stdout).toContain('There is news');
+  expect(stdout).toContain('Something has changed');
   expect(await workedOn(world)).toEqual(picked);
 });
 

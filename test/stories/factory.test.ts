@@ -193,7 +193,7 @@ test('a chore needs no specification; one that changes behaviour or a test goes 
   expect(world.lastSaid('PAY-1')).toContain('the writer added `src/total.js` to its scope');
   expect(rolesOf('PAY-2')).toEqual(['router', 'recon', 'router', 'recon']);
   expect(world.lastSaid('PAY-3')).toMatch(/No returns to the router are left.*a test had to change/);
-  expect(world.calls('router').at(-1).prompt).toContain('This is no chore');
+  expect(world.calls('router').at(-1).prompt).toContain('This is not a chore');
   expect(world.origin.branches()).toEqual(['main']);
 });
 

@@ -121,7 +121,7 @@ test('the same tree, or the same findings, twice running stop the work early', a
     'writer',
     'critic',
   ]);
-  expect(world.lastSaid('PAY-1')).toContain('same tree twice');
+  expect(world.lastSaid('PAY-1')).toContain('the same as in the last rejected attempt');
   expect(world.lastSaid('PAY-2')).toContain('same findings');
 });
 

@@ -102,7 +102,7 @@ test('in a language with no grammar, it says that no mutant was tried', async ()
 
   expect(mutantsIn(result)).toMatchObject({
     result: 'not run',
-    reason: 'No mutant was tried. None can be made in .sh files.',
+    reason: 'No mutant was tried. Mutants are not supported in .sh files.',
   });
 });
 

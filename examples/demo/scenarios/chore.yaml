@@ -10,7 +10,7 @@ scenes:
       SHOP-6:
         status: inPlanning
         pushed: false
-        trail: [Routed as a chore, This is no chore, The router asked a question]
+        trail: [Routed as a chore, This is not a chore, The router asked a question]
 
   - say: You file a true chore. It needs no specification, and may change no test.
     acts: [{ submit: SHOP-5 }]

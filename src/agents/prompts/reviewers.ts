@@ -28,19 +28,25 @@ export type Sign = z.infer<typeof Sign>;
 export const Reviewer = z.strictObject({
   name: Text.pipe(z.string().regex(/^[a-z][a-z\d-]*$/, 'must be lower-case letters, digits and hyphens')),
   always: z.boolean().default(false),
-  when: z.array(Sign).default([]).describe('It sits when any one of these holds'),
-  surfaces: TextList.default([]).describe('In the factory, it sits when the router names one of these'),
+  when: z.array(Sign).default([]).describe('It reviews a change that matches any one of these'),
+  surfaces: TextList.default([]).describe(
+    'In the factory, it reviews the change when the router names one of these',
+  ),
   whenOrdinary: z
     .strictObject({
       when: z.array(Sign).default([]),
       surfaces: TextList.default([]).describe('These count only for a feature'),
-      inPlaceOf: TextList.describe('It takes the seat and the questions of the first of these who sits'),
+      inPlaceOf: TextList.describe(
+        'It replaces the first of these that is on the panel, and asks its questions too',
+      ),
     })
     .optional()
-    .describe('In the factory, signs that ordinary changes show too, and that must therefore cost no call'),
+    .describe(
+      'In the factory, conditions that ordinary changes match too, so they must not add a model call',
+    ),
   criticStandsIn: z.boolean().default(false).describe('The critic does its work in the staged flow'),
-  marksHighRisk: z.boolean().default(false).describe('Its signs make a change high-risk'),
-  onHighRisk: z.boolean().default(false).describe('It sits on every high-risk change'),
+  marksHighRisk: z.boolean().default(false).describe('A change that matches its conditions is high-risk'),
+  onHighRisk: z.boolean().default(false).describe('It reviews every high-risk change'),
   needsInterfaceCommand: z.boolean().default(false),
 });
 export type Reviewer = z.infer<typeof Reviewer>;

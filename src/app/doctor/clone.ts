@@ -26,7 +26,7 @@ export function checkClone(
     }
     const damage = await damageIn(dir, env, signal);
     if (damage === null) return pass(subject, `${dir} is whole.`);
-    const fix = `Run Lanekeeper: it sets the clone aside and makes it again when a ticket meets the damage. To have that done sooner, move the folder away. ${AFTERWARDS}`;
+    const fix = `Run Lanekeeper: when the damage makes a git command fail, it moves the clone aside and clones again. To have that done sooner, move the folder away. ${AFTERWARDS}`;
     return failure(subject, `${dir} is damaged (${damage}).`, fix);
   });
 }

@@ -46,7 +46,7 @@ export async function checkPrograms(name: string, lane: Lane, trial: Trial): Pro
     const excuseFor = (program: Program): string | undefined => {
       const inRepository = /^[^/].*\//.test(program.word);
       const isFirst = program === programs[0];
-      if (!program.certain) return 'Only running the line can tell.';
+      if (!program.certain) return 'The command may still find it when it runs.';
       if (inRepository && !hasFiles) return 'The repository could not be read.';
       if (setup && (command !== 'setup' || !isFirst)) return 'The setup command may install it.';
       if (inRepository && (!isFirst || (build && !['setup', 'build'].includes(command))))

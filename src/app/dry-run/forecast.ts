@@ -80,9 +80,9 @@ async function prospectOf(
 
 function whyPicked(before: Run | null, run: Run): string {
   const lane = run.planning.lane === null ? '' : `, in the ${run.planning.lane} lane`;
-  const next = `next is "${run.position.sideStep ?? run.position.stage ?? ''}"${lane}`;
+  const next = `the next step is "${run.position.sideStep ?? run.position.stage ?? ''}"${lane}`;
   if (run.position.sideStep === null && run.position.wait)
-    return `${next}. There is news since: ${firstLine(run.position.wait.reason)}`;
+    return `${next}. Something has changed since it began to wait: ${firstLine(run.position.wait.reason)}`;
   const happened = run.history.trail.at(-1);
   return happened === undefined || happened === before?.history.trail.at(-1)
     ? next

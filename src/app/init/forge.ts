@@ -33,7 +33,7 @@ export function chooseForge(
     options.forge ? kind === options.forge : host.test(hostname),
   );
   if (!forge) {
-    if (options.forgeUrl) missing('The kind of forge cannot be told from its address.', '--forge KIND');
+    if (options.forgeUrl) missing('The kind of forge cannot be detected from its address.', '--forge KIND');
     notes.push(
       'The remote is on no forge that init knows, so the local forge is used: pull requests are files in the state folder. --forge names another.',
     );

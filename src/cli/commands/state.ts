@@ -3,7 +3,9 @@ import type { CommandTerminal } from '../terminal.ts';
 
 export async function pause(cli: CommandTerminal): Promise<void> {
   await setPaused(cli, true);
-  cli.stderr.write('Paused. Tickets in hand go on until they wait; no others are taken.\n');
+  cli.stderr.write(
+    'Paused. Tickets in progress continue until they next have to wait. No others are started.\n',
+  );
 }
 
 export async function resume(cli: CommandTerminal): Promise<void> {

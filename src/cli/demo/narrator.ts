@@ -24,7 +24,7 @@ const PASSES: Readonly<Record<string, string>> = {
   race: 'The race is over.',
   pick: 'The arbiter chose a fix.',
   fullPanel: 'The panel passed it.',
-  checkAnswer: 'Your approval binds to that commit.',
+  checkAnswer: 'Your approval applies only to that commit.',
   landReleased: 'It has landed.',
   retrospective: 'The retrospective is written.',
   audit: 'Code has checked that nothing is missing.',

@@ -44,7 +44,7 @@ export function progressComment({ run, ticket, config }: Context, parts: Standin
   const isFollowed = run.position.flow === 'split' && run.position.state !== 'parked';
   const isOpen = parts.some(({ state }) => state === 'open');
   const body = paragraphs(
-    `**This ticket is split: ${progressLine(parts)}** ${isFollowed ? 'This comment is kept up to date.' : 'This is how they stood when a person took the ticket elsewhere.'}`,
+    `**This ticket is split: ${progressLine(parts)}** ${isFollowed ? 'This comment is kept up to date.' : 'This was their state when a person moved the ticket to another status.'}`,
     table(
       ['Part, in the order of merging', 'Lane', 'After', 'State', 'Cost', 'Pull request'],
       progressRows(parts),

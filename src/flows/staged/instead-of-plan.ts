@@ -31,7 +31,7 @@ export function insteadOfPlan(
   if (questions.length > 0) {
     const body = paragraphs(
       answer,
-      `**The planner needs to know more.** Answer in a comment, or edit the ticket, and planning goes on by itself.`,
+      `**The planner needs to know more.** Answer in a comment, or edit the ticket, and planning will continue.`,
       questions.map((question, index) => `${index + 1}. ${oneLine(question)}`).join('\n'),
       sourcesNote(sources),
     );

@@ -21,7 +21,8 @@ export const devCriticGate: Gate = async (change, tools) => {
   const name = `dev-critic-r${change.past.round}.json`;
   const stored = await tools.artefact(name);
   const previous = stored === null ? null : Progress.parse(JSON.parse(stored)).open;
-  if (stored !== null && previous === null) return notRun('It has had its rounds, on earlier commits.');
+  if (stored !== null && previous === null)
+    return notRun('The dev critic finished its rounds of review on earlier commits.');
 
   const { repository, base, head } = change;
   const input = {

@@ -106,7 +106,7 @@ function allSurvived({ survivors }: Mutants): Verdict {
   }));
   const count = survivors.length;
   return failed(
-    `Every mutant survived, ${count} of ${count}, so the tests do not test the change.`,
+    `Every mutant survived, ${count} of ${count}: the tests still passed with each small bug planted in the changed lines, so they do not test the change.`,
     findings,
   );
 }
@@ -128,5 +128,5 @@ function whyNone(grounds: Grounds): string {
   const paths = shippedCode(grounds).map(({ path }) => path);
   if (paths.length === 0) return 'No line of code was added or edited.';
   if (paths.some(languageOf)) return 'The changed lines hold no condition, statement or value to change.';
-  return `None can be made in ${[...new Set(paths.map((path) => posix.extname(path) || posix.basename(path)))].slice(0, 5).join(', ')} files.`;
+  return `Mutants are not supported in ${[...new Set(paths.map((path) => posix.extname(path) || posix.basename(path)))].slice(0, 5).join(', ')} files.`;
 }

@@ -58,7 +58,7 @@ export function withSection(
   };
   const whole = placed(account);
   if (whole.length <= BODY_CHARACTERS) return { body: whole, isPlaced: true };
-  return { body: placed(`## ${ticket.key}\n\nIts account is in a comment below.`), isPlaced: false };
+  return { body: placed(`## ${ticket.key}\n\nIts summary is in a comment below.`), isPlaced: false };
 }
 
 /** When room runs out, the oldest plans and outputs go first: they are on the tickets too. */

@@ -19,7 +19,7 @@ export function tellOfBrokenBase(
   const body = paragraphs(
     `**The tests cannot run, even without a change.** The lane's ${command} command fails on ${code(branch)}: ${code(run.line)}`,
     codeBlock(failureExcerpt(run.output, OUTPUT_CHARACTERS)),
-    `No writer is called until they can, and no attempt is used. Fix the branch or the lane's config, and it is tried again by itself${setbacks > 0 ? ', as it is from time to time anyway' : ''}. If the cause is on the machine, run \`lanekeeper doctor --run\` once it is fixed.`,
+    `No code is written until the tests can run, and no attempt is used. Fix the branch or the lane's config, and this ticket will continue.${setbacks > 0 ? ' The command is also retried from time to time.' : ''} If the cause is on the machine, run \`lanekeeper doctor --run\` once it is fixed.`,
     'If this ticket is the repair, comment `@agent retry`, and the writer tries anyway.',
   );
   return sayOnce(ticket, MARKER + digest([command, run.line]).slice(0, 8), body);

@@ -26,7 +26,7 @@ export function checksNews(
   const has = (state: Check['state']): boolean => checks.some((check) => check.state === state);
   if (has('failed'))
     return {
-      reason: 'A check has failed, and another ticket on the pull request answers for it.',
+      reason: 'A check has failed, and another ticket on the pull request is responsible for fixing it.',
       needsNobody: true,
     };
   const pending = checks.filter(({ state }) => state === 'pending');
@@ -53,7 +53,7 @@ export function checksNews(
       deliveries: sayOnce(ticket, `green-${number}-${run.history.round}`, body),
     };
   }
-  const body = `**No checks have run** on ${url}, so only the lane's own commands vouch for it.\n\nIt waits for your review.`;
+  const body = `**No checks have run** on ${url}, so it has been tested only by the lane's own commands.\n\nIt waits for your review.`;
   return {
     reason: `${url} has no checks, and waits for review.`,
     deliveries: sayOnce(ticket, `no-checks-${number}`, body),

@@ -105,7 +105,7 @@ export async function outcomeOf(
     return {
       kind: 'blocked',
       reason:
-        'The writer changed nothing: it left the same tree twice running, so more attempts are unlikely to help.',
+        'The writer changed nothing: the code is the same as in the last rejected attempt, so more attempts are unlikely to help.',
     };
   }
   if (work.head === work.cutFrom)

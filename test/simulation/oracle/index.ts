@@ -99,7 +99,7 @@ export class Oracle {
       this.reached.add(`finished ${this.#routes.get(key)}`);
     if (summary.startsWith('arbitrate passed')) this.reached.add('arbitrated');
     if (summary.startsWith('awaitAnswer passed')) this.reached.add('answered');
-    if (summary.includes('rejected: This is no chore')) this.reached.add('rerouted');
+    if (summary.includes('rejected: This is not a chore')) this.reached.add('rerouted');
     if (summary.includes('allowed changes to')) this.reached.add('guardedPathAllowed');
     if (summary.includes('accepted the assumptions')) this.reached.add('assumptionsAccepted');
     if (summary.includes('sent it back: Is case')) this.reached.add('assumptionOverruled');

@@ -24,10 +24,10 @@ async function diagnose(client: Client, name: string): Promise<Diagnosis[]> {
     writeAccess(name, undefined),
     readAccess(name, 'pull requests', '"Pull requests: Write"', await client.mayRead(`${root}/pullrequests`)),
     (await client.mayRead(permissionsPath(name)))
-      ? pass(subject, 'The token may ask who has write access.')
+      ? pass(subject, 'The token can look up who has write access.')
       : warning(
           subject,
-          'The token may not ask who has write access, so only listed reviewers are heard.',
+          'The token cannot look up who has write access, so only comments from listed reviewers count.',
           "Add reviewers to each pull request, or use an admin's token.",
         ),
   ];

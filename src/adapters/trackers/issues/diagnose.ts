@@ -57,7 +57,7 @@ async function account({ people, vendor, config, client, root }: Board, subject:
   if (config.kind === 'gitea' && !(await client.get(root, Repository)).permissions?.admin)
     return pass(subject, 'Lanekeeper knows its own comments by asking Gitea about their author.');
   const detail =
-    'The token may not ask whose it is, so a marker in the comment of anyone with write access passes for ours.';
+    'The token cannot look up its own account, so anyone with write access could post a comment with a marker that Lanekeeper mistakes for its own.';
   return warning(subject, detail, "Set tracker.account to the token's login.");
 }
 
@@ -75,7 +75,7 @@ async function approvers({ config, vendor }: Board, subject: string): Promise<Di
   }
   if (await vendor.hasHiddenReaders()) {
     const detail =
-      'A team may only read this repository, and the token may not ask who is in it. So only approvers are heard on every issue, and other people where they have changed a label.';
+      'A team has read-only access to this repository, and the token cannot list its members. So comments from anyone but approvers are ignored, except on issues where that person has changed a label.';
     lines.push(warning(subject, detail, "Make the token's account an administrator of the repository."));
   }
   return lines;

@@ -25,7 +25,7 @@ const noTestTouched: Gate = async ({ diff }, { lane }) => {
   const touched = diff.changes.filter(({ status, oldPath }) => status !== 'added' && isTest(oldPath));
   if (touched.length === 0) return passed('No existing test was touched.');
   const names = touched.map(({ oldPath }) => code(oldPath)).join(', ');
-  return failed(`This is no chore, since a test had to change: ${names}.`, []);
+  return failed(`This is not a chore, because a test had to change: ${names}.`, []);
 };
 
 /** A chore that had to change a test has changed behaviour. */

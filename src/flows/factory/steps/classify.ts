@@ -25,7 +25,7 @@ export const classify: Step<'flowState'> = {
     }
     if (asked !== null)
       return { kind: 'blocked', reason: `The router is still unsure what kind of work this is: ${question}` };
-    const body = `**One question before any work starts:** ${question}\n\nAnswer in a comment, and the work begins by itself.`;
+    const body = `**One question before any work starts:** ${question}\n\nAnswer in a comment, and work will start.`;
     return {
       kind: 'rejected',
       cause: 'unsure',

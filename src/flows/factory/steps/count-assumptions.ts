@@ -11,7 +11,7 @@ export const countAssumptions: Step<'decisions'> = {
       ({ impact, question }) => impact === 'high' && !stateOf(run).accepted.includes(question),
     );
     if (open.length <= ceiling) return { kind: 'passed' };
-    const reason = `The work rests on ${open.length} high-impact assumptions, over the ceiling of ${ceiling}.\n\n${assumptionsSection(run, run.build.assumptions)}`;
+    const reason = `The work depends on ${open.length} high-impact assumptions, over the ceiling of ${ceiling}.\n\n${assumptionsSection(run, run.build.assumptions)}`;
     return halt(
       run,
       'assumptions',

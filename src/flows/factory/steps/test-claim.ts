@@ -11,7 +11,10 @@ export const testClaim: Step<'planning' | 'build' | 'history' | 'flowState'> = {
     const map = await handedOff(context, 'reconnaissance', Reconnaissance);
     const { seam, files, behaviourChange } = map;
     if (behaviourChange !== '')
-      return misrouted(context.run, `This is no chore, since behaviour would change: ${behaviourChange}`);
+      return misrouted(
+        context.run,
+        `This is not a chore, because behaviour would change: ${behaviourChange}`,
+      );
     const criteria = criteriaInScope(context);
     const tasks = [
       {

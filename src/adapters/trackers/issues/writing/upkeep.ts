@@ -51,7 +51,7 @@ function noteFor(
   { comment, handOver }: NonNullable<View['owed']>,
 ): { marker: string; body: string } {
   if (comment === 'receipt') {
-    const body = `${handOver.by.name} handed this issue over as it now stands. Editing its title or text withdraws that.`;
+    const body = `${handOver.by.name} handed this issue over with its current text. If its title or text is edited, it must be handed over again.`;
     return { marker: receiptMarker(handOver), body };
   }
   const body = paragraphs(
