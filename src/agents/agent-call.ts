@@ -62,7 +62,10 @@ export interface Call {
   perform: (spec: AgentSpec, limits: AgentRequest['limits'], leftUsd: number) => Promise<Receipt>;
 }
 
-/** The one way to an agent: within budget, around outages, counted once, and safe against a crash. Never `unavailable`. */
+/**
+ * Every agent call goes through here, which handles the budget, outages, cost and crash recovery. Never returns
+ * `unavailable`.
+ */
 export async function callAgent(agents: Agents, call: Call): Promise<Receipt> {
   const { outages, clock, config } = agents;
   const place = agents.receiptFor(call.role, call.question);

@@ -34,7 +34,7 @@ export async function consultAgent<T>(agents: Agents, consultation: Consultation
       question: prompt,
       async perform(spec, limits) {
         await worktree.checkout(commit);
-        // What an agent that may only read leaves there is nobody's work.
+        // Files that a read-only agent leaves behind must not count as edits.
         await worktree.lend('command');
         const turns = spec.turns ?? consultation.turns ?? limits.turns;
         const request = {

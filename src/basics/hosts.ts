@@ -6,7 +6,7 @@ export interface Address {
   port: number;
 }
 
-/** What a host that is listed with no port stands for. */
+/** The ports allowed for a host that is listed without one. */
 export const WEB_PORTS = [80, 443];
 
 /** Takes an address as it is written in a config or a URL. */

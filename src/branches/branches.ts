@@ -133,7 +133,7 @@ export async function mergeInto(
   };
 }
 
-/** The work at a new head, with its hold on lane and base brought up to date. */
+/** The work at a new head, with the lane and base commits that it contains updated. */
 export async function movedTo(
   repository: Repository,
   work: Work,
@@ -146,8 +146,8 @@ export async function movedTo(
 }
 
 /**
- * The work as it landed, fetched again in case the state folder was lost. After a squash merge that may leave no
- * copy of it, and the base, which then holds it, stands in.
+ * The work as it landed, fetched again in case the state folder was lost. A squash merge may leave no copy of it; the
+ * base, which then contains it, is used instead.
  */
 export async function landedWork(context: RunContext, repository: Repository): Promise<Work> {
   const work = workIn(context.run);

@@ -15,8 +15,8 @@ import type { TicketDiff } from './ticket-diff.ts';
 const Released = z.object({ released: z.object({ commit: z.string() }) });
 
 /**
- * The run's verdicts, with those of release 0.1.0 stored against today's fingerprint. One carries over only when the
- * commit that was really looked at holds every edit of the work, so an upgrade neither repeats a review nor skips one.
+ * The run's verdicts, with those of release 0.1.0 stored against today's fingerprint. One carries over only if the
+ * commit that was reviewed contains every edit of the work, so an upgrade neither repeats a review nor skips one.
  */
 export async function upgradedVerdicts(
   run: Run,

@@ -11,7 +11,10 @@ export interface Conflict {
   files: string[];
 }
 
-/** Sends a conflict to the writer. One that only other tickets caused has its own cause, since each of them lands only so often. */
+/**
+ * Sends a conflict to the writer. A conflict caused only by other tickets gets a separate `cause`, since each of them
+ * lands a limited number of times.
+ */
 export async function conflictRejection(
   context: RunContext,
   repository: Repository,

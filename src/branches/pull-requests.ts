@@ -27,7 +27,7 @@ export async function siblingsOf(context: RunContext): Promise<Run[]> {
     .toSorted((a, b) => (a.release.landing?.at ?? 0) - (b.release.landing?.at ?? 0));
 }
 
-/** Commits on the pull request that no verdict or override stands for. A merge that git would make by itself adds nothing. */
+/** Commits on the pull request that no verdict or override covers. A merge that git would make by itself does not count. */
 export async function unclearedCommits(
   repository: Repository,
   siblings: Run[],
@@ -47,7 +47,7 @@ export async function unclearedCommits(
   return uncleared;
 }
 
-/** Leaving a stop always takes a person, so a closure that has been reported once no longer holds the run back. */
+/** Only a person can restart a stopped run, so a closure that has been reported once does not stop it again. */
 export function closureStop(run: Run, pullRequest: PullRequest | null): StepResult<'history'> | null {
   if (pullRequest?.state !== 'closed' || run.history.closureReported === pullRequest.number) return null;
   return {

@@ -16,7 +16,7 @@ const PATCH_CHARACTERS = 12_000;
 
 type Transplanted = StepChanges<'build' | 'release' | 'carried'> & { build: { work: Work } };
 
-/** What the work sits on that is no longer there to be merged into. */
+/** What the work was built on that has since disappeared. */
 interface Loss {
   /** The lane branch has been squashed into the base, rewritten or deleted. */
   lane: boolean;
@@ -40,7 +40,7 @@ async function lossBeneath(
   return lane || dropped.length > 0 ? { lane, dropped } : null;
 }
 
-/** Makes the ticket's commits again on today's lane branch or base, if they sit on something that has gone. */
+/** Recreates the ticket's commits on the current lane branch or base, if what they were built on is gone. */
 export async function transplant(
   context: RunContext,
   repository: Repository,

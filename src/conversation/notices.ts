@@ -10,7 +10,7 @@ export function staysOnTheTicket({ id, thread }: Remark): Reply {
   return { marker: `on-the-ticket-${id}`, thread, body };
 }
 
-/** It is named after the oldest comment that waits, so later ones get no second reply. */
+/** The marker comes from the oldest waiting comment, so later ones get no second reply. */
 export function howToHandOver({ id }: Remark): Reply {
   const body =
     'These comments are not being worked on yet. To have them worked on, request changes, or comment `@agent` here or on a line.';

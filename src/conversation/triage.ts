@@ -10,12 +10,12 @@ const ROUND_CHARACTERS = 60_000;
 
 /** One ticket's view of a pull request that it may share with others. */
 export interface Listener {
-  /** Ids of the remarks that have already handed work over to this ticket, and to any. */
+  /** Ids of the remarks that have already triggered work: for this ticket, and for any ticket. */
   seen: Set<string>;
   seenByAny: Set<string>;
   /** Ids of the remarks that any ticket has made a request of. */
   taken: Set<string>;
-  /** Which of those unanswered remarks this ticket answers for. */
+  /** Which of those unanswered remarks this ticket is responsible for. */
   shareOf(unanswered: Remark[]): Remark[];
   botsMayAsk: boolean;
 }
@@ -25,9 +25,9 @@ export interface Triage {
   notices: Reply[];
   /** The remarks of each request: a thread's unanswered ones, or one of the main conversation. */
   groups: Remark[][];
-  /** The remarks that hand those over. */
+  /** The remarks that triggered work on those requests. */
   triggers: Remark[];
-  /** Ids of the triggers that need no second look. */
+  /** Ids of the triggers that need not be considered again. */
   seen: string[];
 }
 
@@ -54,7 +54,7 @@ export function triage(all: Remark[], listener: Listener): Triage {
 
   const handed = handedOverBy(triggers, unanswered);
   if (handed.length === 0 && !listener.seenByAny.has(last.id) && !listener.taken.has(last.id)) {
-    // On some forges the verdict comes first and the comments after it, so it goes on standing.
+    // On some forges "request changes" arrives before its comments, so it is not marked as seen yet.
     return idle(
       [nothingToWorkOn(last)],
       triggers.filter(({ requestsChanges }) => !requestsChanges),
@@ -73,7 +73,7 @@ export function triage(all: Remark[], listener: Listener): Triage {
   };
 }
 
-/** A bot hands over only its own remarks, and a question only its own thread. */
+/** A bot triggers work only on its own remarks, and a question only on its own thread. */
 function handedOverBy(triggers: Remark[], unanswered: Remark[]): Remark[] {
   const covers = (trigger: Remark, remark: Remark): boolean => {
     if (trigger.by === 'bot' && remark.author !== trigger.author) return false;

@@ -54,7 +54,7 @@ function isDue({ searches, readAt }: Absences[string], now: number): boolean {
   return Number.isInteger(Math.log2(searches)) || Math.abs(now - readAt) >= DAY_MS;
 }
 
-/** Puts the run aside if not. That takes no slot, so neither a pause nor a long queue delays it. */
+/** Parks the run if the ticket is gone. That takes no slot, so neither a pause nor a long queue delays it. */
 async function isThere(engine: Engine, agenda: Agenda, id: string): Promise<boolean> {
   const { store, setup } = engine;
   if (await setup().tracker.read(id)) return true;

@@ -10,7 +10,7 @@ import type { Engine } from './setup.ts';
 export interface Outlook {
   /** Ids of the tickets that hold a slot. */
   working: string[];
-  /** Seen to have changed, or sitting out an outage until `notBefore`. */
+  /** Tickets that have changed, or are waiting out an outage until `notBefore`. */
   noticed: (Job & { notBefore: number })[];
 }
 
@@ -27,7 +27,7 @@ export interface Candidate {
   heldBackBy: 'pause' | 'ceiling' | 'back-off' | null;
 }
 
-/** Which tickets are to be looked at, are being looked at, or are sitting out an outage. Losing it costs only time. */
+/** Which tickets are due, being reconciled, or waiting out an outage. Losing this state costs only time. */
 export class Agenda {
   readonly #engine: Engine;
   readonly #retries: boolean;
@@ -64,7 +64,7 @@ export class Agenda {
     this.#changed.set(job.id, job);
   }
 
-  /** A search has shown it changed. If it had left the query, it is back, and need not sit out its wait. */
+  /** A search shows that the ticket changed. If it had left the query, it is back, and need not wait any longer. */
   changed(job: Job): void {
     this.add(job);
     if (this.#retries && this.#postponed.get(job.id)?.isOutsideQuery) this.#postponed.delete(job.id);
@@ -119,7 +119,7 @@ export class Agenda {
     ];
   }
 
-  /** For each of these that has found no slot, ends one piece of spare work that is in its way. */
+  /** For each of these jobs that has no slot, cancels one `meanwhile` step that is using one. */
   makeRoomFor(jobs: Job[]): void {
     const slots = [...this.#slots.values()];
     const spare = slots.filter(({ giveWay }) => giveWay);
@@ -151,7 +151,7 @@ export class Agenda {
     );
     const obstacleTo = (job: Job): Candidate['heldBackBy'] => {
       if (isPaused) return 'pause';
-      // What people did is taken in even during a back-off, since it may end it.
+      // People's changes are read even during a back-off, since they may end it.
       if (this.#isPostponed(job, now) || (backingOff.has(job.id) && !this.#changed.has(job.id)))
         return 'back-off';
       return dayIsSpent && isNewWork(job) ? 'ceiling' : null;
@@ -169,7 +169,7 @@ export class Agenda {
   }
 }
 
-/** What the day's ceiling holds back before it starts. Work in hand stops at its next agent call. */
+/** Work that does not start once the daily cost limit is reached. Work in progress stops at its next agent call. */
 export function isNewWork({ status }: Job): boolean {
   return status === 'readyForPlanning' || status === 'planApproved';
 }

@@ -109,8 +109,8 @@ async function deliver(
 }
 
 /**
- * A write that is refused for good is a fault, and in the end stops the run. From then on it is passed over,
- * or it would keep the reason for the stop from ever being posted.
+ * A permanently refused write is a fault, and eventually stops the run. After that it is skipped, or it would keep the
+ * reason for the stop from ever being posted.
  */
 async function unlessHopeless<T>(
   engine: Engine,

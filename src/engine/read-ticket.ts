@@ -2,7 +2,7 @@ import { redactTicket } from '../redaction/redact-ticket.ts';
 import type { Ticket } from '../run/ticket.ts';
 import type { Setup } from './setup.ts';
 
-/** The one way in for a ticket's text, so that no agent, log or store sees it unredacted. */
+/** All ticket text is read through here, so that no agent, log or store sees it unredacted. */
 export async function readTicket(
   engine: { setup: () => Pick<Setup, 'tracker' | 'redact'> },
   id: string,

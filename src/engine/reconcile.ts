@@ -24,7 +24,7 @@ import type { Engine } from './setup.ts';
 /** Far more than any run needs. It ends a loop that a misbehaving tracker could otherwise keep going. */
 const READS_WITHOUT_A_STEP = 25;
 
-/** Most steps of a flow have nothing to do for a given ticket. One reading serves those that follow within this time. */
+/** Most steps of a flow have nothing to do for a given ticket, so steps within this time share one read of it. */
 const FRESH_MS = 50;
 
 /**

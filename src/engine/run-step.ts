@@ -24,7 +24,7 @@ export interface Slot {
   giveWay?: (() => void) | null;
 }
 
-/** Runs one step and stores what came of it. A step that a person overrules leaves only its spend behind. */
+/** Runs one step and stores its result. If a person interrupts the step, only its cost is stored. */
 export async function runStep(
   engine: Engine,
   matches: QueryMatches,
@@ -49,7 +49,7 @@ export async function runStep(
       await readAgain('confirms');
     } catch (error) {
       if (!(error instanceof NotNow)) throw error;
-      // By the signal, so that a step which has a way round a failed push waits too.
+      // Abort through the signal, so that a step which handles a failed push itself also has to wait.
       controller.abort(error);
     }
     signal.throwIfAborted();

@@ -97,7 +97,7 @@ export class Watcher {
       const { seen, ...cost } = await steps.watch(stage.step, run, signal);
       if (seen === run.position.wait.seen) return cost;
       this.#agenda.add(summary);
-      // A push to the base changes every pull request, and looking into them must not take all the slots.
+      // A push to the base changes every pull request, and reconciling them must not take all the slots.
       return this.#agenda.isFull ? { ...cost, isBusy: true } : cost;
     } catch (error) {
       signal.throwIfAborted();

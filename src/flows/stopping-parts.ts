@@ -23,7 +23,7 @@ export function withSplit(run: Run, changes: Partial<Split>): Run {
   return changed(run, { planning: { split: split && { ...split, ...changes } } });
 }
 
-/** An approval that the parts have not yet heard of must not outlast the stop. */
+/** An approval that has not reached the parts yet is cancelled by the stop. */
 export function stoppingParts(run: Run, act: Act): Run {
   if (run.planning.split === null) return run;
   return changed(withSplit(run, { stoppedBy: actName(act) }), {

@@ -25,7 +25,7 @@ export interface Past {
   cleared: string[];
   /** The gates that have let this very change through. */
   passed: string[];
-  /** The overrides that stand for this very change. */
+  /** The overrides that apply to exactly this change. */
   overrides: Override[];
   /** The critic's last rejection, which it is shown when it grades the repair. */
   previousReview: string | null;

@@ -12,7 +12,7 @@ export interface Reader {
   audience: Audience;
   /** The paths or globs that the change is about, as far as they are known. */
   paths: string[];
-  /** It chooses the paths, so it must see what could come to bear on them. */
+  /** This agent chooses the paths, so it must see every rule that could apply to them. */
   setsScope?: boolean;
 }
 
@@ -27,7 +27,7 @@ export async function conventionsAt(
 ): Promise<BriefPart> {
   const files = await filesAt(history, base);
   const topic = { paths, text: `${ticket.summary}\n${ticket.description}` };
-  // Before there is a plan, the files in hand are those that the ticket names.
+  // Before there is a plan, use the files that the ticket names.
   const named = paths.length > 0 ? [] : (topic.text.match(/[\w.-]+(?:\/[\w.-]*\w)+/g) ?? []).slice(0, 50);
   const written = await writtenRules(files, [...paths, ...named]);
   const known = hasKnowledge(files)

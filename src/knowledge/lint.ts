@@ -23,7 +23,7 @@ export async function lint(files: Files, citing: string[]): Promise<Objection[]>
   ];
 }
 
-/** Of the nodes that bind nobody, those whose code is gone. These are worth a look, and fail nothing. */
+/** The advisory nodes whose code is gone. These are reported, and fail nothing. */
 export async function lintNotes(files: Files): Promise<Objection[]> {
   const advisory = (await indexOf(files)).current.filter(({ node }) => !binds(node) && node.type !== 'fact');
   const digestOf = await digestsIn(

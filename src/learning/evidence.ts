@@ -19,7 +19,7 @@ export interface Lesson {
   isDrafted: boolean;
 }
 
-/** The signals that no change rests on yet, each once. */
+/** The signals that no learned change cites yet, each once. */
 export function unspent(records: RunRecord[], changes: LearnedChange[]): Citation[] {
   const seen = new Set(changes.flatMap(({ citations }) => citations.map(({ signal }) => signal)));
   return records

@@ -62,7 +62,7 @@ export async function recordOf(
   const first = merged?.commits.find(({ byWriter }) => byWriter);
   for (const commit of merged?.commits.filter(({ byWriter }) => !byWriter) ?? []) {
     const [parent] = commit.parents;
-    // What people did on the base in the meantime does not stand on the agent's work, and says nothing about it.
+    // A commit made on the base in the meantime does not build on the agent's work, so it is not a correction.
     if (!history || !first || !parent || !(await history.contains(commit.id, first.id))) continue;
     const changes = (await history.changes(parent, commit.id)).filter(isWorthKeeping);
     const edit = fromCommit(commit, { changes, artefact: artefactOf(await diffAt(parent)), at: endedAt });

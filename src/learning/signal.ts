@@ -6,7 +6,7 @@ import type { Commit } from '../ports/repository.ts';
 import type { Signal } from '../run/parts/history.ts';
 
 /**
- * A person's correction, and the only thing that a lesson can rest on. The brand keeps any other value out: one comes
+ * A person's correction, and the only evidence that a lesson can cite. The brand keeps any other value out: one comes
  * from a run's signals, which steering and the pull request write, or from a commit that the daemon did not make.
  */
 export const HumanSignal = z

@@ -14,7 +14,7 @@ export interface BriefPart {
   unread: Omission[];
 }
 
-/** The account of what is wanted that every role gets, beside the summary and description. */
+/** The description of the job that every role gets, in addition to the ticket's summary and description. */
 export interface TicketBrief extends BriefPart {
   attachments: AttachedFile[];
   checkouts: Checkout[];

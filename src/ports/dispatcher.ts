@@ -7,6 +7,6 @@ export interface Dispatcher {
   start(worker: Worker): Promise<void>;
   /** Replaces what is waiting for a slot. */
   offer(jobs: Job[]): Promise<void>;
-  /** Takes no more jobs, and resolves when those in hand have ended. */
+  /** Takes no more jobs, and resolves when the running ones have ended. */
   stop(): Promise<void>;
 }

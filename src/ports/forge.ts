@@ -48,7 +48,7 @@ export interface Remark {
   line: number | null;
   /** Its thread is resolved, or its review withdrawn. */
   isSettled: boolean;
-  /** A request for changes that stands: it was not dismissed, or followed by its author's approval. */
+  /** A request for changes that still applies: it was not dismissed, or followed by its author's approval. */
   requestsChanges: boolean;
 }
 

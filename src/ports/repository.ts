@@ -119,7 +119,10 @@ export interface Worktree {
    * a name in `keeping` stay, unless an agent has had the worktree.
    */
   checkout(commit: string, keeping?: string[]): Promise<void>;
-  /** Marks the files as about to be handed over, so that the next checkout starts afresh. What a command leaves is nobody's edit. */
+  /**
+   * Call before an agent or command gets the files, so that the next checkout starts afresh. What a command leaves does
+   * not count as an edit.
+   */
   lend(to?: 'agent' | 'command'): Promise<void>;
   /** Everything in it now, staged or not, as a tree. Submodules stay as the commit has them. */
   snapshot(): Promise<string>;

@@ -25,7 +25,7 @@ export interface WaitState {
   seen: string;
   /** Whether asking counts against nobody's rate limit. If it does, the engine asks less and less often. */
   free: boolean;
-  /** Work on tickets needs what checks use, so this is the last free one of this poll. */
+  /** Ticket work needs the same resources as these checks, so this is the last free check of this poll. */
   isBusy?: boolean;
 }
 

@@ -12,7 +12,7 @@ export interface Claim {
   firstAt: number;
 }
 
-/** What has come in at the doors, shared by the daemon and the terminal. */
+/** Tickets submitted from outside the tracker, shared by the daemon and the terminal. */
 export interface Submissions {
   /** Takes it, unless it is filed or another's claim is within `lapseMs` of `at`. Returns the claim that stands. */
   claim(id: SubmissionId, by: { holder: string; at: number; lapseMs: number }): Promise<Claim>;

@@ -2,7 +2,7 @@ import type { AgentResult } from '../ports/agent.ts';
 import type { Redact } from './redact-all.ts';
 import { redactAnswer } from './redact-outside.ts';
 
-/** The one way in for what an agent printed. */
+/** All agent output is redacted here. */
 export function redactResult(given: AgentResult, redact: Redact): AgentResult {
   const result = given.refused ? { ...given, refused: given.refused.map((host) => redact(host)) } : given;
   const transcript = redact(result.transcript);

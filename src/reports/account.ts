@@ -57,7 +57,7 @@ export function assumptionsSection(run: Run, assumptions: Assumption[]): string 
   return paragraphs(section(`**Assumptions**${caveat}`, lines));
 }
 
-/** All that a person needs to decide on one ticket's work. `results` are the gates', on the commit `at`. */
+/** All that a person needs to decide on one ticket's work. `results` are the gates' results on the commit `at`. */
 export function workAccount(
   ticket: Ticket,
   run: Run,

@@ -1,4 +1,4 @@
-/** The parts of a ticket's way that a person knows. Each flow has some of them, in its own order. */
+/** The phases of a ticket's progress, as people see them. Each flow has some of them, in its own order. */
 export type Phase =
   'Plan' | 'Approval' | 'Code' | 'Tests' | 'Review' | 'Full test suite' | 'Pull request' | 'Parts' | 'Done';
 

@@ -29,13 +29,13 @@ export interface Stage {
   rejected?: Record<string, Edge>;
   /** A step that saves time later. It runs while this one waits, in a slot that nothing else wants, and decides nothing. */
   meanwhile?: string;
-  /** Work here rests on an approved plan, so an edit to the ticket sends the run back to planning. */
+  /** This stage depends on an approved plan, so an edit to the ticket sends the run back to planning. */
   builds?: true;
-  /** Where a run that is known only from its ticket goes on, if this stage needs more than that. */
+  /** Where a run restored from its ticket's record continues, if this stage needs more than the record holds. */
   recoverAt?: string;
 }
 
-/** The ways in that people, and faults, can choose. */
+/** The stages at which a person's command, or a fault, can enter the flow. */
 export type Entry = 'start' | 'replan' | 'split' | 'approve' | 'retry' | 'regrade' | 'override' | 'stop';
 
 /** What people approve in a flow, and how. Steering applies these, and the flow's steps check the claim before acting. */

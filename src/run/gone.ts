@@ -7,7 +7,8 @@ export function isGone(run: Run): boolean {
 
 /**
  * A run whose ticket cannot be found is parked. Jira gives the same answer for a deleted ticket and for one that we may
- * no longer see, so the run must be able to go on: it forgets the revision, and any search that shows the ticket is news.
+ * no longer see, so the run must be able to continue: it forgets the revision, so any search that finds the ticket
+ * counts as a change.
  */
 export function asGone(run: Run): Run {
   if (isGone(run)) return run;

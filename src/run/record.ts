@@ -118,7 +118,7 @@ export function isOutdated(stored: unknown, record: TicketRecord): boolean {
   return essence(parsed.data) !== essence(record);
 }
 
-/** Stands for the revision last seen, in a run that comes from a backup, until its ticket has been looked at. */
+/** Used as the last seen revision in a run restored from a backup, until its ticket has been read. */
 export const FROM_A_BACKUP = 'from a backup';
 
 export function isFromNewerRelease(stored: unknown): boolean {

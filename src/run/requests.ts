@@ -25,7 +25,7 @@ export function withRepliesPosted({ release }: Run): ReviewRequest[] {
   return release.requests.map((request) => ({ ...request, isOpen: false }));
 }
 
-/** How the source of a finding begins when it stands for a request. */
+/** The prefix of a finding's `source` when the finding comes from a request. */
 export const REVIEW_BY = 'review by ';
 
 export function standsForRequest({ source }: Finding): boolean {

@@ -8,7 +8,7 @@ export const PlannedPart = z.object({
   lane: z.string(),
   description: z.string(),
   criteria: z.array(z.string()),
-  /** Ids of the whole ticket's criteria that it answers for. */
+  /** Ids of the parent ticket's criteria that this part covers. */
   covers: z.array(z.string()),
   /** The parts that it comes after, counted from 1. */
   after: z.array(z.number()),

@@ -12,7 +12,7 @@ interface NoVerdicts {
   gateResults: Nothing;
 }
 
-/** For work that is about to be judged afresh: no pass stands, and there is nothing to override. */
+/** For work that is about to be judged afresh: no pass is kept, and there is nothing to override. */
 export function unjudged({ review: { judged } }: Run): NoVerdicts {
   return { judged: judged && { ...judged, objection: null }, passes: {}, gateResults: {} };
 }

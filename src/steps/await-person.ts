@@ -10,7 +10,10 @@ import type { KnownPullRequest } from '../run/parts/release.ts';
 import type { Context, Step } from './support/context.ts';
 import { sayOnPullRequest, triageFor } from './support/listening.ts';
 
-/** Where a stopped run rests. People's commands lead out by the flow's entries; a merge of its pull request finishes it. */
+/**
+ * Where a stopped run waits. A person's command moves it to one of the flow's entries; a merge of its pull request
+ * finishes it.
+ */
 export const awaitPerson: Step<'release'> = {
   onlyDecides: true,
   async run(context) {

@@ -122,7 +122,7 @@ function pullRequestIn({ release: { pullRequest } }: Run): KnownPullRequest {
   return pullRequest;
 }
 
-/** Our own comments are no news. */
+/** Our own comments do not count as a change. */
 function seenIn(standing: Standing, base: string | undefined): string {
   return digest([{ ...standing, remarks: standing.remarks.filter(({ by }) => by !== 'us') }, base]);
 }

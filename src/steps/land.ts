@@ -33,7 +33,7 @@ const TRIES = 5;
 type LandPart = 'build' | 'review' | 'release' | 'history' | 'carried';
 type Landed = StepResult<LandPart>;
 
-/** Merges the lane branch in, tests that very tree, and pushes it, provided that each pass it needs still stands. */
+/** Merges the lane branch in, tests exactly that tree, and pushes it, provided that each required pass is still valid. */
 export const land: Step<LandPart> = {
   async run(context) {
     const repository = await repositoryIn(context);

@@ -99,8 +99,8 @@ async function joinedTip(
 }
 
 /**
- * A kill can leave our copy on a base that the run never noted, and that a force-push has dropped since. So a copy
- * with somebody else's commit, which neither the run nor the remote has, gives way to what the run noted.
+ * A kill can leave our copy on a base that the run never recorded, and that a force-push has since dropped. So if our
+ * copy has somebody else's commit, which neither the run nor the remote has, the run's recorded head is used instead.
  */
 async function ownTip(
   context: Context,
@@ -135,13 +135,16 @@ async function caughtUp(context: Context, repository: Repository, work: Work, ti
   return movedTo(repository, { ...work, merging }, head, tips);
 }
 
-/** The lane branch is met as it is now, or its newest landing would only conflict next. A commit that was dropped is left out. */
+/**
+ * Merge the lane branch's current tip, or its newest landing would conflict next. A commit that was dropped is left
+ * out.
+ */
 async function stillToMerge(repository: Repository, { merging }: Work, tips: Tips): Promise<string | null> {
   if (merging === null || (await repository.contains(tips.base, merging))) return merging;
   return tips.lane !== null && (await repository.contains(tips.lane, merging)) ? tips.lane : null;
 }
 
-/** Settles where the ticket's work begins, and which of people's commits on the pull request it answers for. */
+/** Works out where the ticket's work begins, and which of people's commits on the pull request its review must cover. */
 async function withOrigins(context: Context, repository: Repository, known: Work, tips: Tips): Promise<Work> {
   const work = { ...known, adopted: await adoptable(context, repository, tips) };
   const first = await firstCommit(context, await diffOfWork(context, repository, work));

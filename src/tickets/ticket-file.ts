@@ -61,7 +61,7 @@ export function parseTicketFile(text: string, name: string): TicketDraft {
   return { key, summary, description, labels, epic };
 }
 
-/** The normalised file, which `parseTicketFile` reads back. No value can pass for another field. */
+/** The normalised file, which `parseTicketFile` reads back. No value can be mistaken for another field. */
 export function formatTicketFile(draft: TicketDraft): string {
   const { key, epic, labels, summary, description } = withCriteriaInDescription(draft);
   const heading = oneLine(summary).replace(/:$|(?<= #*|\\)#$/, '\\$&');
@@ -98,7 +98,7 @@ function readFrontMatter(yaml: string, name: string): FrontMatter {
     path: path.map((part) => keys.find((key) => key.toLowerCase() === part) ?? part),
     text,
   }));
-  // Other tools keep keys of their own here, so only a slip for one of ours is refused.
+  // Other tools keep their own keys here, so only a likely misspelling of one of ours is refused.
   const slips = keys.flatMap((key) =>
     Object.keys(FrontMatter.shape)
       .filter((known) => !(known in data) && key.toLowerCase() !== known)

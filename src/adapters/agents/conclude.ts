@@ -6,7 +6,7 @@ const LAST_WORDS_CHARS = 600;
 
 export const STOPPED: Conclusion = { kind: 'failed', reason: 'The agent was stopped.' };
 
-/** Tells an answer from a ceiling, a fault of this ticket and an outage. */
+/** Decides whether the call answered, reached a limit, failed for this ticket alone, or hit an outage. */
 export function conclude(reader: Reader, result: Exit & Pick<ProcessResult, 'ended'>): Conclusion {
   const { ended } = result;
   if (ended === 'abort') return STOPPED;

@@ -51,7 +51,7 @@ export interface Invocation {
 export interface Reader {
   /** `finished` after the final event; `stop` when a ceiling is passed. Absent when the output is not a stream of events. */
   line?: (text: string) => 'finished' | 'stop' | undefined;
-  /** What the stream itself has settled. It stands however the process then ends. */
+  /** The result according to the stream itself. It is final, however the process then ends. */
   settled(exit: Exit): Conclusion | undefined;
   /** The provider's fault that the CLI was still retrying, if any. */
   outage(exit: Exit): string | undefined;

@@ -1,6 +1,6 @@
 // A line that is no known event is passed over: CLIs print warnings between events, and add new kinds in every release.
 
-/** Statuses that any ticket would meet: login, billing, an unknown model, throttling and outages. */
+/** HTTP statuses that would affect every ticket: login, billing, an unknown model, throttling and outages. */
 export function isOutageStatus(status: number): boolean {
   return [401, 402, 403, 404, 408, 429].includes(status) || status >= 500;
 }

@@ -50,7 +50,10 @@ export function withAllowList<Result extends { output: string }>(
   });
 }
 
-/** A database's client asks no proxy, and finds nothing at the sandbox's own port. Only its complaint tells which it wanted. */
+/**
+ * A database client ignores the proxy and finds nothing listening in the sandbox. Only its error shows which port it
+ * tried.
+ */
 async function portsTriedIn(output: string): Promise<number[]> {
   const lines = output.split('\n').filter((line) => /refused|(failed to|n't|not) connect/i.test(line));
   const named = lines.flatMap((line) =>

@@ -42,7 +42,7 @@ async function copyTable(source: Sqlite.Database, table: string, db: Database): 
   );
   for (let rows = page.all(0); rows.length > 0; rows = page.all(Number(rows.at(-1)?.[0]))) {
     const values = sql.join(rows.map((row) => sql`(${sql.join(row.slice(1))})`));
-    // A pause or a submission may have come before the move, and stands.
+    // A pause or a submission may have been stored before the move. Keep it.
     await sql`insert into ${sql.table(table)} (${columns}) values ${values} on conflict do nothing`.execute(
       db,
     );

@@ -55,7 +55,7 @@ export class FleetDispatcher implements Dispatcher {
     await Promise.all(this.#running.values());
   }
 
-  /** Has some worker reconcile the ticket. */
+  /** Asks any worker to reconcile the ticket. */
   reconcile(job: Job): Promise<void> {
     return new Promise<void>((resolve, reject) => {
       const pending = { token: randomUUID(), job, isSent: false, resolve, reject };

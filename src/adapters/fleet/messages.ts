@@ -10,7 +10,10 @@ export const WAKE = 'lanekeeper_wake';
 export const QUEUED = 'lanekeeper_queued';
 export const SETTLED = 'lanekeeper_settled';
 
-/** "Reconcile this ticket", from the leader to any worker. The token tells its outcome from an earlier leader's. */
+/**
+ * "Reconcile this ticket", from the leader to any worker. The token separates its outcome from that of an earlier
+ * leader's order.
+ */
 export const Order = z.object({ token: z.string(), job: Job });
 export type Order = z.infer<typeof Order>;
 
@@ -20,14 +23,14 @@ const Ending = z.discriminatedUnion('kind', [
   z.object({
     kind: z.literal('postponed'),
     reason: z.string(),
-    /** Set for an outage of a service without which a single pass has not done its job. */
+    /** Set when a service that `run --once` cannot do without is down. */
     service: z.enum(['tracker', 'store']).optional(),
     retryAfterMs: z.number().optional(),
   }),
 ]);
 export type Ending = z.infer<typeof Ending>;
 
-/** An order that comes back as it was sent is one that pg-boss took from a silent worker. */
+/** An order that comes back with no `ending` is one that pg-boss took from an unresponsive worker. */
 export const Outcome = Order.extend({
   ending: Ending.default({ kind: 'postponed', reason: 'Its worker stopped answering.' }),
 });

@@ -27,7 +27,7 @@ export class PostgresStore extends SqlStore {
     const reports = (await alive.orderBy('until', 'desc').execute()).map(({ report }) =>
       stored(WorkerReport, report),
     );
-    // The last report of a leader that has died stands for a while beside its successor's.
+    // A dead leader's last report stays for a while, next to the new leader's.
     const leader = reports.find(({ leads }) => leads);
     return reports
       .map((report) => ({ ...report, leads: report === leader }))

@@ -13,8 +13,8 @@ export function beatMs({ lease }: PostgresConfig): number {
 }
 
 /**
- * One connection, and the locks that live and die with it. The server ends it after a lease of silence, so a
- * frozen holder loses them. We give up on an answer in half that time, so one that is cut off knows first.
+ * One connection, and the locks that last as long as it does. The server closes it after one lease period of silence,
+ * so a frozen worker loses its locks. We time out in half that time, so a disconnected worker finds out first.
  */
 export class Session {
   readonly #client: pg.Client;

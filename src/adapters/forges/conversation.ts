@@ -51,7 +51,7 @@ export function isDeclined(error: unknown): error is ServiceError {
   return isRefusal(error) || (error instanceof ServiceError && error.kind === 'permanent');
 }
 
-/** Decides who is heard and what is ours, and writes each comment once. */
+/** Decides whose comments count and which are our own, and posts each comment once. */
 export class Conversations {
   readonly #api: ConversationApi;
   readonly #bots: string[];
@@ -111,7 +111,7 @@ export class Conversations {
     return `${this.#api.escape?.(text) ?? text}\n\n${markerLine(marker)}`;
   }
 
-  /** Null for someone who is not heard. */
+  /** Null for someone whose comments are ignored. */
   async #whose({ account, text }: Posted, access: Map<string, boolean>): Promise<Remark['by'] | null> {
     const mayWrite = async (): Promise<boolean> => {
       const verdict = access.get(account.id) ?? (await account.mayWrite());
@@ -120,12 +120,12 @@ export class Conversations {
     };
     if (markerIn(text) !== null) {
       this.#ownAccount ??= await this.#api.ownAccount();
-      // Where our account is not known, an outsider at least cannot speak for us.
+      // If our account is not known, at least an outsider's comment is never treated as ours.
       const isOurs =
         this.#ownAccount === null ? account.isBot || (await mayWrite()) : account.id === this.#ownAccount;
       if (isOurs) return 'us';
     }
-    // Anyone can choose a bot's name for show, so only a bot is known by it.
+    // Anyone can use a bot's name as their display name, so names are matched only for bot accounts.
     const names = account.isBot ? [account.id, account.name] : [account.id];
     if (names.some((name) => this.#bots.includes(botName(name)))) return 'bot';
     return !account.isBot && (await mayWrite()) ? 'person' : null;

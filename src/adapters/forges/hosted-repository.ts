@@ -21,7 +21,7 @@ const GATE_DESCRIPTION_LIMIT = 140;
 /** How a person marks a draft on GitLab and Gitea. */
 const DRAFT_PREFIX = /^(?:(?:draft|wip):|\[(?:draft|wip)\]|\(draft\))\s*/i;
 
-/** A vendor's plain calls. Looking before writing, retries and limits are the same for all, and live here. */
+/** A vendor's plain API calls. Checking before a write, retries and limits are the same for all vendors, and live here. */
 export interface RepositoryApi
   extends
     ConversationApi,

@@ -6,7 +6,7 @@ import { damageIn, isCloneGone } from './damage.ts';
 import type { Git } from './git-cli.ts';
 import { rescueBranches, setAside } from './set-aside.ts';
 
-/** Git meets some damage with only a message, and goes on to give a wrong answer. */
+/** For some damage, git only prints a message and then gives a wrong answer. */
 const COMPLAINT = /^(fatal:|error:|warning: ignoring broken ref)/;
 /** These come up with a healthy clone, and checking a large one takes minutes. */
 const ROUTINE =
@@ -49,7 +49,7 @@ export class CloneRepair {
     if (damage !== null) await this.#replace(damage, signal);
   }
 
-  /** Once the clone is replaced, every call of the result throws: what its user has learned no longer holds. */
+  /** Once the clone is replaced, every call on the returned `Git` throws: what the caller knows is out of date. */
   async watching(git: Git, signal: AbortSignal): Promise<Git> {
     if (isCloneGone(this.#dir)) await this.#check(this.#replacements, signal);
     const replacements = this.#replacements;

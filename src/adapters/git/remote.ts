@@ -12,7 +12,7 @@ export function isCheckout(location: string): boolean {
   return isAbsolute(location) && existsSync(join(location, '.git'));
 }
 
-/** A checkout stands for its origin. With none, it is read from and never written to. */
+/** For a checkout, its origin is used. A checkout with no origin is only read, never written to. */
 export async function originOf(git: Git, location: string): Promise<Origin> {
   if (!isCheckout(location)) return { url: location, acceptsPushes: true };
   const url = (

@@ -95,7 +95,7 @@ export function createRepositories(settings: GitSettings): Repositories {
   };
 }
 
-/** A clone that reads a checkout's objects where they lie, and writes its own elsewhere. `base` stands for the base branch. */
+/** A clone that reads a checkout's objects in place, and writes its own elsewhere. `base` serves as the base branch. */
 export async function borrowCheckout(
   { location, gitDirs, tags }: { location: string; gitDirs: string[]; tags: string },
   {

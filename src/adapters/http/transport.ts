@@ -58,7 +58,7 @@ export class Transport {
     setMaxListeners(0, this.#signal);
   }
 
-  /** `operation` must look before it writes: a request that failed may still have been applied. */
+  /** `operation` must check before it writes: a request that failed may still have been applied. */
   retrying<Result>(operation: () => Promise<Result>): Promise<Result> {
     return pRetry(operation, {
       retries: 2,

@@ -1,7 +1,7 @@
 import { startAwakeTimer, type AwakeTimer } from './awake-timer.ts';
 import { hearHeartbeats } from './heartbeat.ts';
 
-/** Why we ended a process. `lingered`: it had said its last word. `stopped`: its reader asked. */
+/** Why we ended a process. `lingered`: it kept running after its final output. `stopped`: its reader asked. */
 export type Ending = 'time' | 'silence' | 'output' | 'abort' | 'lingered' | 'stopped';
 
 const LINGER_MS = 2000;

@@ -27,7 +27,7 @@ function redacted(line: Diagnosis, redact: (text: string) => string): Diagnosis 
   return told.level === 'pass' ? told : { ...told, fix: redactOwn(told.fix, redact) };
 }
 
-/** Only `trialDir` is written to, but that a run which passes clears the daemon's record of a base that failed. */
+/** Writes only to `trialDir`, except that a passing run clears the daemon's record of a failed base. */
 async function startChecks(
   configured: Configured,
   trialDir: string,

@@ -23,7 +23,7 @@ export function withScratchState<T>(stateDir: string, use: (dir: string) => Prom
   });
 }
 
-/** A local pull request's address is its file's. A copy's other address would pass for news. */
+/** A local pull request's URL is its file's path. The copy's different path would look like a change. */
 export function withRealAddresses(forge: Forge, scratchDir: string, stateDir: string): Forge {
   const [copy, real] = [pathToFileURL(scratchDir).href, pathToFileURL(stateDir).href];
   return overriding(forge, {

@@ -27,7 +27,7 @@ interface CaseOptions {
 
 type AddedCase = { dir: string; file: string } & Pick<Snapshot, 'leftOut' | 'isCut'>;
 
-/** Writes what the critic once judged as a case file, with a person's word on the right answer. */
+/** Saves a change that the critic reviewed as a case file, with the right answer as a person gave it. */
 export async function addCaseFromRun(
   runtime: CommandRuntime,
   key: string,

@@ -35,7 +35,7 @@ export interface Evaluation extends Figures {
   results: CaseResult[];
 }
 
-/** `report` hears of each trial as it ends, and of how many there are in all. */
+/** `report` is called as each trial ends, and is also given the total number of trials. */
 export async function evaluateCritic(
   runtime: CommandRuntime,
   options: EvalOptions,

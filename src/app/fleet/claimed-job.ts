@@ -25,7 +25,7 @@ export function unservedLanes({ instance, lanes }: WorkerSession): string[] {
   return instance.engine.setup().rules.lanes.filter((lane) => lanes !== null && !lanes.includes(lane));
 }
 
-/** An order that this worker has taken: the ordinary reconciler, over adapters that answer to its lease. */
+/** An order that this worker has taken: the ordinary reconciler, with adapters that check its lease. */
 export class ClaimedJob {
   readonly taken: Taken;
   readonly slot: Slot;
@@ -52,7 +52,7 @@ export class ClaimedJob {
     }
   }
 
-  /** The leader has seen the ticket change. If it cannot be read now, it is read at the next beat. */
+  /** The leader has seen the ticket change. If it cannot be read now, it is read at the next heartbeat. */
   async changed(): Promise<void> {
     this.#hasUnreadChange = false;
     await this.slot.onChange?.().catch((error: unknown) => {

@@ -33,7 +33,7 @@ export class Leader {
     ];
   }
 
-  /** A worker has settled an order. */
+  /** A worker has finished an order. */
   collectNow(): void {
     this.#settled.abort();
   }

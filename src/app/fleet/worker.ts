@@ -100,7 +100,7 @@ export class FleetWorker {
     session.signal.throwIfAborted();
   }
 
-  /** A single pass that finds another leader only helps with what is queued. */
+  /** With `--once`, a worker that finds another leader only helps with what is queued. */
   async #lead(worker: WorkerSession): Promise<void> {
     const { instance, session, signal } = worker;
     while (!(await session.tryLock('leader'))) {

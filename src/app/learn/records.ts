@@ -25,7 +25,7 @@ export function keptRecords({ file }: LoadedConfig): Promise<RunRecord[]> {
   return readAll(join(learnedDirOf(file), 'runs'), RunRecord);
 }
 
-/** Brings the record of every run that has built something and is at rest up to date, and gives all records. */
+/** Updates the record of every idle run that has built something, and returns all records. */
 export async function recordRuns({ loaded, redact, signal }: Configured): Promise<RunRecord[]> {
   const records = new Map((await keptRecords(loaded)).map((record) => [record.run, record]));
   const clones = await clonesOf(loaded, signal);

@@ -95,7 +95,7 @@ const SHARED = {
   retrospective: async (context: Context) => (await import('./attached.ts')).retrospectiveIn(context),
 };
 
-/** Classify, then dispatch. The rest is the way in, and the wait for the answer to the router's one question. */
+/** Classify, then dispatch. The other stages admit the ticket, and wait for the answer to the router's one question. */
 function router({ attempts }: FlowOptions): FlowDefinition {
   const exits = Route.shape.flow.options.flatMap((kind) =>
     Depth.options.map((depth) => [`${kind}:${depth}`, `${kind}:${depth}/${FIRST_STAGE[kind]}`] as const),

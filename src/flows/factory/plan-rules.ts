@@ -12,7 +12,7 @@ import { attached } from './attached.ts';
 import { haltForGuarded } from './requests.ts';
 import { stateOf, withState } from './state.ts';
 
-/** The effects that put a plan in force with no person's approval. It is attached without a word, and unlocks nothing. */
+/** The effects that activate a plan without approval. It is attached with no comment, and unlocks no protected path. */
 export function enactPlan(
   context: Context,
   draft: Omit<PlanDraft, 'basis' | 'assumptions'> & { assumptions: StatedAssumption[] },
@@ -59,7 +59,7 @@ async function authoredPlan(context: Context): Promise<Plan> {
   };
 }
 
-/** A plan that nobody approved just grows, and the stop shows how. */
+/** A plan that needed no approval is simply widened. The additions are shown when the finished work is presented. */
 export const planRules: PlanRules = {
   inForce: authoredPlan,
   async widen(context, { wanted, locked, changesTests, reason }) {

@@ -16,7 +16,7 @@ export const Route = z.object({
 });
 export type Route = z.infer<typeof Route>;
 
-/** How one of a hotfix's writers fared: the letter under which the arbiter saw its fix, or why code put it out. */
+/** The result of one hotfix writer: the letter that labelled its fix for the arbiter, or why it was disqualified. */
 const Racer = z.object({ strategy: z.string(), letter: z.string().nullable(), fault: z.string().nullable() });
 export type Racer = z.infer<typeof Racer>;
 

@@ -4,7 +4,7 @@ import type { Run } from '../../run/run.ts';
 import type { Split } from '../../run/split.ts';
 
 const State = z.object({
-  /** Ids of the `@agent approve all` comments that the parts have yet to hear of. */
+  /** Ids of the `@agent approve all` comments that have not been passed on to the parts yet. */
   approveAll: z.array(z.string()).catch([]),
   /** A digest of what the parts' pull requests last said of one another. */
   linked: z.string().catch(''),

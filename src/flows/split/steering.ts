@@ -79,7 +79,7 @@ function goOn(instruction: Instruction, act: Act): Run {
   const going = changed(withTrail(run, `${comment.author.name} resumed the work.`), {
     position: { stop: null },
   });
-  // Parts that are not all filed are filed only for an approval that still stands.
+  // If some parts are still to be filed, the approval is checked again first.
   const entry = run.planning.split?.version === run.planning.plan?.version ? entries.retry : entries.approve;
   return reply(
     { ...instruction, run: enter(withSplit(going, { resumedBy: actName(act) }), entry) },

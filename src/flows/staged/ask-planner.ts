@@ -26,7 +26,7 @@ import { objectionToSplit, plannedParts } from './split-answer.ts';
 const NEEDS_A_SPLIT =
   'This ticket names several lanes, so it needs `approach` and `split` in place of `files` and `tasks`: "split": [{ "summary", "lane", "description", "criteria": [sentence or criterion id], "after": [number of a part, from 1] }].';
 
-/** `mayStand` says that the previous plan is still for the ticket as it reads. */
+/** `mayStand` means that the previous plan still matches the ticket's text. */
 export async function askPlanner(
   asked: Context,
   { previous, mayStand }: { previous: Plan | null; mayStand: boolean },

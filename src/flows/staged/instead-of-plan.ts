@@ -9,7 +9,10 @@ import { peoplesComments } from '../../run/steering/rules.ts';
 import type { Context } from '../../steps/support/context.ts';
 import type { Proposal } from './proposal.ts';
 
-/** The effects of a planner's answer that makes no new plan, or null. `standing` is the version that still holds. */
+/**
+ * The effects of a planner's answer that makes no new plan, or null. `standing` is the plan version that is still
+ * valid.
+ */
 export function insteadOfPlan(
   { ticket, config, tracker }: Context,
   said: PlannerAnswer,

@@ -45,7 +45,7 @@ function whatRan(evidence: Evidence[]): string {
   return `Ran ${commands.join(', ')}.`;
 }
 
-/** Null once some of the ticket's work has landed, since a failure beneath the rest may then be its own. */
+/** Null once some of the ticket's work has landed, since a failure in the earlier commits may then be its own. */
 function foundationOf({ diff: { foundation, commits, unlanded } }: Change): string | null {
   return commits.every(({ id }) => unlanded.some((commit) => commit.id === id)) ? foundation : null;
 }

@@ -2,9 +2,9 @@ import type { Journal } from '../../ports/journal.ts';
 import type { FullDisk } from '../../ports/shell.ts';
 
 /**
- * How often a failed command is tried again on one commit before its failure is taken to be its own. Setup is the
- * operator's, so its word counts for about a day. The others run the writer's code, which can print anything,
- * and can fill a disk by itself.
+ * How often a failed command is retried on one commit before we stop blaming the disk. The operator wrote `setup`, so
+ * its disk errors are believed for about a day. The others run the writer's code, which can print anything, and can
+ * fill a disk by itself.
  */
 const WAITS: Record<'setup' | 'other', Record<FullDisk, number>> = {
   setup: { measured: Infinity, likely: Infinity, claimed: 150 },

@@ -46,7 +46,7 @@ export async function objectionToBase(
   return objection ?? (base.failedTwice.length === 0 ? 'other tests fail in each run' : null);
 }
 
-/** Two tests can have one name, so each known failure stands for only one. */
+/** Two tests can have the same name, so each known failure excuses only one. */
 export function failsOnlyAsKnown({ tests }: TestRun, { failedTwice }: BaseResult): boolean {
   const left = [...failedTwice];
   return tests

@@ -12,7 +12,7 @@ import { failsOnlyAsKnown, failuresIn, objectionToBase, objectionToKnown } from 
 import { failureToSetUp, setUp } from './setup.ts';
 import { TestRun } from './test-run.ts';
 
-/** A failure of the base that is older than this is looked at again before anything is put down to it. */
+/** A base failure older than this is checked again before anything is blamed on it. */
 const FAILED_BASE_STANDS_MS = 10 * 60_000;
 
 const TAKEN =
@@ -181,7 +181,7 @@ export class LaneCommands {
 
     const artefacts =
       name === 'test' ? [{ name: resultsArtefact(tree, lane), text: JSON.stringify(last) }] : [];
-    // Whoever knows the change's files must get to see the edits.
+    // Do not cache this pass: a later caller that knows the change's files must see the edits.
     const isFinal = last.edited === null || editable.length > 0 || !EDITORS.includes(name);
     await journal.add({
       ...(isFinal && { pass: { id, flaky: !first.isAccepted, output: last.output } }),

@@ -53,7 +53,7 @@ export async function setUp(
   const execution = await new Executor(deps).run(workspace, { name: 'setup', commit });
   if (!execution.passed) throw new SetupFailed(execution);
   await worktree.keepLeftovers(id);
-  // Only before the writer has had a hand in the files that setup runs.
+  // Shared only before the writer could have edited the files that setup runs.
   if (reuseSetup && commit === workspace.cutFrom) await worktree.shareInstall([worktree.path, place]);
 }
 

@@ -54,7 +54,7 @@ export const Brief = z.discriminatedUnion('kind', [
     kind: z.literal('reviewer'),
     name: z.string(),
     focus: z.string(),
-    /** The files outside the diff for which it sits. */
+    /** The files outside the diff that caused this reviewer to be chosen. */
     reached: z.array(z.string()),
   }),
   Call.extend({

@@ -11,7 +11,7 @@ import { askerFor, materialFor } from './judges.ts';
 /** `open` holds what round 1 failed on; it is null once there is to be no further round. */
 const Progress = z.object({ open: z.array(Finding).nullable() });
 
-/** An early look against a checklist, of at most two rounds. It uses no attempt. */
+/** An early review against a checklist, of at most two rounds. It uses no attempt. */
 export const devCriticGate: Gate = async (change, tools) => {
   const { config, log, agents } = tools;
   const { clock } = agents;

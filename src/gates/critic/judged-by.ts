@@ -31,7 +31,7 @@ export async function judgedBy(
   files: string[],
 ): Promise<NamedText[]> {
   const fullMarks = playbook.rubric.dimensions.map(({ name, levels, max }) => `${name}: ${levels[max]}`);
-  // Which of them sit depends on what is written.
+  // Which reviewers are chosen depends on the code, which is not written yet.
   const reviewers = await Promise.all(
     playbook.reviewers
       .filter(({ needsInterfaceCommand }) => !needsInterfaceCommand || lane.commands.interface !== undefined)

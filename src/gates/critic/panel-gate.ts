@@ -7,7 +7,7 @@ import { panelFor, panelOptions, runPanel, type Seat } from './panel.ts';
 import { nextReportName } from './report-names.ts';
 import { panelReport } from './review-comment.ts';
 
-/** The reviewers that the change's measured reach calls for. */
+/** Runs the reviewers that are chosen by what the change touches. */
 export const panelGate: Gate = (change, tools) =>
   judgeByPanel(panelFor(change.diff.changes, tools.playbook, panelOptions(tools.lane)), change, tools);
 

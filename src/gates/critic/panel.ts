@@ -16,7 +16,7 @@ export interface Seat {
   name: string;
   /** Another reviewer, whose questions this one asks too. */
   inPlaceOf?: string;
-  /** The files outside the diff for which it sits. */
+  /** The files outside the diff that caused this reviewer to be chosen. */
   reached?: string[];
 }
 

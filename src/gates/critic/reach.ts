@@ -49,7 +49,7 @@ export function phraseFinder(given: string[]): (text: string) => boolean {
   };
 }
 
-/** A file of which only the path is known, so that only a sign's paths and words can hold for it. */
+/** A file of which only the path is known, so only a `Sign`'s paths and words can match it. */
 export function untouched(path: string): FileChange {
   const nothing = { before: null, after: null, added: [], removed: [], patch: '' };
   return { ...nothing, path, oldPath: path, status: 'modified', kind: 'text' };

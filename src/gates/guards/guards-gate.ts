@@ -53,7 +53,7 @@ function whatPassed({ plan }: Change, noted: Finding[]): string {
   return plan ? found : `${found} With no plan, the scope was not checked.`;
 }
 
-/** What a person pushed straight to the pull request has landed without meeting any guard. */
+/** What a person pushed straight to the pull request has not been through any guard. */
 function unscannedCommits({ diff, past }: Change): Commit[] {
   const commits = new Set([...diff.unlanded, ...diff.commits, ...diff.editedMerges]);
   return [...commits].filter(({ id }) => !past.cleared.includes(id));

@@ -6,7 +6,7 @@ export interface Fate {
   test: WrittenTest;
   /** The tests that take its place. None, when it is gone. */
   heirs: WrittenTest[];
-  /** False when its one heir only calls the same code, which a test of the new behaviour may do too. */
+  /** False when its only successor merely calls the same code, which a test of the new behaviour may do too. */
   isCertain: boolean;
 }
 
@@ -44,7 +44,7 @@ export function fatesOf(before: WrittenTest[], after: WrittenTest[], touched: Wr
     return !before.some((old) => isNamesake(old, test));
   }
 
-  // Unless it is a table, a new test that only calls the same code stands in for one old test.
+  // Unless it is a table, a new test that merely calls the same code can replace only one old test.
   const taken = new Set(certain.flatMap(({ heirs }) => heirs));
   return certain.map((fate) => {
     const { test, heirs } = fate;
@@ -84,7 +84,7 @@ function shareKept(test: WrittenTest, other: WrittenTest, before: WrittenTest[])
   return sum(own.filter((word) => gained.has(word)).map(weightOf)) / sum(own.map(weightOf));
 }
 
-/** A test that was renamed and rewritten: it stands where the old one stood, under much the same title. */
+/** A test that was renamed and rewritten: it is in the old one's position, with a similar title. */
 function tookItsPlace(
   test: WrittenTest,
   other: WrittenTest,

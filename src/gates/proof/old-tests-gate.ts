@@ -80,7 +80,7 @@ function mayChange(
   { change: { oldPath, before } }: Pick<TestFile, 'change'>,
 ): boolean {
   if (isExcused(change, { file: oldPath, titles: [] })) return true;
-  // With no report, a failure cannot be traced to one test, so a name in the plan stands for its whole file.
+  // With no report, a failure cannot be traced to one test, so a name in the plan covers its whole file.
   const holds = ({ name }: NamedTest): boolean =>
     before?.includes(name) || edits.before.some((test) => test.file === oldPath && names(name, test));
   return green.tests.length === 0 && releasedBy(change.plan).some(holds);

@@ -1,7 +1,7 @@
 import { pathMatcher, tidyPath } from '../../basics/paths.ts';
 import type { NamedTest, Plan } from '../../run/plan.ts';
 
-/** With no titles, it stands for a whole file. */
+/** With no titles, it means a whole file. */
 export interface TestName {
   file: string | null;
   titles: string[];

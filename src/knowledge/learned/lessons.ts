@@ -14,7 +14,7 @@ export const LINE_BUDGET: Record<Mechanism, number> = {
 
 const LABELS: Record<Audience, Partial<Record<Mechanism, string>>> = {
   planner: { rule: 'Rule', hint: 'Look into this first' },
-  // All that a judge or a guard holds the work to, and advice besides.
+  // The writer gets everything that a judge or a guard checks, and the advice too.
   writer: {
     guard: 'Rule, checked by code',
     rule: 'Rule',

@@ -33,8 +33,8 @@ export function ticketsIn(body: string): string[] {
 }
 
 /**
- * Puts one ticket's account into the description, and leaves all else as it is. It is not placed when a person has
- * edited its section or taken out one that `wasThere`, or when there is no room.
+ * Puts one ticket's summary into the description, and leaves all else as it is. It is not placed when a person has
+ * edited its section or removed one that `wasThere`, or when there is no room.
  */
 export function withSection(
   earlier: string,

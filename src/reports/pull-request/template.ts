@@ -24,7 +24,7 @@ export async function templateAt(history: History, base: string): Promise<string
   return template?.text.slice(0, TEMPLATE_CHARACTERS) ?? '';
 }
 
-/** The template with the place for our account marked, and what is known added under its headings. Nothing is ticked. */
+/** The template with the place for our summary marked, and what is known added under its headings. Nothing is ticked. */
 export function fromTemplate(
   file: string,
   ticket: Pick<Ticket, 'key' | 'url'>,

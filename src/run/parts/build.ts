@@ -24,7 +24,7 @@ const Work = z.object({
   merging: CommitId.nullable(),
   /** Files in which the writer has resolved conflicts, and which are therefore in scope. */
   resolved: z.array(z.string()),
-  /** People's commits on the open pull request that this ticket's review answers for. */
+  /** People's commits on the open pull request that this ticket's review must cover. */
   adopted: z.array(z.string()),
   /** The branch held something that must not be pushed, so people were given a patch instead. */
   withheld: z.boolean(),

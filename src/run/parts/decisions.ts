@@ -6,7 +6,7 @@ export const Override = Waivable.partial().extend({
   author: z.string(),
   reason: z.string(),
   commit: z.string(),
-  /** The fingerprint that it stands for. Null once it stands for nothing, and is kept only to be shown. */
+  /** The fingerprint of the work that it applies to. Null once it no longer applies, and is kept only for display. */
   scope: z.string().nullable(),
 });
 export type Override = z.infer<typeof Override>;

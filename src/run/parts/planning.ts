@@ -25,7 +25,7 @@ export const Planning = z.object({
       splits: z.boolean().optional(),
     })
     .nullable(),
-  /** The comments that a plan, an approval or a round has taken in. Later ones refine the plan, or wait for a round. */
+  /** The comments already used by a plan, an approval or a round. Later ones refine the plan, or wait for a round. */
   planned: Cursor,
   /** What the planner gave in place of a plan, and the ticket's contents at that time. */
   said: z

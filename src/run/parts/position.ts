@@ -46,7 +46,7 @@ export const Position = z.object({
   /** `stage` is where a person stopped it, and so where `@agent resume` goes on. */
   stop: z.object({ reason: z.string(), askedFor: z.boolean(), stage: z.string().optional() }).nullable(),
   outbox: z.array(Delivery),
-  /** The ticket as we last took it in. */
+  /** The ticket as we last read it. */
   seen: z.object({
     status: Status.nullable(),
     statusName: z.string(),

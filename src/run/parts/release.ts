@@ -11,7 +11,7 @@ const Landing = z.object({
   results: z.record(z.string(), GateResult).optional(),
   /** The newest commit of the base that the lane branch was seen to hold. */
   forkedAt: CommitId.optional(),
-  /** Every commit that a verdict or an override stands for, over all of this ticket's landings. */
+  /** Every commit that a verdict or an override covers, over all of this ticket's landings. */
   cleared: z.array(z.string()),
 });
 
@@ -29,7 +29,7 @@ const ReviewRequest = z.object({
   /** What was said earlier in its thread. */
   context: z.string(),
   isQuestion: z.boolean(),
-  /** No person has handed it over. */
+  /** A bot asked for it, and no person has. */
   isFromBot: z.boolean(),
   /** The writer's answer. */
   reply: z.string().nullable(),
@@ -51,7 +51,7 @@ export const Release = z.object({
       mergeSeen: z.boolean().optional(),
       /** The title that we last gave it. */
       title: z.string().optional(),
-      /** Ids of the remarks that have handed work over. Only a round that release 0.1.0 began has any in `reworking`. */
+      /** Ids of the remarks that have triggered work. Only a round that release 0.1.0 began has any in `reworking`. */
       reworking: z.array(z.string()),
       reworked: z.array(z.string()),
       /** Ids of the remarks that have become requests. Absent in a run from release 0.1.0. */

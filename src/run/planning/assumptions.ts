@@ -42,7 +42,7 @@ export function withAssumptions(known: Assumption[], added: StatedAssumption[]):
   return all;
 }
 
-/** All that the work rests on, with people's answers in place of those that they overruled. */
+/** All the work's assumptions, with people's answers in place of those that they overruled. */
 export function assumptionsOf(
   { build, planning }: { build: { assumptions: Assumption[] }; planning: { guidance: Guidance[] } },
   planned: Assumption[],

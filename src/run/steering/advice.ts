@@ -5,7 +5,7 @@ import { asksForNothing } from './pleasantries.ts';
 import { commandIn } from './read-command.ts';
 import { mayApprove, peoplesComments } from './rules.ts';
 
-/** People's comments that no plan, approval or round has taken in. */
+/** People's comments that no plan, approval or round has used yet. */
 export function notTakenIn(run: Run, ticket: Ticket): Comment[] {
   return unread(peoplesComments(ticket.comments), run.planning.planned);
 }
@@ -37,7 +37,7 @@ export function takenAsGuidance(
   return { ...takenIn(run, ticket, until), guidance: [...run.planning.guidance, ...advice] };
 }
 
-/** Once for each time that the ticket comes to rest, so that colleagues can talk without being interrupted. */
+/** Replies once each time that the ticket starts to wait, so that colleagues can talk without being interrupted. */
 export function acknowledgeAdvice(run: Run, ticket: Ticket): Run {
   const { state, stop, seen, outbox } = run.position;
   const restedAt = ticket.moves.at(-1)?.at ?? 0;

@@ -4,8 +4,8 @@ import type { Author, Comment, Ticket } from '../ticket.ts';
 import { commandIn, type Command } from './read-command.ts';
 import { peoplesComments } from './rules.ts';
 
-// A parent speaks to its parts in comments on them. On some trackers anyone can type a marker, so a comment only
-// points at what a person did on the parent, and that is what counts.
+// A parent instructs its parts through comments on them. On some trackers anyone can type a marker, so a comment only
+// points at what a person did on the parent, and that action is what counts.
 
 const PART_OF = /^part-of:(.+)$/;
 const ORDER = /^from-parent:(approve|stop|resume):(.+)$/;

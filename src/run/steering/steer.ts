@@ -14,7 +14,7 @@ import { flowOf, peoplesComments, type Rules } from './rules.ts';
 
 type Intent = { at: number } & ({ move: Move } | { command: Command; comment: Comment });
 
-/** Takes in everything that people have done to the ticket since the run last looked. */
+/** Applies everything that people have done to the ticket since the run last read it. */
 export function steer(before: Run, ticket: Ticket, rules: Rules): Run {
   const steered = intentsIn(before, ticket, rules).reduce<Run>(
     (run, intent) => counted(afterIntent(run, intent, ticket, rules)),
@@ -80,7 +80,7 @@ function intentsIn(run: Run, ticket: Ticket, rules: Rules): Intent[] {
   return [...moves, ...commands].toSorted((a, b) => a.at - b.at);
 }
 
-/** Our own move is told by its destination, not its author: we may be using a person's token. */
+/** We recognise our own move by its destination, not its author: we may be using a person's token. */
 function othersMoves(run: Run, ticket: Ticket, rules: Rules): Move[] {
   const recorded = unread(ticket.moves, run.position.seen.moves);
   const moves = recorded.length > 0 ? recorded : unrecordedMove(run, ticket);

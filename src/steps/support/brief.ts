@@ -6,8 +6,8 @@ import { standingsOf } from '../../tickets/parts/standing.ts';
 import type { Context } from './context.ts';
 
 /**
- * Those who plan or only grade get `everything` that people have said. The writer and its judges get what was `taken in`
- * by a plan, an approval or a new round, so that a comment never changes the work in hand unseen.
+ * Agents that plan or only grade get `everything` that people have said. The writer and its judges get only comments
+ * `taken in` by a plan, an approval or a new round, so that a comment never silently changes work in progress.
  */
 export async function briefIn(context: Context, comments: 'everything' | 'taken in'): Promise<TicketBrief> {
   const { briefOf } = await import('../../tickets/brief/brief.ts');

@@ -88,7 +88,7 @@ function standingVerdict(name: string, { review }: Run, change: Change): Verdict
   const waivers = waiversOf(name, change);
   if (waivers.length > 0) return waivedBy(waivers);
   const earlier = review.gateResults[name];
-  // One that had nothing to run may have by now, since the config can change.
+  // A gate that had nothing to run may have something now, since the config can change.
   if (!change.past.passed.includes(name) || earlier?.result === 'not run') return null;
   const { result, reason } = earlier ?? NO_RESULT;
   return result === 'failed' ? failed(reason, [], 'continue') : { result, reason };

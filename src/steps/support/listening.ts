@@ -38,7 +38,7 @@ function takenByAny({ siblings }: SharedEvent, remarks: Remark[]): string[] {
   return [...new Set(taken)];
 }
 
-/** A comment on a ticket's file is that ticket's. The rest go with those, or else by the files that they name. */
+/** A comment on a ticket's file belongs to that ticket. Other comments follow those, or else the files that they name. */
 function shareOf(event: SharedEvent, unanswered: Remark[]): Remark[] {
   const owned = unanswered.filter(({ file }) =>
     event.siblings.some(({ release }) => release.landing?.files.includes(file ?? '')),

@@ -33,7 +33,7 @@ export async function widerPlanFor(
   return { plan, wanted, locked, changesTests, reason };
 }
 
-/** A test that this ticket wrote needs no leave to change. Should it be an old one after all, `oldTests` asks. */
+/** A test that this ticket wrote may change without permission. If it turns out to be an old one, `oldTests` asks. */
 function isOwnTest({ review }: Run, name: string): boolean {
   return review.tested.proving.some((test) => {
     const [file = '', titles] = test.name.split(/::(.*)/s);

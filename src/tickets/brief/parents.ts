@@ -16,7 +16,7 @@ export async function parentsOf(
   sources: Discussion & Lookup & { redact: Redact },
 ): Promise<BriefPart & { tickets: Ticket[] }> {
   const { ticket, run, tracker, redact, approvers, withLatest } = sources;
-  // As with the part's own comments, none changes the work in hand unseen.
+  // As with the part's own comments, none may silently change work in progress.
   const approvedAt = approvingAct(run.decisions.approval, ticket)?.at ?? Infinity;
   const until = withLatest ? Infinity : Math.max(approvedAt, run.planning.planned.at);
   const brief: BriefPart & { tickets: Ticket[] } = { texts: [], read: [], unread: [], tickets: [] };

@@ -19,7 +19,7 @@ export async function ticketFilesIn(dir: string): Promise<string[]> {
     .map((name) => join(dir, name));
 }
 
-/** Files each finished ticket file, and says how many. In an outage it throws, and the files stay for the next look. */
+/** Files each finished ticket file, and says how many. In an outage it throws, and the files stay for the next scan. */
 export async function takeFolder(
   intake: Intake,
   { dir, settleMs, log }: { dir: string; settleMs: number; log: Log },

@@ -56,7 +56,10 @@ export async function draftWithUploads(
   return { ...draft, attachments: await checkedUploads(attachments, intake.redact) };
 }
 
-/** The one way in. The same ticket, or the same `delivery`, gives the key that it gave the first time. */
+/**
+ * Every door files its tickets here. The same ticket, or the same `delivery`, gives the key that it gave the first
+ * time.
+ */
 export async function fileTicket(intake: Intake, submission: Submission, delivery?: string): Promise<Filed> {
   const draft = await draftWithUploads(intake, submission);
   if (delivery === undefined) return fileDraft(intake, draft);

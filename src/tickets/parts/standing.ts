@@ -65,7 +65,7 @@ async function lookUp(
   };
 }
 
-/** Whether its plan is before a person. */
+/** Whether its plan is waiting for approval. */
 export function awaitsApproval({ state, stage, said }: Known): boolean {
   return stage === 'awaitApproval' && state !== 'parked' && said === null;
 }

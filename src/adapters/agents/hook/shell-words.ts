@@ -10,8 +10,8 @@ const TOKEN =
 const QUOTED = /'([^']*)'|"((?:\\[^]|[^"\\])*)"|\\([^])/g;
 
 /**
- * Splits a shell line far enough to tell a command from text that only mentions one. It expands nothing:
- * a writer that hides a path in a variable gets past the hook, and meets the guards.
+ * Splits a shell line far enough to tell a command from text that only mentions one. It expands nothing: a path hidden
+ * in a variable gets past the hook, and the guards catch the edit later.
  */
 export function simpleCommands(line: string): SimpleCommand[] {
   let current: SimpleCommand = { words: [], writes: [] };

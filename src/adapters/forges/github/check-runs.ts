@@ -31,7 +31,7 @@ const SuitesAsRuns = z
       .map((suite) => WorkflowRun.parse({ ...suite, name: 'GitHub Actions', check_suite_id: suite.id })),
   );
 
-/** Stands in for checks that may exist and cannot be seen, so that the rest never add up to green. */
+/** A placeholder for checks that we cannot read, so that the others alone never count as green. */
 const UNREADABLE: Check = {
   id: 'unreadable',
   name: 'check runs (the token may read neither Checks nor Actions)',

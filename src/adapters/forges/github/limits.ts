@@ -5,7 +5,7 @@ import { pace, type Allowance } from '../../http/pace.ts';
 
 /** GitHub allows 900 points a minute, and counts a request that it answers with 304. */
 const EVERYTHING: Allowance = { perMinute: 600, burst: 250 };
-/** Following pull requests never ends, so it gets a share that leaves room for the rest. */
+/** Polling open pull requests never ends, so it gets only part of the rate limit. */
 const FOLLOWING: Allowance = { perMinute: 480, burst: 30 };
 const POINTS_FOR_A_WRITE = 5;
 
@@ -13,7 +13,7 @@ export interface Limits {
   /** For the requests that read an open pull request's state, checks and reviews. */
   following: Throttle;
   working: Throttle;
-  /** Following alone never gets this far into the allowance. */
+  /** True when more of the rate limit is in use than polling pull requests alone would take. */
   isBusy: () => boolean;
 }
 

@@ -7,8 +7,8 @@ function awaitsNewAttempt(job: Job, run: WorkflowRun): boolean {
 }
 
 /**
- * The jobs of one workflow run that still count. Two of one name are two jobs, or one job run again. Where this takes
- * the first case for the second, the run's own conclusion still tells of the failure.
+ * The jobs of one workflow run that still count. Two with the same name may be separate jobs or a re-run. If separate
+ * jobs are mistaken for a re-run, the run's own conclusion still shows the failure.
  */
 export function standingJobs(jobs: Job[], run: WorkflowRun | undefined): Job[] {
   const repeats = (later: Job, earlier: Job): boolean => {

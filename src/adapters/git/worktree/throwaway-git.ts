@@ -27,7 +27,7 @@ export interface Throwaway {
   branch: string | null;
   /** Lines of `packed-refs`. */
   refs: string;
-  /** The branch that `origin/HEAD` stands for. */
+  /** The branch that `origin/HEAD` points to. */
   base: string | null;
   objects: string;
   excludes: string;

@@ -107,7 +107,7 @@ export class GitWorktree implements Worktree {
     const { commit, filled, pristine, isWithCommand } = await this.#notes();
     if (commit === null || (isWithCommand && !pristine)) return null;
     if (!(await history.has(commit)) || !(await history.has(filled ?? commit))) return null;
-    // While it is pristine the index is the commit's, and one look at the files is enough.
+    // While it is pristine the index matches the commit, so one scan of the files is enough.
     if (pristine && (await this.#git.list(['--others', '--modified', '--exclude-standard'])).length === 0)
       return null;
     await this.lend();

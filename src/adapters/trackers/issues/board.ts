@@ -17,7 +17,7 @@ export interface Board {
   /** `/repos/OWNER/NAME`. */
   root: string;
   people: People;
-  /** Two writers that both look first would otherwise both write. */
+  /** Otherwise two callers could both check, both find nothing, and both write. */
   inTurn<Result>(name: string, work: () => Promise<Result>): Promise<Result>;
 }
 

@@ -51,7 +51,7 @@ async function access({ client, root, config }: Board, subject: string): Promise
 
 async function account({ people, vendor, config, client, root }: Board, subject: string): Promise<Diagnosis> {
   const own = await people.ownLogin();
-  // On GitHub this throws for a token that may not ask, which could then tell no writer from an outsider.
+  // On GitHub this throws if the token cannot look up permissions, and so cannot tell who has write access.
   await vendor.mayWrite(config.repo.replace(/\/.*/, ''));
   if (own !== null) return pass(subject, `Lanekeeper writes as ${own}.`);
   if (config.kind === 'gitea' && !(await client.get(root, Repository)).permissions?.admin)

@@ -98,7 +98,7 @@ export async function createIssueTracker(
     ensureStatus: (ticket, to) =>
       onIssue(numberOf(ticket), async () => {
         const view = (await look(ticket.id)) ?? gone(ticket);
-        // Our label must never be what hands over an outsider's text.
+        // A label that we add must never start work on an outsider's unapproved text.
         if (view.status !== to && (view.status !== ticket.status || !view.isTrusted)) return 'overtaken';
         await moveTo(board, view, to);
         return 'there';

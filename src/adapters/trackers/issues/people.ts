@@ -44,8 +44,8 @@ export class People {
     const own = await this.ownLogin();
     if (own !== null) return sameName(login, own);
     if (isBot || login === '') return login === ACTIONS;
-    // Gitea tells a token only its own permission, unless it is an admin's. Then this lets in every writer, who
-    // could as well edit a comment of ours.
+    // Gitea tells a non-admin token only its own permission. This then accepts everyone with write access, who could
+    // edit our comments anyway.
     const root = `/repos/${this.#config.repo}`;
     const ask = async (): Promise<boolean> =>
       (await permitsWriting(this.#vendor.client, root, login)) === true;

@@ -4,8 +4,8 @@ import type { FileChange } from '../../../ports/file-change.ts';
 import type { Route } from '../state.ts';
 
 /**
- * The whole panel: the critic stands in for nobody, and the blast radius and the router's surfaces call reviewers
- * just as the diff does. They can only add a reviewer, so a model's mistake here skips no check.
+ * The whole panel: the critic replaces no reviewer, and the blast radius and the router's surfaces select reviewers
+ * just as the diff does. They can only add one, so a model's mistake here skips no check.
  */
 export function seatsFor(
   changes: FileChange[],
@@ -37,7 +37,7 @@ export function seatsFor(
     return { name, reached: reasons.map(({ path }) => path) };
   });
 
-  // A feature of lite depth has no clarifier, which leaves it one call.
+  // A lite feature skips the clarifier, so it has one model call to spare.
   let spareCalls = route?.flow === 'feature' && route.depth === 'lite' ? 1 : 0;
   for (const { name, whenOrdinary } of reviewers) {
     if (!whenOrdinary || seats.some((seat) => seat.name === name)) continue;

@@ -3,7 +3,7 @@ import type { Step } from '../../../steps/support/context.ts';
 import { halt } from '../requests.ts';
 import { stateOf } from '../state.ts';
 
-/** Agents cannot ask, so they assume. Too many weighty guesses are not worth building on unseen. */
+/** Agents cannot ask, so they assume. With too many high-impact assumptions, a person must check them first. */
 export const countAssumptions: Step<'decisions'> = {
   async run({ run, config }) {
     const ceiling = config.factory.highImpactAssumptions;

@@ -18,7 +18,7 @@ import { REASON_CHARACTERS, withState, type Racer } from '../state.ts';
 
 type Finish = { candidate: Candidate } | { fault: string };
 
-/** Three writers, each with its own strategy and worktree. Code weeds out the unfit before any model compares them. */
+/** Three writers, each with its own strategy and worktree. Code disqualifies bad fixes before any model compares them. */
 export const race: Step<'flowState'> = {
   async run(context) {
     const { run, slot, config } = context;

@@ -17,8 +17,8 @@ import { stateOf, withState } from '../state.ts';
 const DIFF_CHARACTERS = 100_000;
 
 /**
- * A hotfix skips the specification, and owes one for what was built. It comes before the gates, so that it is
- * reviewed and merged with the fix, and again after a correction, which may make it untrue.
+ * A hotfix skips the specification, so one is written afterwards. This comes before the gates, so that it is reviewed
+ * and merged with the fix, and runs again after a correction, which may make it untrue.
  */
 export const retrospective: Step<'flowState'> = {
   async run(context) {

@@ -27,6 +27,6 @@ async function wasStoppedFromHere(context: Context, part: Ticket): Promise<boole
   if (last?.verb !== 'stop') return false;
   const known = await knownOf(context, part);
   if (known?.state === 'parked') return false;
-  // It may have yet to read the stop. Or it had stopped for a reason of its own, or a person has resumed it since.
+  // The part may not have read the stop yet. Or it stopped for its own reason, or a person has resumed it since.
   return !known || known.seen.comments.at < last.comment.at || known.stop?.askedFor === true;
 }

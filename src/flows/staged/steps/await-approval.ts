@@ -6,8 +6,8 @@ import { refuseRestricted } from '../../../steps/support/plans.ts';
 import { newsForPlanner } from '../planner-news.ts';
 
 /**
- * Waits for a person's word on whatever the planner gave. It never passes: silence approves nothing, and an approval
- * enters the flow at its `approve` entry.
+ * Waits for a person to respond to the planner. It never passes: silence approves nothing, and an approval enters the
+ * flow at its `approve` entry.
  */
 export const awaitApproval: Step = {
   onlyDecides: true,

@@ -46,7 +46,7 @@ export function attachmentsOf(board: Board, view: View): Attachment[] {
     .filter(({ isWhole }) => isWhole)
     .map(({ id, name, parts }) => {
       const own = remarks.filter((remark) => [...parts.values()].includes(remark));
-      // Any writer can edit our comments. A plan that was edited after its approval must not pass for the approved one.
+      // Anyone with write access can edit our comments. A plan edited after its approval must not count as approved.
       const times = own.map(({ at, createdAt, updatedAt }) => (updatedAt > createdAt ? updatedAt + 999 : at));
       return {
         id,

@@ -36,7 +36,10 @@ function withdrawalId(handOver: HandOver): string {
   return `withdrawn-${handOver.id}`;
 }
 
-/** The core explains a stop under this marker. It finds ours there, and gives no advice that does not apply. */
+/**
+ * The core posts its reason for a stop under this marker. Using it here keeps the core from adding advice that does not
+ * apply.
+ */
 export function withdrawalMarker(handOver: HandOver): string {
   return `parked-${withdrawalId(handOver)}`;
 }
@@ -79,7 +82,7 @@ export function replay(config: IssuesConfig, issue: Issue, { entries, opener }: 
     removal = entry.kind === 'unlabelled' ? move : null;
   }
 
-  // The issue itself has the last word on whether it is closed.
+  // The issue's own state, and not its history, decides whether it is closed.
   const closed = issue.isOpen ? null : (standing.closed ?? (issue.isDropped ? 'dropped' : 'completed'));
   return { ...standing, closed, ...shown(config, { ...standing, closed }), moves };
 }

@@ -15,7 +15,7 @@ const CLOSED_LATELY_MS = 7 * DAY_MS;
 /** After this, the second in which a change was made is over on the forge's clock too. */
 const SECOND_IS_OVER_MS = 1500;
 
-/** Lists what has changed. Its place rests on the forge's own times and stays put while nothing changes. */
+/** Lists what has changed. Its cursor uses the forge's timestamps, and does not move while nothing changes. */
 export class Changes {
   readonly #board: Board;
   #since: number | null = null;

@@ -15,7 +15,7 @@ export interface View extends History, Progress {
   issue: Issue;
   /** Whether its text may reach an agent. */
   isTrusted: boolean;
-  /** What we have still to say on an outsider's issue. */
+  /** The comment that we still have to post on an outsider's issue. */
   owed: { comment: 'receipt' | 'withdrawal'; handOver: HandOver } | null;
 }
 
@@ -53,7 +53,7 @@ function requireCaughtUp({ config }: Board, issue: Issue, { entries }: History):
     );
 }
 
-/** Whoever handed over an outsider's issue vouched only for what the page showed. */
+/** Whoever handed over an outsider's issue saw only the rendered page, so HTML comments are removed. */
 export function vouchedBody({ issue, opener }: View): string {
   return opener.kind === 'person' ? issue.body : withoutHtmlComments(issue.body);
 }

@@ -22,7 +22,7 @@ export interface Vendor {
   editedAt(number: number): Promise<number | null>;
   /** Labels that the repository can use, though it does not list them. */
   inheritedLabels(): Promise<Label[]>;
-  /** What stands for a label in a request. */
+  /** How a request refers to a label. */
   labelRef(label: Label): string | number;
   /** Below an issue's own path. */
   blockersPath: string;

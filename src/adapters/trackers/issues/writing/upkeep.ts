@@ -10,8 +10,8 @@ import { removeLabels } from './labels.ts';
 import { close, otherStageLabels, STAYS_OPEN } from './moves.ts';
 
 /**
- * Does one piece of what an issue needs and no run would ask for. Says whether it did, so that the issue is read
- * again. An issue that was never handed over is left as it is.
+ * Does one housekeeping task on an issue, outside any run. Returns whether it did, so that the issue is read again. An
+ * issue that was never handed over is left as it is.
  */
 export async function keepUp(board: Board, view: View): Promise<boolean> {
   const { issue, owed, stage, isWithdrawn } = view;
@@ -22,7 +22,7 @@ export async function keepUp(board: Board, view: View): Promise<boolean> {
   }
   if (recordIn(view) === null && !isWithdrawn) return false;
 
-  // A label that stayed could not be added again, and adding it is how a person gives an order.
+  // People give commands by adding a label, and cannot add one that is still there.
   const stale = otherStageLabels(board, issue, stage).flatMap((label) => {
     const added = view.entries.findLast(
       (entry) => entry.kind === 'labelled' && sameName(entry.label, label.name),

@@ -10,7 +10,10 @@ import { issuesOf } from '../search.ts';
 /** Jira compares times to the minute. */
 const MARGIN_MS = 60_000;
 
-/** The ticket that an attempt filed without hearing its key. Jira takes no idempotency key, so it is known by what it says. */
+/**
+ * Finds a ticket that an earlier attempt filed without getting its key back. Jira takes no idempotency key, so we match
+ * on content.
+ */
 export async function findFiled(
   jira: ConfiguredSite,
   project: string,

@@ -106,7 +106,7 @@ async function placeFor(jira: ConfiguredSite, parent: Issue): Promise<Place> {
   };
 }
 
-/** By marker. A clone of a part has its marker too, so the older ticket stands. */
+/** By marker. A clone of a part has its marker too, so the older ticket wins. */
 async function filedUnder(
   jira: ConfiguredSite,
   parent: Issue,

@@ -26,7 +26,7 @@ export function isFinished(status: JiraStatus, known: ReadonlyMap<string, JiraSt
   return (status.statusCategory ?? known.get(status.id ?? '')?.statusCategory)?.key === 'done';
 }
 
-/** The stages that none of the statuses stands for. */
+/** The stages that have no matching status. */
 export function missingStatuses(statuses: JiraStatus[], names: Record<Status, string>): Status[] {
   return Status.options.filter((ours) => !statuses.some((status) => isCalled(status, names[ours])));
 }

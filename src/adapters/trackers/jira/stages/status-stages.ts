@@ -65,7 +65,8 @@ export function statusStages(site: Site, config: JiraConfig, catalogue: Catalogu
       ),
 
     async prepareMove(key, to) {
-      // Jira has no conditional write. Reading the status last leaves a person the least time to be overruled in.
+      // Jira has no conditional write. Reading the status last gives the smallest chance of overwriting a person's
+      // move.
       const offered = await transitionsOf(site, key);
       const issue = await site.issue(key, []);
       return { from: stageOf(issue), apply: () => transition(issue, to, offered) };
