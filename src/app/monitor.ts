@@ -6,6 +6,7 @@ import type { Clock } from '../ports/clock.ts';
 import type { Shell } from '../ports/shell.ts';
 import type { Steps } from '../ports/steps.ts';
 import type { Tracker } from '../ports/tracker.ts';
+import { roleWords } from '../reports/step-words.ts';
 import type { ReviewEntry } from '../run/parts/history.ts';
 import { outcomeShown, type OutcomeShown } from '../run/step-result.ts';
 import type { Services } from '../steps/support/context.ts';
@@ -164,7 +165,8 @@ export class Monitor extends EventEmitter<Observations> {
       agent.droppedLines += output.slice(0, -KEPT_OUTPUT_CHARS).split('\n').length - 1;
       agent.output = output.slice(-KEPT_OUTPUT_CHARS);
     };
-    const what = AT_WORK[role] ?? (role.startsWith('reviewer:') ? 'reviewing' : `asking the ${role}`);
+    const what =
+      AT_WORK[role] ?? (role.startsWith('reviewer:') ? 'reviewing' : `asking the ${roleWords(role)}`);
     const result = await this.activities
       .during({ key, what, since: agent.startedAt }, () => call(onOutput))
       .finally(() => this.agents.delete(agent));

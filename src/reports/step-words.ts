@@ -101,7 +101,7 @@ const LABELS: [Phase | null, Record<string, string>][] = [
   [
     null,
     {
-      awaitBlockers: 'waiting for other tickets',
+      awaitBlockers: 'checking for blocking tickets',
       prepare: 'installing and testing the base branch',
       grade: 'reviewing on request',
       putAway: 'cleaning up',
@@ -118,4 +118,11 @@ const LABELS: [Phase | null, Record<string, string>][] = [
 export function stepWords(name: string): { phase: Phase | null; label: string } {
   const [phase = null, labels] = LABELS.find(([, known]) => Object.hasOwn(known, name)) ?? [];
   return { phase, label: labels?.[name] ?? name };
+}
+
+/** `specGate` is "spec gate", and `reviewer:security` is "security reviewer". */
+export function roleWords(role: string): string {
+  return role
+    .replace(/^reviewer:(.*)/, '$1 reviewer')
+    .replace(/\B[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
 }

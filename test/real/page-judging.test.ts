@@ -56,7 +56,7 @@ test('findings, surviving mutants and uncovered lines stand at their lines, and 
   await world.cli('approve', 'PAY-7');
   const page = await open(await (await listen(world)).link());
   await visit(page, '/tickets/PAY-7');
-  await shows(page, '#note', 'Pull request #1 has no checks, and waits for review.');
+  await shows(page, '#note', 'Pull request #1 has no checks from CI, and waits for review.');
 
   const lineAbove = (text) =>
     page

@@ -67,7 +67,7 @@ export async function writeConfig(
   const egress = egressFor(commands);
   if (egress)
     interview.notes.push(
-      `In the sandbox, commands and agents reach only ${egress.allow.join(', ')}, and each agent its own model. The lane's egress.allow takes more.`,
+      `In the sandbox, commands and agents reach only ${egress.allow.join(', ')}, and each agent its own model. To allow more hosts, add them to the lane's egress.allow.`,
     );
   if (egress && agent.kind === 'command')
     interview.notes.push("If your agent's program calls a model, list that host under agents.writer.hosts.");

@@ -53,9 +53,9 @@ export function checksNews(
       deliveries: sayOnce(ticket, `green-${number}-${run.history.round}`, body),
     };
   }
-  const body = `**No checks have run** on ${url}, so it has been tested only by the lane's own commands.\n\nIt waits for your review.`;
+  const body = `**No checks have run** in CI on ${url}, so it has been tested only by the lane's own commands.\n\nIt waits for your review.`;
   return {
-    reason: `${url} has no checks, and waits for review.`,
+    reason: `${url} has no checks from CI, and waits for review.`,
     deliveries: sayOnce(ticket, `no-checks-${number}`, body),
   };
 }

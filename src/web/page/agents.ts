@@ -5,8 +5,9 @@ import type { RunningAgent } from '../../app/monitor.ts';
 import { shorten } from '../../basics/markdown.ts';
 import type { Redact } from '../../redaction/redact-all.ts';
 import { redactEach } from '../../redaction/redact-lines.ts';
+import { roleWords } from '../../reports/step-words.ts';
 import type { Html } from '../layout.ts';
-import { lasting, roleWords } from './parts.ts';
+import { lasting } from './parts.ts';
 
 /** Where the start of the output is gone, this much may be the rest of a credential that began before it. */
 const UNSAFE_CHARACTERS = 16_000;

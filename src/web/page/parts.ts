@@ -89,13 +89,6 @@ export function documentFold(
   </details>`;
 }
 
-/** `specGate` is "spec gate", and `reviewer:security` is "security reviewer". */
-export function roleWords(role: string): string {
-  return role
-    .replace(/^reviewer:(.*)/, '$1 reviewer')
-    .replace(/\B[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
-}
-
 export function refusal(title: string, text: string, back = '/'): Html {
   return layout(
     title,

@@ -55,7 +55,9 @@ export async function surroundOf(instance: Instance): Promise<Surround> {
     banners: banners.filter((one) => one !== false),
     buttons: html`<form class="actions" method="post" action="${paused ? '/resume' : '/pause'}">
       ${loaded.config.doors.form && html`<a class="button second" href="/submit">New ticket</a>`}
-      <button id="pause" class="${!paused && 'second'}">${paused ? 'Resume' : 'Pause'}</button>
+      <button id="pause" title="Applies to every ticket" class="${!paused && 'second'}">
+        ${paused ? 'Resume' : 'Pause'}
+      </button>
     </form>`,
   };
 }

@@ -46,10 +46,17 @@ export function commandRoutes({ engine, assembly }: Instance, onTicket: OnTicket
         const body = `${command} ${redactComment(text, setup().redact)}`.trim();
         if (wasSaid(ticket, body, after)) return null;
         const run = await store.run(ticket.id);
+        // A second tab, or a script, may ask again for what still waits to be read.
+        if (run && wasSaid(ticket, body, run.position.seen.comments.at)) return null;
         const offered = run ? actionsOn(flowOf(setup().rules, run), run, ticket) : [];
         const action = offered.find((one) => one.name === name && one.seen === seen);
         if (!action)
-          return refuse(c, 409, title, 'The ticket has moved on since you read it. Read it again.');
+          return refuse(
+            c,
+            409,
+            title,
+            'Nothing was done, because the ticket has moved on since you read it. Read it again.',
+          );
         if (action.asks?.isRequired && text === '') return refuse(c, 400, title, 'Give a reason.');
         await assembly().tracker.comment(ticket.key, body);
         return null;

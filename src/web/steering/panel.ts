@@ -7,6 +7,9 @@ import { outsideLink, ticketPath } from '../page/parts.ts';
 import { HOW_TO_SIGN_IN } from '../sign-in.ts';
 import { COMMANDS, notYetRead, type Action } from './actions.ts';
 
+const COMMENT_HELP =
+  'While a plan waits, a comment asks for a new version. Later, it is advice for the next retry.';
+
 export function isCancelled({ status, moves }: Ticket): boolean {
   return status === null && moves.length > 0;
 }
@@ -80,7 +83,7 @@ export function steeringPanel(ticket: Ticket, actions: Action[]): Html {
         ></textarea>
         <div class="line">
           <p id="comment-help" class="quiet">
-            While a plan waits, a comment asks for a new version. Later, it is advice for the next retry.
+            ${ticket.status !== 'done' && !isCancelled(ticket) && COMMENT_HELP}
           </p>
           <button class="second">Add the comment</button>
         </div>`,

@@ -67,7 +67,7 @@ function stageTimes({ stages }: Trends): Html {
       <rect class="busy" y="${y + 16}" width="${width}" height="9" rx="2" />`;
   });
   const rows = stages.map(({ name, medianMs }) => ({ label: name, text: lasting(medianMs) }));
-  return figure(title, [lasting(slowest.medianMs), 'median of the slowest'], rows, html`${bars}`);
+  return figure(title, [lasting(slowest.medianMs), 'in the slowest step'], rows, html`${bars}`);
 }
 
 function costs({ merged }: Trends): Html {

@@ -1,11 +1,11 @@
 import { posix } from 'node:path';
 import { html } from 'hono/html';
 import { digest } from '../../../basics/digest.ts';
-import { stepWords } from '../../../reports/step-words.ts';
+import { roleWords, stepWords } from '../../../reports/step-words.ts';
 import { placeOf, type Finding } from '../../../run/finding.ts';
 import type { Html } from '../../layout.ts';
 import { inline } from '../markdown.ts';
-import { badge, roleWords } from '../parts.ts';
+import { badge } from '../parts.ts';
 
 const SEVERITY_TONES = { blocking: 'bad', important: 'warn', suggestion: 'plain' } as const;
 

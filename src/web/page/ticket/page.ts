@@ -92,7 +92,7 @@ export async function ticketPage(view: TicketView): Promise<Html> {
       <p id="facts" class="facts">
         ${badge(ticket?.statusName ?? story.status, tone)}
         ${run.planning.lane !== null && html`<span>Lane <strong>${run.planning.lane}</strong></span>`}
-        ${work && html`<span><code>${work.branch}</code> → <code>${work.laneBranch}</code></span>`}
+        ${work && html`<span>Branch <code>${run.release.landing ? work.laneBranch : work.branch}</code></span>`}
         ${pullRequestLink(run)} ${homeLink(key, services)}
       </p>
       ${!(saved && story.needsPerson) && html`<p id="note" class="banner ${tone}" role="status">${inline(withPullRequestLink(note, run))}</p>`}

@@ -1,4 +1,5 @@
 import { html } from 'hono/html';
+import { countOf } from '../../../basics/markdown.ts';
 import { NOT_REACHED, type NamedResult } from '../../../reports/gates.ts';
 import { stepWords, type Phase } from '../../../reports/step-words.ts';
 import type { Flow } from '../../../run/flow.ts';
@@ -106,6 +107,9 @@ function standingOf(results: NamedResult[], isBehind: boolean): Standing {
   if (count('passed') === 0) return { tone: 'plain', words: 'not run' };
   return {
     tone: 'good',
-    words: count('not run') > 0 ? `${count('passed')} passed, ${count('not run')} not run` : 'passed',
+    words:
+      count('not run') > 0
+        ? `${countOf(count('passed'), 'gate')} passed, ${count('not run')} not run`
+        : 'passed',
   };
 }

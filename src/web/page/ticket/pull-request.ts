@@ -40,11 +40,14 @@ function merging(url: string, branch: string, base: string): Html {
     'git fetch origin',
     `git switch ${to}`,
     `git merge origin/${to}`,
-    `git merge --no-ff origin/${from}`,
+    `git merge --no-ff --no-edit origin/${from}`,
     `git push origin ${to}`,
   ];
   return html`<div class="card">
-    <p>Run these in a checkout of <code>${url}</code>. Lanekeeper sees the merge and closes the ticket.</p>
+    <p>
+      Run these in your own checkout, whose origin is <code>${url}</code>. Lanekeeper sees the merge and
+      closes the ticket.
+    </p>
     <pre class="typed">${commands.join('\n')}</pre>
   </div>`;
 }

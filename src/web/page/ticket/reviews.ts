@@ -1,11 +1,12 @@
 import { html } from 'hono/html';
 import type { Review } from '../../../gates/critic/review-score.ts';
 import type { Store } from '../../../ports/store.ts';
+import { roleWords } from '../../../reports/step-words.ts';
 import type { ReviewEntry } from '../../../run/parts/history.ts';
 import type { Run } from '../../../run/run.ts';
 import type { Html } from '../../layout.ts';
 import { inline, prose } from '../markdown.ts';
-import { badge, documentFold, roleWords } from '../parts.ts';
+import { badge, documentFold } from '../parts.ts';
 import { findingItem } from './findings.ts';
 import { gradedReview } from './verdicts.ts';
 
@@ -61,7 +62,7 @@ function grading(review: Review, isCurrent: boolean): Html {
         <tr>
           <th scope="col">Dimension</th>
           <th scope="col">Given</th>
-          <th scope="col">After caps</th>
+          <th scope="col">Counted</th>
           <th scope="col">Needs</th>
         </tr>
         ${rows}

@@ -1,9 +1,10 @@
 import { html } from 'hono/html';
 import type { Story } from '../../../reports/overview.ts';
+import { roleWords } from '../../../reports/step-words.ts';
 import type { Run } from '../../../run/run.ts';
 import { costOf, dollars } from '../../../run/spend.ts';
 import type { Html } from '../../layout.ts';
-import { gauge, roleWords } from '../parts.ts';
+import { gauge } from '../parts.ts';
 
 export function spendCard({ budget }: Run, { spend, spendByRole }: Story, ticketUsd: number): Html {
   const cost = (spent: Story['spend']): string => costOf({ ...spent, usd: spent.usd ?? 0 });

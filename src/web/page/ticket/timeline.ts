@@ -1,10 +1,10 @@
 import { html } from 'hono/html';
 import type { RunEvent } from '../../../ports/store.ts';
-import { stepWords } from '../../../reports/step-words.ts';
+import { roleWords, stepWords } from '../../../reports/step-words.ts';
 import type { Run } from '../../../run/run.ts';
 import type { Html } from '../../layout.ts';
 import { inline } from '../markdown.ts';
-import { filePath, moment, nothing, roleWords, withPullRequestLink, type Tone } from '../parts.ts';
+import { filePath, moment, nothing, withPullRequestLink, type Tone } from '../parts.ts';
 import { commandWords } from './commands.ts';
 
 const EVENTS_SHOWN = 300;
