@@ -1,4 +1,4 @@
-// Runs this release on five tickets, and keeps what it stored in test/fixtures/releases/VERSION.
+// Runs this release on six tickets, and keeps what it stored in test/fixtures/releases/VERSION.
 // test/stories/compatibility.test.ts then holds every later release to it.
 import { execFileSync } from 'node:child_process';
 import * as fs from 'node:fs';
@@ -19,6 +19,7 @@ const EXPECTED = {
   'PAY-3': 'escalated',
   'PAY-4': 'codeReview',
   'PAY-5': 'inPlanning',
+  'PAY-6': null,
 };
 
 const buildDir = resolve(fs.mkdtempSync('.build-'));
@@ -49,14 +50,23 @@ function makeRepository({ SAMPLE_FILES }) {
   const anchor = ['--anchor', 'test/total.test.js#total adds up'];
   kb('init');
   kb('add', 'constraint', 'Amounts are whole cents.', ...anchor, '--applies', 'src/**');
-  kb('add', 'standard', 'Sums use total.', ...anchor, '--rationale', 'One way', '--enforced-by', 'Review');
+  kb(
+    'add',
+    'standard',
+    'Sums use total.',
+    ...anchor,
+    '--rationale',
+    'One way',
+    '--enforced-by',
+    'test/total.test.js',
+  );
   kb('retract', kb('add', 'decision', 'Totals are cached.', ...anchor), 'They never were.');
   git('add', '--all');
   git('commit', '--message', 'Start the project');
   git('push', '../api.git', 'main');
 }
 
-function playTickets() {
+async function playTickets(tracker) {
   const settle = () => lanekeeper('run', '--once');
   function file(key, labels = 'api') {
     const text = `# Refuse negative amounts in form ${key.at(-1)}\n\nAny amount is accepted.\n\n## Acceptance criteria\n\n- A negative amount is refused\n`;
@@ -71,9 +81,19 @@ function playTickets() {
   git('push', '../api.git', 'main');
   for (const key of ['PAY-2', 'PAY-3', 'PAY-5']) file(key);
   file('PAY-4', 'api, factory');
+  // As the form files it, with the criteria in a field of their own.
+  const fields = {
+    summary: 'Accept a sign',
+    description: 'It is refused.',
+    criteria: ['+ sign is accepted'],
+  };
+  await tracker.submit({ key: 'PAY-6', labels: ['api'], epic: null, ...fields });
   settle();
   for (const key of ['PAY-2', 'PAY-3', 'PAY-4']) lanekeeper('approve', key);
   lanekeeper('comment', 'PAY-5', 'Say what happens to zero.');
+  lanekeeper('cancel', 'PAY-6');
+  settle();
+  lanekeeper('comment', 'PAY-3', '@agent retry Refuse text too.');
   settle();
   // Once more, so that the pull requests' wait for checks is over and every run is at rest.
   settle();
@@ -132,8 +152,8 @@ try {
   const source = await support();
   fs.cpSync(SEED, dir, { recursive: true });
   makeRepository(source);
-  playTickets();
   const tracker = source.createLocalTracker({ statuses: {} }, join(dir, 'state'));
+  await playTickets(tracker);
   for (const [key, wanted] of Object.entries(EXPECTED)) {
     if ((await tracker.read(key)).status !== wanted)
       throw new Error(`${key} did not end as ${wanted}.\n${lanekeeper('status', key)}`);

@@ -93,8 +93,9 @@ describe.each(releases)('what %s wrote', (release) => {
     const user = upgradedFrom(release);
     const tracker = createLocalTracker({ statuses: {} }, user.state);
 
-    for (const { updatedAt: _revision, ...stored } of user.tickets()) {
+    for (const { updatedAt: _revision, criteria = [], ...stored } of user.tickets()) {
       const ticket = await tracker.read(stored.key);
+      expect((await tracker.editor.draft(stored.key)).criteria).toEqual(criteria);
       expect(ticket).toMatchObject(stored);
       expect(TicketRecord.parse(ticket.record)).toMatchObject(stored.record);
       const plan = readPlan(await tracker.readAttachment(ticket, stored.record.plan));
@@ -154,7 +155,7 @@ describe.each(releases)('what %s wrote', (release) => {
     await user.succeed('approve', 'PAY-5');
     await user.succeed('run', '--once');
 
-    expect(Object.fromEntries(user.tickets().map(({ key, status }) => [key, status]))).toEqual({
+    expect(Object.fromEntries(user.tickets().map(({ key, status }) => [key, status]))).toMatchObject({
       'PAY-1': 'done',
       'PAY-2': 'codeReview',
       'PAY-3': 'escalated',
