@@ -8,7 +8,7 @@ const stories = { ...built, isolate: false, testTimeout: 300_000 };
 
 /** Those that `npm test` has time for. `npm run test:stories` runs them all. */
 const BASIC_STORIES =
-  'test/stories/{compatibility,critic,critic-process,doctor,fleet,init,pipeline,planning}.test.ts';
+  'test/stories/{compatibility,critic-process,doctor,fleet,init,pipeline,planning}.test.ts';
 
 /** Short files that take minutes. By their size they would start last, and end with one core idle. */
 const SLOW =

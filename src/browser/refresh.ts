@@ -50,7 +50,7 @@ function show(next: Document): void {
       callbacks: {
         beforeAttributeUpdated: (name) => name !== 'open',
         beforeNodeMorphed(old, fresh) {
-          if (!isLiveOutput(old) || !isLiveOutput(fresh)) return !(old instanceof HTMLTextAreaElement);
+          if (!isLiveOutput(old) || !isLiveOutput(fresh)) return !isTypedIn(old);
           appendOutput(old, fresh);
           return false;
         },
@@ -59,4 +59,8 @@ function show(next: Document): void {
     });
   }
   restoreDrafts();
+}
+
+function isTypedIn(node: Node): boolean {
+  return node instanceof HTMLTextAreaElement || (node instanceof HTMLInputElement && node.type !== 'hidden');
 }

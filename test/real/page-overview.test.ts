@@ -86,12 +86,12 @@ test('with 60 tickets, the overview says what needs a person and the list finds 
   await shows(page, '#workers', '2 of 2 slots in use');
   await shows(page, '#spend .figure', 'at least $1.50');
   await lookAt(page, 'overview');
+  await page.getByLabel('Search tickets').fill('CAFE receipts');
   await world.cli('cancel', 'PAY-15');
   await shows(page, '#queue .count', '8');
   await page.setViewportSize(SIZES.phone);
   expect((await page.locator('#pause').boundingBox()).y).toBeLessThan(100);
 
-  await page.getByLabel('Search tickets').fill('CAFE receipts');
   await page.keyboard.press('Enter');
   await shows(page, '#found', '13 tickets');
   await page.getByLabel('Filter by lane').selectOption('ui');

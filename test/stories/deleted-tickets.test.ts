@@ -4,6 +4,9 @@ import { createWorld, TEN_OUT_OF_TEN, until } from '../support/world/index.ts';
 const NOT_FOUND = { status: 404, body: { errorMessages: ['Issue does not exist.'] } };
 const NOTHING_FOUND = { status: 200, body: { issues: [], isLast: true } };
 
+/** A pull request needs nobody while it may still get checks. */
+const NO_CHECKS = { limits: { checksGrace: '1ms' } };
+
 async function needingAPerson(world) {
   const { tickets } = JSON.parse((await world.cli('status', '--json')).stdout);
   return tickets
@@ -21,6 +24,7 @@ const hideAll = (world) =>
 
 test('deleted tickets need nobody after the next full search, even during a pause', async () => {
   const world = await createWorld({
+    config: NO_CHECKS,
     critic: ({ key }) => ({ ...TEN_OUT_OF_TEN, ...(key === 'PAY-2' && { escalate: 'It makes no sense.' }) }),
   });
   await world.build('PAY-1');
@@ -101,7 +105,7 @@ test('a search that omits a ticket, is cut short or is signed out drops nothing'
 });
 
 test('tickets that can be read again go on from where they were, with no agent call', async () => {
-  const world = await createWorld();
+  const world = await createWorld({ config: NO_CHECKS });
   await world.build('PAY-1');
   await world.plan('PAY-2');
   const [calls, writes] = [world.calls().length, world.writes().length];

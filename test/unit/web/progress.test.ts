@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
 import { flowsFor } from '../../../src/flows/catalogue.ts';
+import { inOrder } from '../../../src/reports/gates.ts';
 import { stepWords } from '../../../src/reports/step-words.ts';
-import { phasesOf } from '../../../src/web/page/ticket/progress.ts';
+import { phasesOf, progress } from '../../../src/web/page/ticket/progress.ts';
 
 const flows = flowsFor({ limits: { attempts: 3 }, autoFix: true });
 
@@ -25,4 +26,16 @@ test.each([
       .map(({ phase }) => phase)
       .join(', '),
   ).toBe(phases);
+});
+
+test('a ticket that was merged before its last gates ran does not show them as passed', async () => {
+  const run = { position: { state: 'finished', stage: 'finish', stop: null } };
+  const results = inOrder({
+    guards: { result: 'passed', reason: '' },
+    critic: { result: 'failed', reason: '' },
+  });
+
+  const text = String(await progress(flows.get('staged'), run, [], results)).replace(/<[^>]*>|\s/g, ' ');
+
+  expect(text).toMatch(/Review +failed +Full test suite +not run +Pull request +done/);
 });

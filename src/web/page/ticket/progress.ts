@@ -1,5 +1,6 @@
 import { html } from 'hono/html';
 import { countOf } from '../../../basics/markdown.ts';
+import { GATES } from '../../../gates/table.ts';
 import { NOT_REACHED, type NamedResult } from '../../../reports/gates.ts';
 import { stepWords, type Phase } from '../../../reports/step-words.ts';
 import type { Flow } from '../../../run/flow.ts';
@@ -45,7 +46,7 @@ export function progress(flow: Flow, run: Run, steps: StepRecord[], results: Nam
 
   const phases = groups.map(({ phase, stages }, index) => {
     const { tone, words } =
-      index === hereAt ? standingHere(run) : standingOf(resultsOf(stages), index < hereAt);
+      index === hereAt ? standingHere(run) : standingOf(stages, resultsOf(stages), index < hereAt);
     return html`<li class="${tone}" ${index === hereAt && html`aria-current="step"`}>
       <strong>${phase}</strong> <span>${words}</span>
     </li>`;
@@ -97,13 +98,13 @@ function standingHere({ position: { stop, state } }: Run): Standing {
 }
 
 /** Gates are shown by their results on the newest commit, and only a pass is green. */
-function standingOf(results: NamedResult[], isBehind: boolean): Standing {
+function standingOf(stages: string[], results: NamedResult[], isBehind: boolean): Standing {
   const count = (wanted: NamedResult['result']): number =>
     results.filter(({ result }) => result === wanted).length;
   if (count('failed') > 0) return { tone: 'bad', words: 'failed' };
   if (count('waived') > 0) return { tone: 'warn', words: 'waived' };
   if (!isBehind) return { tone: 'ahead', words: '' };
-  if (results.length === 0) return { tone: 'good', words: 'done' };
+  if (!GATES.some(({ name }) => stages.includes(name))) return { tone: 'good', words: 'done' };
   if (count('passed') === 0) return { tone: 'plain', words: 'not run' };
   return {
     tone: 'good',
