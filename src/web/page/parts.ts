@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import { html } from 'hono/html';
 import type { Run } from '../../run/run.ts';
 import { layout, type Html } from '../layout.ts';
@@ -37,12 +38,14 @@ export function pullRequestLink({ key, release: { pullRequest } }: Run): Html | 
     : outsideLink(pullRequest.url, text);
 }
 
-/** Messages name a local pull request by its file. */
+/** Messages name a local pull request by its file, whose folder changes when a backup is restored elsewhere. */
 export function withPullRequestLink(text: string, run: Run | null): string {
   const pullRequest = run?.release.pullRequest;
   if (!run || !pullRequest?.url.startsWith('file:')) return text;
   const link = `[Pull request #${pullRequest.number}](${ticketPath(run.key)}/pull-request)`;
-  return text.replaceAll(pullRequest.url, () => link);
+  return text.replace(/file:\/\/\S+\.md/g, (url) =>
+    basename(url) === basename(pullRequest.url) ? link : url,
+  );
 }
 
 /** An address may have come from a ticket that anyone can edit. */

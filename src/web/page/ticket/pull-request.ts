@@ -7,6 +7,7 @@ import { prose } from '../markdown.ts';
 import { badge, section, ticketPath } from '../parts.ts';
 
 const FOLD = /^<details><summary>(.*)<\/summary>$([^]*?)^<\/details>$/m;
+const COMMENT_LINE = /^<!--.*-->$/gm;
 const TONES = { open: 'busy', merged: 'good', closed: 'bad' } as const;
 
 /** A pull request of the local forge, which is otherwise only a file. */
@@ -54,7 +55,7 @@ function merging(url: string, branch: string, base: string): Html {
 
 /** Its folds are the only HTML that is kept. Splitting gives the text before a fold, its title and its content in turn. */
 function description(body: string): Html[] {
-  const parts = body.split(FOLD);
+  const parts = body.replace(COMMENT_LINE, '').split(FOLD);
   return parts.flatMap((part, index) => {
     if (index % 3 === 0) return part.trim() === '' ? [] : prose(part);
     return index % 3 === 1
