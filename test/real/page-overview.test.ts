@@ -114,6 +114,12 @@ test('with 60 tickets, the overview says what needs a person and the list finds 
   for (const [path, name, selector, text] of [
     ['/tickets?q=%22%3E%3Cb%3E&page=x&state=x', 'no-match', '.empty', 'No ticket matches'],
     ['/tickets/PAY-5', 'working', '.progress [aria-current]', /Code\s+in progress/],
+    ['/tickets/PAY-1', 'merged-of-60', '#diff .added', 'exports.pay1'],
+    ['/tickets/PAY-2', 'stopped-of-60', '#buttons', 'Override'],
+    ['/tickets/PAY-3', 'plan-of-60', 'button', 'Approve plan v1'],
+    ['/tickets/PAY-3/edit', 'edit-of-60', 'h1', 'Edit PAY-3'],
+    ['/tickets/PAY-7', 'queued-of-60', '#note', 'Not picked up yet'],
+    ['/submit', 'form-of-60', 'h1', 'New ticket'],
     ['/tickets/PAY-0', 'missing', 'h1', 'Not found'],
   ]) {
     await visit(page, path);
