@@ -121,6 +121,8 @@ export interface Forge {
   readonly pollsAreFree: boolean;
   /** Whether work on tickets is using up that limit, so that polls should leave it the rest. */
   readonly isBusy?: () => boolean;
+  /** No check can ever come, so a pull request need not wait for one. */
+  readonly runsNoChecks?: true;
   /** False where `<details>` and HTML comments are shown as text. */
   readonly rendersHtml: boolean;
   /** Throws a `UsageError` when the repository's name cannot be told. */

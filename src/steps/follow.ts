@@ -143,8 +143,7 @@ async function standingOf(
     forge.conversation(known.number, mayBeCached ? found.revision : undefined),
   ]);
   const checks = unignored(all, laneIn(context).checks.ignore);
-  // The local forge runs no checks, so there are none to wait for.
-  const graceMs = config.forge.kind === 'local' ? 0 : config.limits.checksGrace;
+  const graceMs = context.forge.runsNoChecks ? 0 : config.limits.checksGrace;
   const graceIsOver = pullRequest.head === known.head && clock.now() - known.headSeenAt >= graceMs;
   return { pullRequest, checks, remarks, graceIsOver };
 }

@@ -56,6 +56,7 @@ export async function dashboardOf(
     ...outlook.working,
     ...(workers ?? []).flatMap(({ tickets }) => tickets.map(({ id }) => id)),
   ]);
+  const holdingSlots = runs.filter(({ id }) => inSlots.has(id));
   const busy = runs.filter((run) => needOf(run) === 'work');
   const working = busy.filter((run) => inSlots.has(run.id) && !rowOf(run).needsPerson);
   const jobs = new Map<string, Outlook['noticed'][number]>([
@@ -65,7 +66,7 @@ export async function dashboardOf(
 
   const whyWaiting = (job: Outlook['noticed'][number], run: Run | null): string => {
     const waitMs = Math.max(job.notBefore, run?.position.trouble?.notBefore ?? 0) - now;
-    const inLane = runs.filter(({ id, planning }) => inSlots.has(id) && planning.lane === job.lane).length;
+    const inLane = holdingSlots.filter(({ planning }) => planning.lane === job.lane).length;
     if (paused) return 'Lanekeeper is paused.';
     if (today.usd >= dayUsd && isNewWork(job))
       return "The day's ceiling is reached. It goes on after midnight UTC.";

@@ -4,6 +4,8 @@ export type Html = ReturnType<typeof html>;
 
 /** What every page shows of the daemon as a whole. */
 export interface Surround {
+  isPaused: boolean;
+  isFailing: boolean;
   buttons: Html;
   banners: Html[];
 }

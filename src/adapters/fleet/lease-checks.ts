@@ -51,7 +51,14 @@ export function leaseCheckedAlerts(alerts: Alerts, check: LeaseCheck): Alerts {
 export function leaseCheckedForge(forge: Forge, check: LeaseCheck): Forge {
   const reads = ['pullRequestsFrom', 'pullRequest', 'checksOn', 'checkOutput', 'conversation'] as const;
   return overriding(
-    checkedExcept(forge, check, ['pollsAreFree', 'isBusy', 'rendersHtml', 'repository', 'gitCredentials']),
+    checkedExcept(forge, check, [
+      'pollsAreFree',
+      'isBusy',
+      'runsNoChecks',
+      'rendersHtml',
+      'repository',
+      'gitCredentials',
+    ]),
     {
       repository: (remote) =>
         checkedExcept(forge.repository(remote), check, [...reads, 'mayWrite', 'diagnose']),

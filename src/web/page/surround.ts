@@ -2,6 +2,7 @@ import { html } from 'hono/html';
 import type { Instance } from '../../app/instance.ts';
 import { todayIn } from '../../reports/overview.ts';
 import { dollars } from '../../run/spend.ts';
+import type { Dashboard } from '../dashboard.ts';
 import { healthOf } from '../health.ts';
 import type { Html, Surround } from '../layout.ts';
 import { inline } from './markdown.ts';
@@ -10,13 +11,13 @@ import type { Tone } from './parts.ts';
 /** An agent is tried again when its wait ends, and the banner should not blink while it is. */
 const OUTAGE_LINGERS_MS = 30_000;
 
-/** The buttons of the header, and a banner for each thing that holds up all tickets. */
-export async function surroundOf(instance: Instance): Promise<Surround> {
+/** The buttons of the header, and a banner for each thing that holds up all tickets. A caller with a dashboard has read part of that. */
+export async function surroundOf(instance: Instance, dashboard?: Dashboard): Promise<Surround> {
   const { store, clock, setup } = instance.engine;
   const { services, loaded } = instance.assembly();
   const health = await healthOf(instance);
-  const paused = await store.isPaused();
-  const today = await todayIn(store, clock.now(), setup().dayUsd);
+  const paused = dashboard?.paused ?? (await store.isPaused());
+  const today = dashboard?.today ?? (await todayIn(store, clock.now(), setup().dayUsd));
   const configProblem = instance.configProblem();
   const outages = services.outages.since(clock.now() - OUTAGE_LINGERS_MS).map(({ reason }) => reason);
 
@@ -52,6 +53,8 @@ export async function surroundOf(instance: Instance): Promise<Surround> {
       ),
   ];
   return {
+    isPaused: paused,
+    isFailing: health.problem !== null,
     banners: banners.filter((one) => one !== false),
     buttons: html`<form class="actions" method="post" action="${paused ? '/resume' : '/pause'}">
       ${loaded.config.doors.form && html`<a class="button second" href="/submit">New ticket</a>`}

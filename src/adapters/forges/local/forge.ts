@@ -10,6 +10,7 @@ export function createLocalForge({ stateDir, git }: ForgeDeps): Forge {
   const folders = new Map<string, PullRequestFiles>();
   return {
     pollsAreFree: true,
+    runsNoChecks: true,
     rendersHtml: true,
     repository(remote) {
       const name = repositoryPath(remote).map((segment) => segment.replace(/^\.|[^\w.-]/g, '_'));

@@ -2,7 +2,6 @@ import { html } from 'hono/html';
 import { countOf } from '../../../basics/markdown.ts';
 import { costOf, dollars } from '../../../run/spend.ts';
 import type { Dashboard, Entry } from '../../dashboard.ts';
-import type { Health } from '../../health.ts';
 import { layout, type Html, type Surround } from '../../layout.ts';
 import { TREND_DAYS, type Trends } from '../../trends.ts';
 import { badge, gauge, lasting, moment, nothing, section, ticketPath } from '../parts.ts';
@@ -17,7 +16,6 @@ export interface OverviewView {
   /** The tickets that need a person, longest wait first. */
   waits: { entry: Entry; waitedMs: number }[];
   trends: Trends;
-  health: Health;
   surround: Surround;
   polledAt: number | null;
   ticketUsd: number;
@@ -101,7 +99,7 @@ function spend({ dashboard, ticketUsd }: OverviewView): Html {
   );
 }
 
-function workers({ dashboard, health, polledAt }: OverviewView): Html {
+function workers({ dashboard, surround, polledAt }: OverviewView): Html {
   const { paused, slotsInUse, slots, workers: fleet } = dashboard;
   const pace = paused ? badge('Paused', 'warn') : badge('Running', 'good');
   const row = (name: string, state: Html, lines: (Html | string)[]): Html =>
@@ -116,7 +114,7 @@ function workers({ dashboard, health, polledAt }: OverviewView): Html {
       ...worker.tickets.map(({ key }) => html`<a href="${ticketPath(key)}"><strong>${key}</strong></a>`),
     ]),
   ) ?? [
-    row('This machine', health.problem === null ? pace : badge('Failing', 'bad'), [
+    row('This machine', surround.isFailing ? badge('Failing', 'bad') : pace, [
       `${slotsInUse} of ${slots} slots in use`,
       polledAt === null ? 'No poll has succeeded yet' : html`Last poll ${moment(polledAt)}`,
     ]),

@@ -5,7 +5,6 @@ import type { Daemon } from '../../../engine/daemon.ts';
 import { rowOfTicket } from '../../../reports/overview.ts';
 import { laneOf } from '../../../run/lane-choice.ts';
 import { dashboardOf, entryOf, type Dashboard, type Entry } from '../../dashboard.ts';
-import { healthOf } from '../../health.ts';
 import { trendsOf } from '../../trends.ts';
 import { waitsIn } from '../../waits.ts';
 import { agentsOn } from '../agents.ts';
@@ -36,8 +35,7 @@ export function overviewRoutes(instance: Instance, daemon: Pick<Daemon, 'outlook
           dashboard,
           waits: waits.toSorted((a, b) => b.waitedMs - a.waitedMs),
           trends: await trends(),
-          health: await healthOf(instance),
-          surround: await surroundOf(instance),
+          surround: await surroundOf(instance, dashboard),
           polledAt: monitor.polls.succeededAt,
           ticketUsd: loaded.config.limits.ticketUsd,
           agentsOn: (key) => agentsOn(instance, key),
@@ -45,17 +43,20 @@ export function overviewRoutes(instance: Instance, daemon: Pick<Daemon, 'outlook
       );
     })
     .get('/tickets', async (c) => {
-      const tickets = await allTickets(instance, await dashboardNow());
+      const dashboard = await dashboardNow();
+      const tickets = await allTickets(instance, dashboard);
       const query = ListQuery.parse(c.req.query());
-      return c.html(listPage(tickets, query, engine.setup().rules.lanes, await surroundOf(instance)));
+      return c.html(
+        listPage(tickets, query, engine.setup().rules.lanes, await surroundOf(instance, dashboard)),
+      );
     });
 }
 
 /** Newest first. Those that have no run yet are the newest. */
 async function allTickets({ engine, assembly }: Instance, dashboard: Dashboard): Promise<Listed[]> {
-  const { loaded, tracker, services } = assembly();
+  const { tracker, services } = assembly();
   const runs = await engine.store.runs();
-  const unread = loaded.config.tracker.kind === 'local' ? await unreadTickets(tracker, runs) : [];
+  const unread = tracker.editor ? await unreadTickets(tracker, runs) : [];
   const inState = (state: State, entries: Entry[]): Listed[] => entries.map((entry) => ({ ...entry, state }));
   // Of two entries for one ticket, the later one knows more.
   const all: Listed[] = [

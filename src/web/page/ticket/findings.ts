@@ -14,7 +14,7 @@ export function isIn(path: string, { file }: Finding): boolean {
 }
 
 /** The id of a finding where the diff shows it. */
-export function anchorOf({ source, file, line, text }: Finding): string {
+function anchorOf({ source, file, line, text }: Finding): string {
   return `finding-${digest([source, file, line, text]).slice(0, 12)}`;
 }
 

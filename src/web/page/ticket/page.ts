@@ -63,7 +63,7 @@ export async function ticketPage(view: TicketView): Promise<Html> {
   const tone = toneOf(run, story);
   const plans = await planVersions(store, run, events);
   const verdicts = await verdictsOn(store, run, diff);
-  const saved = ticket && receipt(run, ticket, await store.isPaused());
+  const saved = ticket && receipt(run, ticket, surround.isPaused);
   const { work } = run.build;
   const { stop, state, trouble } = run.position;
   // The note has only the first line of a stop's reason.
